@@ -1,0 +1,1 @@
+"""Genetic algorithms that learn from experience."""

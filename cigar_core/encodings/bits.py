@@ -1,0 +1,63 @@
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.compiled import kernel
+from cigar_core.encodings.shared import check_size, two_point
+from cigar_core.problem import Floats, Genomes, Ints
+
+
+@dataclass(frozen=True)
+class Bits:
+    """Strings of 0 and 1: two-point or uniform crossover, mutation per bit, Hamming similarity."""
+
+    length: int
+    uniform: bool = False
+
+    def __post_init__(self) -> None:
+        check_size("length", self.length)
+
+    def random(self, count: int, rng: Generator) -> Genomes:
+        size = count * self.length
+        noise = rng.bit_generator.random_raw(size // 64 + 1).view(np.uint8)
+        return np.unpackbits(noise, count=size).reshape(count, self.length)
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        pairs = (len(parents) + 1) // 2
+        if not self.uniform:
+            return two_point(genomes, parents, rng.random((pairs, 2)))
+        mask = self.random(pairs, rng).repeat(2, axis=0)[: len(parents)]
+        return np.where(mask, genomes[parents[:, 1]], genomes[parents[:, 0]])
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        # A Poisson number of darts hits each bit, independently, at least once with probability
+        # `rate`. That takes about one draw per flip instead of one per bit.
+        darts_per_bit = -math.log1p(-min(rate, 1 - 1e-12))
+        _flip_those_hit(genomes, rng.random(rng.poisson(darts_per_bit * genomes.size)))
+
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return _agreement(these, those)
+
+
+@kernel
+def _flip_those_hit(genomes: Genomes, darts: Floats) -> None:
+    bits = genomes.reshape(genomes.size)
+    for dart in darts:
+        bits[np.uint64(dart * len(bits))] |= 2
+    for position in range(len(bits)):
+        bits[position] = (bits[position] ^ (bits[position] >> 1)) & 1
+
+
+@kernel
+def _agreement(these: Genomes, those: Genomes) -> Floats:
+    length = these.shape[1]
+    similarity = np.empty((len(these), len(those)))
+    for this in range(len(these)):
+        for that in range(len(those)):
+            differing = np.uint16(0)
+            for gene in range(length):
+                differing = np.uint16(differing + (these[this, gene] ^ those[that, gene]))
+            similarity[this, that] = 1 - differing / length
+    return similarity

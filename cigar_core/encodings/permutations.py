@@ -1,0 +1,141 @@
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.compiled import kernel
+from cigar_core.encodings.shared import check_size, lcs_similarity, swap
+from cigar_core.problem import Floats, Genomes, Ints
+
+
+@dataclass(frozen=True)
+class Permutation:
+    """Orders of 0 to `length` - 1: order crossover, swaps, LCS similarity."""
+
+    length: int
+
+    def __post_init__(self) -> None:
+        check_size("length", self.length)
+
+    def random(self, count: int, rng: Generator) -> Genomes:
+        orders = np.tile(np.arange(self.length, dtype=np.int16), (count, 1))
+        return rng.permuted(orders, axis=1, out=orders)
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        return _order_crossover(genomes, parents, rng.random((len(parents), 2)))
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        swap(genomes, rate, rng.random((len(genomes), 3)))
+
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return lcs_similarity(these, those)
+
+
+@dataclass(frozen=True, eq=False)
+class Tour:
+    """Round trips: greedy crossover, and swaps that are kept only if they shorten the trip."""
+
+    distances: Floats
+
+    @property
+    def length(self) -> int:
+        return len(self.distances)
+
+    def random(self, count: int, rng: Generator) -> Genomes:
+        return Permutation(self.length).random(count, rng)
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        draws = rng.random((len(parents), self.length))
+        return _greedy_crossover(genomes, parents, self.distances, draws)
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        _swap_if_shorter(genomes, self.distances, rate, rng.random((len(genomes), 3)))
+
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return lcs_similarity(normalise_tours(these), normalise_tours(those))
+
+
+@kernel
+def normalise_tours(tours: Genomes) -> Genomes:
+    """Each tour from city 0, towards the lower-numbered of its neighbours."""
+    length = tours.shape[1]
+    normal = np.empty_like(tours)
+    for row in range(len(tours)):
+        position = int(np.argmin(tours[row]))
+        step = 1 if tours[row, (position + 1) % length] < tours[row, position - 1] else length - 1
+        for place in range(length):
+            normal[row, place] = tours[row, position]
+            position += step - (length if position + step >= length else 0)
+    return normal
+
+
+@kernel
+def _order_crossover(genomes: Genomes, parents: Ints, draws: Floats) -> Genomes:
+    """A stretch of the first parent stays in place; the rest follows the second's order."""
+    length = genomes.shape[1]
+    children = np.empty((len(parents), length), genomes.dtype)
+    kept_by = np.full(length, -1)
+    for child in range(len(parents)):
+        one, other = int(draws[child, 0] * (length + 1)), int(draws[child, 1] * (length + 1))
+        start, end = min(one, other), max(one, other)
+        for place in range(start, end):
+            children[child, place] = genomes[parents[child, 0], place]
+            kept_by[children[child, place]] = child
+        place = 0
+        for item in genomes[parents[child, 1]]:
+            if kept_by[item] != child:
+                place = end if place == start else place
+                children[child, place] = item
+                place += 1
+    return children
+
+
+@kernel
+def _greedy_crossover(genomes: Genomes, parents: Ints, distances: Floats, draws: Floats) -> Genomes:
+    """Go to the nearer unvisited successor in the two parents, else to a random city."""
+    length = genomes.shape[1]
+    successor = np.empty_like(genomes)
+    for row in range(len(genomes)):
+        for place in range(length):
+            successor[row, genomes[row, place - 1]] = genomes[row, place]
+    children = np.empty((len(parents), length), genomes.dtype)
+    slot_of = np.empty(length, np.int64)
+    for child in range(len(parents)):
+        mother, father = parents[child, 0], parents[child, 1]
+        # The child is shuffled into shape: slots before `place` are visited, the rest are not.
+        tour = children[child]
+        for place in range(length):
+            tour[place] = genomes[mother, place]
+            slot_of[tour[place]] = place
+        for place in range(length if mother != father else 0):
+            slot = place + int(draws[child, place] * (length - place))
+            if place:
+                here = tour[place - 1]
+                near, far = successor[mother, here], successor[father, here]
+                if distances[here, far] < distances[here, near]:
+                    near, far = far, near
+                slot = slot_of[far] if slot_of[far] >= place else slot
+                slot = slot_of[near] if slot_of[near] >= place else slot
+            chosen, displaced = tour[slot], tour[place]
+            tour[slot], slot_of[displaced] = displaced, slot
+            tour[place], slot_of[chosen] = chosen, place
+    return children
+
+
+@kernel
+def _swap_if_shorter(tours: Genomes, distances: Floats, rate: float, draws: Floats) -> None:
+    length = tours.shape[1]
+    for row in range(len(tours)):
+        if draws[row, 0] < rate:
+            tour = tours[row]
+            one, other = int(draws[row, 1] * length), int(draws[row, 2] * length)
+            before = _legs_at(tour, one, distances) + _legs_at(tour, other, distances)
+            tour[one], tour[other] = tour[other], tour[one]
+            if _legs_at(tour, one, distances) + _legs_at(tour, other, distances) >= before:
+                tour[one], tour[other] = tour[other], tour[one]
+
+
+@kernel
+def _legs_at(tour: Genomes, place: int, distances: Floats) -> float:
+    city, following = tour[place], tour[(place + 1) % len(tour)]
+    return float(distances[tour[place - 1], city] + distances[city, following])

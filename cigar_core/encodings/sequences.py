@@ -1,0 +1,31 @@
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.encodings.shared import check_size, lcs_similarity, swap, two_point
+from cigar_core.problem import Floats, Genomes, Ints
+
+
+@dataclass(frozen=True)
+class Sequence:
+    """Whole numbers below `symbols`, free to repeat: two-point crossover, swaps, LCS similarity."""
+
+    length: int
+    symbols: int
+
+    def __post_init__(self) -> None:
+        check_size("length", self.length)
+        check_size("symbols", self.symbols)
+
+    def random(self, count: int, rng: Generator) -> Genomes:
+        return rng.integers(self.symbols, size=(count, self.length), dtype=np.int16)
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        return two_point(genomes, parents, rng.random(((len(parents) + 1) // 2, 2)))
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        swap(genomes, rate, rng.random((len(genomes), 3)))
+
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return lcs_similarity(these, those)

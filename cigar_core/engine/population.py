@@ -1,0 +1,137 @@
+"""Who breeds and who survives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cigar_core.compiled import kernel
+from cigar_core.problem import Floats, Genomes, Ints
+
+
+class Population(NamedTuple):
+    """Scored individuals. The population of a search is always sorted, best first."""
+
+    genomes: Genomes
+    fitness: Floats
+    """Higher is better whatever the objective's direction; an objective of NaN is -inf here."""
+    ids: Ints
+    """How many evaluations came before each individual's own."""
+
+    def take(self, rows: Ints | slice) -> "Population":
+        return Population(self.genomes[rows], self.fitness[rows], self.ids[rows])
+
+
+def best_of(these: Population, those: Population, size: int) -> Population:
+    """The best `size` of sorted `these` and unsorted `those`; the latter win ties."""
+    return Population._make(_merge(*these, *those, size))
+
+
+def elitist(parents: Population, children: Population) -> Population:
+    """The paper's CHC survival: parents and children compete for the same places."""
+    return best_of(parents, children, len(parents.ids))
+
+
+def generational(parents: Population, children: Population) -> Population:
+    """Children replace their parents; the best parents fill a generation that was cut short."""
+    size = len(parents.ids)
+    return best_of(parents.take(slice(size - len(children.ids))), children, size)
+
+
+@kernel
+def select(fitness: Floats, crossover: float, draws: Floats) -> Ints:
+    """Roulette on fitness above the worst. Each row of three draws makes the parents of two."""
+    wheel = _wheel(fitness)
+    parents = np.empty((2 * len(draws), 2), np.int64)
+    for pair in range(len(draws)):
+        mother = _spin(wheel, draws[pair, 0] * wheel[-1])
+        father = _spin(wheel, draws[pair, 1] * wheel[-1])
+        crossed = draws[pair, 2] < crossover
+        parents[2 * pair, 0] = mother
+        parents[2 * pair, 1] = father if crossed else mother
+        parents[2 * pair + 1, 0] = father
+        parents[2 * pair + 1, 1] = mother if crossed else father
+    return parents
+
+
+@kernel
+def _wheel(fitness: Floats) -> Floats:
+    usable = len(fitness)
+    while usable > 1 and fitness[usable - 1] == -np.inf:
+        usable -= 1
+    wheel = np.empty(usable)
+    total = 0.0
+    for row in range(usable):
+        total += fitness[row] - fitness[usable - 1]
+        wheel[row] = total
+    if not 0 < total < np.inf:
+        for row in range(usable):
+            wheel[row] = row + 1
+    return wheel
+
+
+@kernel
+def _spin(wheel: Floats, point: float) -> int:
+    # Bisection without branches: the outcome of each comparison is a coin toss.
+    low, span = 0, len(wheel)
+    while span > 1:
+        half = span >> 1
+        low += half * int(wheel[low + half - 1] <= point)
+        span -= half
+    return low
+
+
+@kernel
+def _merge(
+    old_genomes: Genomes,
+    old_fitness: Floats,
+    old_ids: Ints,
+    new_genomes: Genomes,
+    new_fitness: Floats,
+    new_ids: Ints,
+    size: int,
+) -> tuple[Genomes, Floats, Ints]:
+    old = len(old_ids)
+    bar = old_fitness[size - 1] if old >= size else -np.inf
+    contenders = _best_first(new_fitness, bar)
+    size = min(size, old + len(contenders))
+    genomes = np.empty((size, new_genomes.shape[1]), new_genomes.dtype)
+    fitness, ids = np.empty(size), np.empty(size, np.int64)
+    kept = entered = 0
+    for place in range(size):
+        if entered < len(contenders) and (
+            kept == old or new_fitness[contenders[entered]] >= old_fitness[kept]
+        ):
+            row = contenders[entered]
+            fitness[place], ids[place] = new_fitness[row], new_ids[row]
+            for gene in range(genomes.shape[1]):
+                genomes[place, gene] = new_genomes[row, gene]
+            entered += 1
+        else:
+            fitness[place], ids[place] = old_fitness[kept], old_ids[kept]
+            for gene in range(genomes.shape[1]):
+                genomes[place, gene] = old_genomes[kept, gene]
+            kept += 1
+    return genomes, fitness, ids
+
+
+@kernel
+def _best_first(fitness: Floats, bar: float) -> Ints:
+    """The rows that reach `bar`, in stable order of falling fitness."""
+    rows = np.empty(len(fitness), np.int64)
+    count = 0
+    for row in range(len(fitness)):
+        rows[count] = row
+        count += int(fitness[row] >= bar)
+    rows = rows[:count]
+    if count > 128:
+        return rows[np.argsort(-fitness[rows], kind="mergesort")]
+    # Counting the rivals ahead is quadratic but vectorises, and beats sorting at this size.
+    scores = fitness[rows]
+    order = np.empty(count, np.int64)
+    for index in range(count):
+        ahead = 0
+        for rival in range(count):
+            tied_and_older = (scores[rival] == scores[index]) & (rival < index)
+            ahead += int((scores[rival] > scores[index]) | tied_and_older)
+        order[ahead] = rows[index]
+    return order

@@ -1,0 +1,1 @@
+"""Users' own recurring problems: job shops and tours with names."""

@@ -1,0 +1,33 @@
+"""A user's problem, as plain data with the user's own names."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from cigar_core.problem import Floats, Ints
+
+Metric: TypeAlias = Literal[
+    "plane", "globe", "matrix", "EUC_2D", "CEIL_2D", "ATT", "GEO", "MAN_2D", "MAX_2D"
+]
+"""`plane` is unrounded Euclidean, `globe` great-circle km; capitals are TSPLIB's rules."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shop:
+    """Operations, sorted by job and then by their order within it."""
+
+    job_names: tuple[str, ...]
+    machine_names: tuple[str, ...]
+    job: Ints
+    machine: Ints
+    duration: Floats
+    step_names: tuple[str, ...]
+    """What the file calls each operation within its job; its position from 0 if nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stops:
+    names: tuple[str, ...]
+    metric: Metric
+    points: Floats | None
+    """(x, y), or (latitude, longitude) for `globe` and `GEO`. With `matrix`, for drawing only."""
+    matrix: Floats | None
