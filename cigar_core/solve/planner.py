@@ -1,0 +1,49 @@
+"""What the solver needs to know about a kind of problem."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from cigar_core.engine import Population, elitist
+from cigar_core.problem import Genome, Problem
+
+Model = TypeVar("Model", contravariant=True)
+Halt: TypeAlias = NDArray[np.bool_]
+"""One flag, shared between threads. Local search returns its best soon after it is raised."""
+
+
+@dataclass(frozen=True)
+class Tactics:
+    population: int
+    effort: int
+    """Moves of local search for each individual."""
+    crossover: float = 1.0
+    mutation: float = 0.0
+    survive: Callable[[Population, Population], Population] = elitist
+
+
+class Planner(Problem, Protocol[Model]):
+    """A user's problem, made ready for the engine. Its objective is minimised."""
+
+    @property
+    def lower_bound(self) -> float: ...
+
+    @property
+    def moves_per_second(self) -> float:
+        """A rough guess from the problem's size, for one core, to choose tactics by."""
+
+    def by_rule(self) -> Genome:
+        """What a simple rule of thumb would plan."""
+
+    def carry_over(self, earlier: Model, plan: Genome) -> Genome:
+        """The plan of an earlier problem, matched by name and repaired to fit this one."""
+
+    def tactics(self, moves: int, remembered: int) -> Tactics:
+        """How to spend `moves` in all, given how many founders come from memory."""
+
+    def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
+        """Local search in place, never for the worse. Threads call this at the same time."""
