@@ -10,6 +10,12 @@ Metric: TypeAlias = Literal[
 ]
 """`plane` is unrounded Euclidean, `globe` great-circle km; capitals are TSPLIB's rules."""
 
+MAX_OPERATIONS = 20_000
+MAX_STOPS = 10_000
+MAX_MATRIX_STOPS = 2_000
+MAX_NUMBER = 1e11
+"""Of a duration, distance or coordinate: sums of whole numbers this large stay exact."""
+
 
 @dataclass(frozen=True, eq=False)
 class Shop:

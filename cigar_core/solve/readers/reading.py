@@ -1,0 +1,109 @@
+"""What reading a file gives: a problem with an account of it, or a reason."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from cigar_core.errors import CigarError
+from cigar_core.solve.models import Shop, Stops
+
+ROW = "row"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The cells under the header, as text. Headings are unique and never empty."""
+
+    header: tuple[str, ...]
+    rows: Sequence[Sequence[str]]
+    row_numbers: Sequence[int]
+    """As the user's spreadsheet numbers them."""
+    separator: str = ""
+
+    def column(self, heading: str) -> list[str]:
+        position = self.header.index(heading)
+        return [row[position] for row in self.rows]
+
+    def frame(self) -> pd.DataFrame:
+        """For previewing and editing; `read_problem` takes it back and keeps its row numbers."""
+        index = pd.Index(self.row_numbers, name=ROW, dtype="int64")
+        frame = pd.DataFrame(list(self.rows), index, list(self.header), dtype="str")
+        frame.attrs["separator"] = self.separator
+        return frame
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    problem: Shop | Stops
+    layout: str
+    notes: tuple[str, ...] = ()
+    """Whatever was left out or interpreted."""
+    table: Table | None = None
+    """None for OR-Library, Taillard and TSPLIB files."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The heading used for each role. Empty for a distance matrix."""
+
+    @property
+    def found(self) -> str:
+        """One sentence on what the file holds."""
+        problem = self.problem
+        if isinstance(problem, Stops):
+            return f"A tour of {counted(len(problem.names), 'stop')}, read from {self.layout}."
+        return (
+            f"A job shop of {counted(len(problem.job_names), 'job')}, "
+            f"{counted(len(problem.machine_names), 'machine')} and "
+            f"{counted(len(problem.job), 'operation')}, read from {self.layout}."
+        )
+
+
+class InputError(CigarError, ValueError):
+    """The input is not a problem that can be solved.
+
+    If a table was found, `table` and `columns` hold it and the mapping so far, for putting right.
+    """
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.table: Table | None = None
+        self.columns: Mapping[str, str] = {}
+
+
+class ChooseInstanceError(InputError):
+    """The file holds several problems. Pass one of `names` as `instance`."""
+
+    def __init__(self, message: str, names: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.names = tuple(names)
+
+
+def choose(names: Sequence[str], wanted: str | None, noun: str) -> int:
+    if wanted is None:
+        if len(names) == 1:
+            return 0
+        cause = f"The file holds {counted(len(names), noun)}"
+    else:
+        for position, name in enumerate(names):
+            if name.strip().casefold() == wanted.strip().casefold():
+                return position
+        cause = f"The file has no {noun} called {quoted(wanted)}"
+    raise ChooseInstanceError(f"{cause}. Choose one of {listed(names, 100)}.", names)
+
+
+def check_limit(count: int, limit: int, noun: str) -> None:
+    if count > limit:
+        raise InputError(f"The file has {counted(count, noun)}; the limit is {limit:,}.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
+    return f'"{shown}{"…" if len(text) > 60 else ""}"'
+
+
+def listed(names: Sequence[str], most: int = 20) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + rest
