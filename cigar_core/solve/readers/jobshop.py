@@ -18,7 +18,7 @@ from cigar_core.solve.readers.reading import (
     quoted,
 )
 
-_NUMBERS = re.compile(r"[-+]?\.?[0-9][-+0-9.eE\s]*")
+_NUMBERS = re.compile(r"(?:[-+]?[0-9.]++(?:[eE][-+]?[0-9]++)?(?:\s++|$))++")
 _WHOLE = re.compile(r"[0-9]{1,15}")
 _NAME = re.compile(r"[#\s]*instance\s+(\S+)", re.IGNORECASE)
 _MAX_INSTANCES = 1_000

@@ -1,14 +1,17 @@
 """What reading a file gives: a problem with an account of it, or a reason."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import pandas as pd
 
 from cigar_core.errors import CigarError
 from cigar_core.solve.models import Shop, Stops
+from cigar_core.solve.readers.numbers import CellError
 
 ROW = "row"
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,19 @@ class Table:
     def column(self, heading: str) -> list[str]:
         position = self.header.index(heading)
         return [row[position] for row in self.rows]
+
+    def error(self, row: int, cause: str) -> "InputError":
+        return InputError(f"Row {self.row_numbers[row]}: {cause}.")
+
+    def parsed(self, cells: Sequence[str], what: str, parse: Callable[[str], Value]) -> list[Value]:
+        values = []
+        for row, cell in enumerate(cells):
+            try:
+                values.append(parse(cell))
+            except CellError as error:
+                subject = f"the {what} {quoted(cell)}" if cell else f"the {what}"
+                raise self.error(row, f"{subject} {error}") from None
+        return values
 
     def frame(self) -> pd.DataFrame:
         """For previewing and editing; `read_problem` takes it back and keeps its row numbers."""
@@ -107,3 +123,8 @@ def quoted(text: str) -> str:
 def listed(names: Sequence[str], most: int = 20) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(quoted, names[:most])) + rest
+
+
+def rows_named(numbers: Sequence[int]) -> str:
+    rest = f" and {len(numbers) - 20:,} more" if len(numbers) > 20 else ""
+    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:20]))}{rest}"

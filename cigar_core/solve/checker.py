@@ -1,0 +1,119 @@
+"""Checks a plan against the user's problem, in plain Python that shares nothing with the solvers."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+from cigar_core.errors import CigarError
+from cigar_core.problem import Floats, Ints
+from cigar_core.solve.models import Shop, Stops
+
+EARTH_RADIUS_KM = 6371.0088
+_Point: TypeAlias = Sequence[float]
+
+
+class InvalidPlanError(CigarError):
+    """A plan breaks a rule of its problem, or its objective is not what was claimed."""
+
+
+def check_schedule(shop: Shop, start: Floats, claimed: float) -> None:
+    if start.shape != shop.duration.shape:
+        raise InvalidPlanError("The plan does not give one start time for each operation.")
+    starts, durations, jobs = start.tolist(), shop.duration.tolist(), shop.job.tolist()
+    ends = [begin + duration for begin, duration in zip(starts, durations, strict=True)]
+
+    def named(operation: int) -> str:
+        return f"step {shop.step_names[operation]!r} of job {shop.job_names[jobs[operation]]!r}"
+
+    def too_early(operation: int, before: int) -> bool:
+        # Solvers add in another order, which may differ in the last digits.
+        return bool(starts[operation] < ends[before] - 1e-12 * ends[before])
+
+    queues = defaultdict(list)
+    for operation, machine in enumerate(shop.machine.tolist()):
+        if not 0 <= starts[operation] < math.inf:
+            raise InvalidPlanError(f"The plan starts {named(operation)} at {starts[operation]}.")
+        if durations[operation] > 0:
+            queues[shop.machine_names[machine]].append(operation)
+    for before, operation in pairwise(range(len(jobs))):
+        if jobs[before] == jobs[operation] and too_early(operation, before):
+            raise InvalidPlanError(
+                f"The plan starts {named(operation)} before its previous step ends."
+            )
+    for name, queue in queues.items():
+        for before, operation in pairwise(sorted(queue, key=lambda at: (starts[at], ends[at]))):
+            if too_early(operation, before):
+                raise InvalidPlanError(
+                    f"The plan has {named(before)} and {named(operation)} "
+                    f"on machine {name!r} at the same time."
+                )
+    _check_objective("makespan", max(ends), claimed)
+
+
+def check_route(stops: Stops, order: Ints, claimed: float) -> None:
+    if order.dtype.kind not in "iu" or sorted(order.tolist()) != list(range(len(stops.names))):
+        raise InvalidPlanError("The tour does not visit each stop exactly once.")
+    _check_objective("length", math.fsum(leg_lengths(stops, order)), claimed)
+
+
+def leg_lengths(stops: Stops, order: Ints) -> list[float]:
+    """The distance from each stop to the next, and from the last back to the first."""
+    visits = order.tolist()
+    legs = list(pairwise(visits + visits[:1]))
+    if stops.matrix is not None:
+        return [float(stops.matrix[leg]) for leg in legs]
+    assert stops.points is not None
+    points, distance = stops.points.tolist(), _DISTANCES[stops.metric]
+    return [float(distance(points[a], points[b])) if a != b else 0.0 for a, b in legs]
+
+
+def _check_objective(what: str, actual: float, claimed: float) -> None:
+    if not math.isclose(actual, claimed, rel_tol=1e-10, abs_tol=1e-12):
+        raise InvalidPlanError(f"The plan's {what} is {actual}, not {claimed} as claimed.")
+
+
+def _nearest(value: float) -> int:
+    return int(value + 0.5)
+
+
+def _squared(a: _Point, b: _Point) -> float:
+    across, up = a[0] - b[0], a[1] - b[1]
+    return across * across + up * up
+
+
+def _great_circle(a: _Point, b: _Point) -> float:
+    from_latitude, to_latitude = math.radians(a[0]), math.radians(b[0])
+    haversine = (
+        math.sin((to_latitude - from_latitude) / 2) ** 2
+        + math.cos(from_latitude)
+        * math.cos(to_latitude)
+        * math.sin(math.radians(b[1] - a[1]) / 2) ** 2
+    )
+    return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(min(haversine, 1)))
+
+
+def _tsplib_radians(value: float) -> float:
+    """From degrees.minutes, with TSPLIB's own value of pi."""
+    degrees = math.trunc(value)
+    return 3.141592 * (degrees + 5 * (value - degrees) / 3) / 180
+
+
+def _tsplib_geo(a: _Point, b: _Point) -> int:
+    a, b = ([_tsplib_radians(value) for value in point] for point in (a, b))
+    across, apart, together = math.cos(a[1] - b[1]), math.cos(a[0] - b[0]), math.cos(a[0] + b[0])
+    cosine = ((1 + across) * apart - (1 - across) * together) / 2
+    return int(6378.388 * math.acos(max(-1, min(cosine, 1))) + 1)
+
+
+_DISTANCES: dict[str, Callable[[_Point, _Point], float]] = {
+    "plane": math.dist,
+    "globe": _great_circle,
+    "EUC_2D": lambda a, b: _nearest(math.sqrt(_squared(a, b))),
+    "CEIL_2D": lambda a, b: math.ceil(math.sqrt(_squared(a, b))),
+    "ATT": lambda a, b: math.ceil(math.sqrt(_squared(a, b) / 10)),
+    "GEO": _tsplib_geo,
+    "MAN_2D": lambda a, b: _nearest(abs(a[0] - b[0]) + abs(a[1] - b[1])),
+    "MAX_2D": lambda a, b: _nearest(max(abs(a[0] - b[0]), abs(a[1] - b[1]))),
+}

@@ -1,0 +1,57 @@
+"""Plans as files to hand out."""
+
+import io
+import re
+import zipfile
+
+import pandas as pd
+
+from cigar_core.solve.plans import Plan, Route, Schedule
+from cigar_core.spreadsheets import distinct_names, to_csv, to_xlsx
+
+MAX_MACHINE_SHEETS = 200
+_NOT_IN_FILE_NAME = re.compile(r'[<>|".]')
+
+
+def plan_csv(plan: Plan) -> bytes:
+    return to_csv(_tidy(plan.table()))
+
+
+def plan_xlsx(plan: Plan) -> bytes:
+    """A tour on one sheet; a schedule whole, then its machine load and a sheet per machine."""
+    if isinstance(plan, Route):
+        return to_xlsx({"Tour": _tidy(plan.table())})
+    sheets = [("Plan", _tidy(plan.table())), ("Machine load", _tidy(plan.machine_load()))]
+    if len(set(plan.shop.machine.tolist())) > MAX_MACHINE_SHEETS:
+        return to_xlsx([*sheets, ("By machine", _by_machine(plan))])
+    return to_xlsx([*sheets, *machine_tables(plan).items()])
+
+
+def machines_zip(schedule: Schedule) -> bytes:
+    """One CSV file for each machine that has work."""
+    tables = machine_tables(schedule)
+    names = distinct_names(_NOT_IN_FILE_NAME.sub(" ", name) for name in tables)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, table in zip(names, tables.values(), strict=True):
+            archive.writestr(f"machine {name}.csv", to_csv(table))
+    return buffer.getvalue()
+
+
+def machine_tables(schedule: Schedule) -> dict[str, pd.DataFrame]:
+    """The work of each machine that has any, in the order in which it is done."""
+    groups = _by_machine(schedule).groupby("machine", sort=False)
+    return {str(name): table.reset_index(drop=True) for name, table in groups}
+
+
+def _by_machine(schedule: Schedule) -> pd.DataFrame:
+    table = _tidy(schedule.table()).assign(number=schedule.shop.machine)
+    return table.sort_values(["number", "start", "end"]).drop(columns="number")
+
+
+def _tidy(table: pd.DataFrame) -> pd.DataFrame:
+    """Writes 0.30000000000000004 as 0.3, and 12.0 as 12 in a column of whole numbers."""
+    for heading in table.select_dtypes("float"):
+        values = table[heading].map(lambda value: float(f"{value:.14g}"))
+        table[heading] = values.astype("int64") if (values % 1 == 0).all() else values
+    return table

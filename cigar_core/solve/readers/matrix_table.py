@@ -1,0 +1,113 @@
+"""Stops from a square table of distances, from each row to each column."""
+
+from contextlib import suppress
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from cigar_core.problem import Floats
+from cigar_core.solve.models import MAX_MATRIX_STOPS, Stops
+from cigar_core.solve.readers.numbers import CellError, Numbers, Stored, looks_numeric
+from cigar_core.solve.readers.reading import InputError, Table, check_limit, counted, quoted
+from cigar_core.solve.readers.sheets import HEAD, Row
+
+_NO_DISTANCE = ("", "-", "–", "—", "x", "X")
+
+
+class MatrixStart(NamedTuple):
+    start: int
+    headed: bool
+    labelled: bool
+    """Whether each row begins with the name of its stop."""
+
+
+def find_matrix(rows: list[Row]) -> MatrixStart | None:
+    """Told by row names that repeat the headings, or else by a diagonal of zeros."""
+    head = rows[:HEAD]
+    for start, row in enumerate(head[:-2]):
+        below = head[start + 1 :]
+        left = min(next(at for at, cell in enumerate(r.cells) if cell) for r in below[:2])
+        names = {cell.casefold() for cell in row.cells[left + 1 :] if cell}
+        labels = {"".join(r.cells[left : left + 1]).casefold() for r in below[: len(names)]}
+        diagonal = _zero_diagonal(head[start:], left, sum(map(bool, row.cells)))
+        numeric = all(looks_numeric(cell) for cell in row.cells if cell)
+        if diagonal and numeric and not _zero_diagonal(below, left + 1, len(names)):
+            numbered = _zero_diagonal(below, left, len(names) + 1)
+            return MatrixStart(start, headed=numbered, labelled=False)
+        if len(names) > 1 and len(names & labels) >= max(2, len(labels) / 2):
+            corner = "".join(row.cells[left : left + 1])
+            if not looks_numeric(corner) or _zero_diagonal(below, left + 1, len(names)):
+                return MatrixStart(start, headed=True, labelled=True)
+        if _zero_diagonal(below, left, sum(map(bool, row.cells))) and row.cells[left:][:1] != [""]:
+            return MatrixStart(start, headed=True, labelled=False)
+    return None
+
+
+def read_matrix(table: Table, headings: list[str], *, labelled: bool, notes: list[str]) -> Stops:
+    size = len(table.header) - labelled
+    check_limit(size, MAX_MATRIX_STOPS, "matrix column")
+    if len(table.rows) != size or size < 2:
+        raise InputError(
+            f"A distance matrix must be square, but this one has {counted(len(table.rows), 'row')} "
+            f"and {counted(size, 'column')} of distances."
+        )
+    names = [cell for cell in headings if cell][-size:] or [str(stop) for stop in range(size)]
+    position = {name.casefold(): at for at, name in enumerate(names)}
+    if len(position) < size:
+        raise InputError("Each column of a distance matrix needs a name of its own.")
+    stop_of_row = _row_stops(table, position) if labelled else list(range(size))
+    numbers = Numbers(chain.from_iterable(r[labelled:] for r in table.rows), table.separator, notes)
+    length = cache(numbers.length)
+    matrix = np.full((size, size), np.nan)
+    for row, stop in enumerate(stop_of_row):
+        distances = []
+        for to, cell in enumerate(table.rows[row][labelled:]):
+            try:
+                if to == stop or cell in _NO_DISTANCE:
+                    distances.append(0 if to == stop else np.nan)
+                else:
+                    distances.append((numbers.length if type(cell) is Stored else length)(cell))
+            except CellError as error:
+                cause = f"the distance {quoted(cell)} to {quoted(names[to])} {error}"
+                raise table.error(row, cause) from None
+        matrix[stop] = distances
+    matrix = _mirrored(matrix, notes)
+    for stop, to in np.argwhere(np.isnan(matrix))[:1].tolist():
+        raise table.error(
+            stop_of_row.index(stop), f"the distance to {quoted(names[to])} is missing"
+        )
+    if not np.array_equal(matrix, matrix.T):
+        notes.append("Distances differ by direction: they were read from the row to the column.")
+    return Stops(tuple(map(str, names)), "matrix", None, matrix)
+
+
+def _zero_diagonal(rows: list[Row], left: int, size: int) -> bool:
+    cells = ["".join(row.cells[left + at :][:1]) for at, row in enumerate(rows[:size])]
+    with suppress(ValueError):
+        zeros = all(cell == "-" or float(cell.replace(",", ".")) == 0 for cell in cells)
+        return zeros and size > 1 and len(cells) >= min(size, 3)
+    return False
+
+
+def _row_stops(table: Table, position: dict[str, int]) -> list[int]:
+    stops: dict[int, None] = {}
+    for row, (label, *_) in enumerate(table.rows):
+        stop = position.get(label.casefold())
+        if stop is None:
+            raise table.error(row, f"no column of the matrix is called {quoted(label)}")
+        if stop in stops:
+            raise table.error(row, f"{quoted(label)} has a row already")
+        stops[stop] = None
+    return list(stops)
+
+
+def _mirrored(matrix: Floats, notes: list[str]) -> Floats:
+    """Fills a half that is wholly empty. Single gaps stay: they may be one-way streets."""
+    upper = np.triu(np.ones(matrix.shape, dtype=bool), 1)
+    for half in (upper, upper.T):
+        if np.isnan(matrix[half]).all():
+            notes.append("Half of the matrix is empty: each distance was taken to hold both ways.")
+            return np.where(half, matrix.T, matrix)
+    return matrix

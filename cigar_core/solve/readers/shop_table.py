@@ -1,0 +1,146 @@
+"""A job shop from a table with one row per operation."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+import numpy as np
+
+from cigar_core.problem import Floats
+from cigar_core.solve.models import MAX_NUMBER, MAX_OPERATIONS, Shop
+from cigar_core.solve.readers.numbers import CellError, Numbers, in_minutes, looks_numeric
+from cigar_core.solve.readers.reading import InputError, Table, check_limit, listed, quoted
+
+_NUMBERED = re.compile(r"(\D*+)([0-9]{1,15}(?:[.,][0-9]{1,15})?)(\D*+)")
+
+
+def read_shop(table: Table, columns: Mapping[str, str], notes: list[str]) -> Shop:
+    check_limit(len(table.rows), MAX_OPERATIONS, "operation")
+    jobs = _filled_down(table.column(columns["job"]), notes)
+    job_names, job = _numbered(table, jobs, "job", notes)
+    machine_names, machine = _numbered(table, table.column(columns["machine"]), "machine", notes)
+    duration = _durations(table, table.column(columns["duration"]), notes)
+    rows_of: list[list[int]] = [[] for _ in job_names]
+    for row, number in enumerate(job):
+        rows_of[number].append(row)
+    steps = table.column(columns["step"]) if "step" in columns else []
+    if any(steps):
+        table.parsed(steps, "step", _present)
+        rows_of = _in_step_order(table, rows_of, steps, jobs, notes)
+        step_names = tuple(str(steps[row]) for rows in rows_of for row in rows)
+    else:
+        step_names = tuple(str(step) for rows in rows_of for step in range(len(rows)))
+    order = np.concatenate(rows_of)
+    return Shop(
+        job_names,
+        machine_names,
+        np.array(job)[order],
+        np.array(machine)[order],
+        duration[order],
+        step_names,
+    )
+
+
+def _present(cell: str) -> str:
+    if not cell:
+        raise CellError("is missing")
+    if cell in ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"):
+        raise CellError("is a spreadsheet error")
+    return cell
+
+
+def _filled_down(jobs: list[str], notes: list[str]) -> list[str]:
+    """Merged cells name each job once. Where names repeat, a gap is a mistake and stays."""
+    written = [job for job in jobs if job]
+    if not jobs[0] or len(written) == len(jobs) or len(set(written)) < len(written):
+        return jobs
+    notes.append("Rows with an empty job cell were given to the job above them.")
+    filled: list[str] = []
+    for job in jobs:
+        filled.append(job or filled[-1])
+    return filled
+
+
+def _numbered(
+    table: Table, cells: list[str], role: str, notes: list[str]
+) -> tuple[tuple[str, ...], list[int]]:
+    """`Saw` and `saw` are one machine: as two, they would be planned to work at the same time."""
+    table.parsed(cells, role, _present)
+    numbers: dict[str, int] = {}
+    names: list[str] = []
+    number_of: dict[str, int] = {}
+    respelled = []
+    for cell in dict.fromkeys(cells):
+        key = " ".join(unicodedata.normalize("NFC", cell).casefold().split())
+        if key in numbers:
+            respelled.append(cell)
+        else:
+            numbers[key] = len(names)
+            names.append(str(cell))
+        number_of[cell] = numbers[key]
+    if respelled:
+        notes.append(
+            f"Read as the same {role} as an earlier name that differs only in capitals or "
+            f"spacing: {listed(respelled)}."
+        )
+    return tuple(names), [number_of[cell] for cell in cells]
+
+
+def _durations(table: Table, cells: list[str], notes: list[str]) -> Floats:
+    amounts = [cell.lower().rstrip("abcdefghijklmnopqrstuvwxyz ") for cell in cells]
+    evidence = [
+        cell if cell == amount else amount for cell, amount in zip(cells, amounts, strict=True)
+    ]
+    numbers = Numbers(evidence, table.separator, notes)
+    parsed = table.parsed(cells, "duration", numbers.duration)
+    if not any(unit for _, unit in parsed):
+        return np.array([amount for amount, _ in parsed])
+    for row, (amount, unit) in enumerate(parsed):
+        if amount and not unit:
+            raise table.error(row, f"the duration {quoted(cells[row])} has no unit, but others do")
+    if len({in_minutes(1, unit) for _, unit in parsed if unit}) == 1:
+        return np.array([amount for amount, _ in parsed])
+    notes.append("The durations have different units and were turned into minutes.")
+    minutes = np.array([in_minutes(amount, unit or "min") for amount, unit in parsed])
+    if minutes.max() > MAX_NUMBER:
+        raise table.error(int(minutes.argmax()), "the duration is too large")
+    return minutes
+
+
+def _in_step_order(
+    table: Table, rows_of: list[list[int]], steps: list[str], jobs: list[str], notes: list[str]
+) -> list[list[int]]:
+    """Steps such as 10, Op10 or 10a are sorted by number; words keep the order of the rows."""
+    ordered = []
+    in_row_order = False
+    for rows in rows_of:
+        keys = _step_keys([steps[row] for row in rows])
+        if keys is None and any(looks_numeric(steps[row]) for row in rows):
+            row = next((row for row in rows if not looks_numeric(steps[row])), rows[0])
+            raise table.error(row, f"the step {quoted(steps[row])} is not a number like the others")
+        seen: dict[object, int] = {}
+        for row, key in zip(rows, keys or [steps[row] for row in rows], strict=True):
+            if seen.setdefault(key, row) != row:
+                raise InputError(
+                    f"Row {table.row_numbers[row]}: job {quoted(jobs[row])} already has a step "
+                    f"{quoted(steps[row])}, in row {table.row_numbers[seen[key]]}."
+                )
+        ordered.append([seen[key] for key in sorted(keys)] if keys else rows)
+        in_row_order |= keys is None
+    if in_row_order:
+        notes.append("Steps that are not numbered follow the order of the rows.")
+    return ordered
+
+
+def _step_keys(steps: list[str]) -> list[tuple[float, str]] | None:
+    keys, prefixes = [], set()
+    for step in steps:
+        match = _NUMBERED.fullmatch(step)
+        if match is None:
+            return None
+        prefix = match[1].strip().casefold()
+        sign = -1 if prefix == "-" else 1
+        prefixes.add("" if prefix in ("-", "+", "'") else prefix)
+        keys.append((sign * float(match[2].replace(",", ".")), match[3].casefold()))
+    numbered = len(prefixes) == 1 and (prefixes == {""} or not any(rest for _, rest in keys))
+    return keys if numbered else None

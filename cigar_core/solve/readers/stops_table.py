@@ -1,0 +1,49 @@
+"""Stops from a table of coordinates."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from cigar_core.solve.models import MAX_STOPS, Metric, Stops
+from cigar_core.solve.readers.numbers import Numbers
+from cigar_core.solve.readers.reading import InputError, Table, check_limit, quoted, rows_named
+
+
+def read_stops(table: Table, columns: Mapping[str, str], notes: list[str]) -> Stops:
+    check_limit(len(table.rows), MAX_STOPS, "stop")
+    metric: Metric = "plane" if "x" in columns else "globe"
+    if metric == "plane":
+        xs, ys = table.column(columns["x"]), table.column(columns["y"])
+        numbers = Numbers(xs + ys, table.separator, notes)
+        first = table.parsed(xs, "x coordinate", numbers.real)
+        second = table.parsed(ys, "y coordinate", numbers.real)
+    else:
+        degrees = Numbers((), "", notes).degrees
+        latitudes, longitudes = (table.column(columns[role]) for role in ("latitude", "longitude"))
+        first = table.parsed(latitudes, "latitude", lambda cell: degrees(cell, "NS", 90))
+        second = table.parsed(longitudes, "longitude", lambda cell: degrees(cell, "EW", 180))
+    points = list(zip(first, second, strict=True))
+    if "name" in columns:
+        names = table.column(columns["name"])
+    else:
+        names = [str(number) for number in range(len(points))]
+        notes.append("No column names the stops, so they are numbered from 0.")
+    row_of: dict[str, int] = {}
+    repeats = []
+    for row, name in enumerate(names):
+        if not name:
+            raise table.error(row, "the name is missing")
+        earlier = row_of.setdefault(str(name), row)
+        if points[earlier] != points[row]:
+            raise table.error(
+                row,
+                f"the name {quoted(name)} belongs to another place in row "
+                f"{table.row_numbers[earlier]}; give each stop a name of its own",
+            )
+        if earlier != row:
+            repeats.append(table.row_numbers[row])
+    if repeats:
+        notes.append(f"Skipped as repeats of an earlier stop: {rows_named(repeats)}.")
+    if len(row_of) < 2:
+        raise InputError("A tour needs at least 2 stops.")
+    return Stops(tuple(row_of), metric, np.array(points)[list(row_of.values())], None)
