@@ -1,0 +1,62 @@
+"""The table of domains. Each loads on first use; other packages add theirs by entry point."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+from typing import Any
+
+from cigar_core.controls import unknown, validate
+from cigar_core.domains.base import AnyDomain, Domain, DomainProblem, Drawing
+from cigar_core.errors import SettingsError
+from cigar_core.settings import Settings
+
+__all__ = [
+    "AnyDomain",
+    "Domain",
+    "DomainProblem",
+    "Drawing",
+    "domain_table",
+    "load_domain",
+    "make_settings",
+    "register_domain",
+]
+
+BUILT_IN = {
+    "circuits": "cigar_core.domains.circuits:Circuits",
+    "allocation": "cigar_core.domains.allocation:Allocation",
+    "jobshop": "cigar_core.domains.jobshop:JobShop",
+    "tsp": "cigar_core.domains.tsp:Tsp",
+    "functions": "cigar_core.domains.functions:Functions",
+}
+
+
+@cache
+def domain_table() -> dict[str, str]:
+    return BUILT_IN | {entry.name: entry.value for entry in entry_points(group="cigar.domains")}
+
+
+def register_domain(reference: str) -> None:
+    """Trust `module:Class` in this process. Stored or shared settings never reach this."""
+    domain_table()[reference] = reference
+
+
+@cache
+def load_domain(name: str) -> AnyDomain:
+    if name not in domain_table():
+        raise SettingsError(unknown("kind of problem", name, domain_table()))
+    try:
+        domain = resolve_name(domain_table()[name])()
+    except Exception as error:
+        raise SettingsError(f"The domain {name} could not be loaded: {error!r}") from error
+    if not isinstance(domain, Domain):
+        raise SettingsError(f"{name} must be a subclass of cigar_core.Domain.")
+    return domain
+
+
+def make_settings(values: Mapping[str, Any]) -> Settings:
+    """Checked settings: the preset of `values["domain"]`, changed by the other values."""
+    if "domain" not in values:
+        raise SettingsError(f"Set domain to one of {', '.join(domain_table())}.")
+    model: type[Settings] = load_domain(str(values["domain"])).settings
+    return validate(model, values)

@@ -1,0 +1,145 @@
+"""Platforms, each carrying one asset of every kind, allocated to one or two objectives each.
+
+A genome names two objectives for each platform, highest bit first, modulo their number. Naming
+one twice counts once. Each asset serves whichever of the two it is worth more to.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cigar_core.compiled import kernel
+from cigar_core.encodings import Bits
+from cigar_core.problem import Floats, Genome, Genomes, Ints
+
+KINDS = 4
+
+
+class Terms(NamedTuple):
+    effectiveness: float
+    """U, before its weight."""
+    synergy: float
+    """V."""
+    risk: float
+    """Y."""
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    priority: Floats
+    """ρ, by objective."""
+    value: Floats
+    """v, by platform."""
+    proficiency: Floats
+    """δ, by platform and kind of asset."""
+    effectiveness: Floats
+    """w, by platform, kind and objective."""
+    synergy: Floats
+    """Φ of two different assets, by objective and their two kinds."""
+    risk: Floats
+    """r, by platform and objective."""
+    weights: Floats
+    """α, β and γ."""
+    maximise = True
+
+    @property
+    def size(self) -> int:
+        return len(self.priority)
+
+    @property
+    def id_bits(self) -> int:
+        return (self.size - 1).bit_length()
+
+    @property
+    def encoding(self) -> Bits:
+        return Bits(2 * self.size * self.id_bits)
+
+    @property
+    def signature(self) -> Floats:
+        return self.risk.ravel()
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return _objective(genomes, self.weights, *self._tables)
+
+    def terms(self, genome: Genome) -> Terms:
+        alone = (_objective(genome[None], weights, *self._tables)[0] for weights in np.eye(3))
+        effectiveness, synergy, minus_risk = map(float, alone)
+        return Terms(effectiveness, synergy, abs(minus_risk))
+
+    def decode(self, genome: Genome) -> Ints:
+        """The two objectives of each platform."""
+        ids = genome.reshape(self.size, 2, self.id_bits) @ (1 << np.arange(self.id_bits)[::-1])
+        return np.asarray(ids % self.size, np.int64)
+
+    @cached_property
+    def _tables(self) -> tuple[Floats, Ints, Floats, Floats]:
+        success = self.proficiency[:, :, None] * self.effectiveness
+        choices = _choices(success, self.priority, self.value[:, None] * self.risk, self.id_bits)
+        return (*choices, self.priority, self.synergy)
+
+
+@kernel
+def _choices(success: Floats, priority: Floats, cost: Floats, id_bits: int) -> tuple[Floats, Ints]:
+    """For each platform and pair of ids: the chance of failing at either objective and the risk;
+    the two objectives and, one byte for each kind, the assets that serve them."""
+    size, ids = len(priority), 1 << id_bits
+    numbers = np.ones((size, ids * ids, 3))
+    targets = np.zeros((size, ids * ids, 4), np.int64)
+    for platform in range(size):
+        for code in range(ids * ids):
+            first, second = (code >> id_bits) % size, (code & (ids - 1)) % size
+            targets[platform, code, 0], targets[platform, code, 1] = first, second
+            numbers[platform, code, 2] = cost[platform, first]
+            if second != first:
+                numbers[platform, code, 2] += cost[platform, second]
+            for kind in range(KINDS):
+                at_first, at_second = (
+                    success[platform, kind, first],
+                    success[platform, kind, second],
+                )
+                slot = int(priority[second] * at_second > priority[first] * at_first)
+                numbers[platform, code, slot] *= 1 - (at_second if slot else at_first)
+                targets[platform, code, 2 + slot] += 1 << (8 * kind)
+    return numbers, targets
+
+
+@kernel
+def _objective(
+    genomes: Genomes,
+    weights: Floats,
+    numbers: Floats,
+    targets: Ints,
+    priority: Floats,
+    synergy: Floats,
+) -> Floats:
+    size = len(priority)
+    pair_bits = genomes.shape[1] // size
+    objective = np.empty(len(genomes))
+    failure, assets = np.ones(size), np.zeros(size, np.int64)
+    for individual in range(len(genomes)):
+        effectiveness = together = risk = 0.0
+        for platform in range(size):
+            code = np.uint64(0)
+            for bit in range(pair_bits):
+                code = code + code + genomes[individual, np.uint64(platform * pair_bits + bit)]
+            risk += numbers[platform, code, 2]
+            for slot in range(2):
+                target = np.uint64(targets[platform, code, slot])
+                failure[target] *= numbers[platform, code, slot]
+                assets[target] += targets[platform, code, 2 + slot]
+        for goal in range(size):
+            effectiveness += priority[goal] * (1 - failure[goal])
+            here = 0.0
+            for kind in range(KINDS):
+                partners = -synergy[goal, kind, kind]  # an asset is no partner of itself
+                for other in range(KINDS):
+                    partners += synergy[goal, kind, other] * ((assets[goal] >> (8 * other)) & 255)
+                here += partners * ((assets[goal] >> (8 * kind)) & 255)
+            together += here
+            failure[goal], assets[goal] = 1.0, 0
+        objective[individual] = (
+            weights[0] * effectiveness + weights[1] * together - weights[2] * risk
+        )
+    return objective

@@ -1,0 +1,66 @@
+"""What a domain provides."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
+
+from numpy.random import Generator
+
+from cigar_core.problem import Floats, Genome, Genomes, Problem
+from cigar_core.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+
+class DomainProblem(Problem, Protocol):
+    """A dataclass whose fields are arrays, numbers or strings, so that it can be stored."""
+
+    @property
+    def signature(self) -> Floats:
+        """A vector. The distance between two problems is their summed absolute difference."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    figure: "go.Figure"
+    caption: str
+    """How to read the figure."""
+    facts: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, "pd.DataFrame"] = field(default_factory=dict)
+
+
+S = TypeVar("S", bound=Settings)
+P = TypeVar("P", bound=DomainProblem)
+
+
+class Domain(ABC, Generic[S, P]):
+    title: str
+    summary: str = ""
+    """One plain sentence on what is being solved."""
+    objective: str
+    """What is measured, with its unit, as an axis would say it."""
+    maximise: bool
+    settings: type[S]
+    """Its defaults are the domain's preset."""
+    problem: type[P]
+
+    @abstractmethod
+    def stranger(self, settings: S, rng: Generator) -> P:
+        """A problem that has nothing but its size in common with any other."""
+
+    def founder(self, settings: S, rng: Generator, family: int) -> P:
+        """The problem that a family's members are variations of."""
+        return self.stranger(settings, rng)
+
+    @abstractmethod
+    def relative(self, founder: P, previous: P, settings: S, rng: Generator) -> P:
+        """The family's next member."""
+
+    def draw(self, problem: P, genome: Genome, population: Genomes | None = None) -> Drawing | None:
+        """A picture of one solution, among the rest of its population where that helps."""
+        return None
+
+
+AnyDomain: TypeAlias = Domain[Any, Any]

@@ -1,0 +1,131 @@
+"""A grid of two-input gates that should reproduce a truth table.
+
+Gates are encoded row by row: the bits of a gate's code, highest first, then one wiring bit. A
+gate's first input comes from its own row of the column before, its second from the row above
+(wiring 0) or below (wiring 1), wrapping round. The output is row 0 of the last column.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cigar_core.compiled import kernel
+from cigar_core.encodings import Bits
+from cigar_core.problem import Floats, Genomes, Ints
+
+Words: TypeAlias = NDArray[np.uint64]
+
+# Bit 2a + b of a gate's truth table is its output for first input a and second input b.
+XOR, AND, OR, NOT, WIRE = 0b0110, 0b1000, 0b1110, 0b0011, 0b1100
+GATE_SETS = {"all": tuple(range(16)), "simple": (XOR, AND, OR, NOT, WIRE, XOR, AND, OR)}
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    table: NDArray[np.uint8]
+    """The wanted output for each input combination, counting up; input 0 is the highest bit."""
+    columns: int
+    gate_set: str
+    maximise = True
+
+    @property
+    def inputs(self) -> int:
+        return len(self.table).bit_length() - 1
+
+    @property
+    def gate_bits(self) -> int:
+        """The bits of one gate, wiring included."""
+        return len(GATE_SETS[self.gate_set]).bit_length()
+
+    @property
+    def encoding(self) -> Bits:
+        return Bits(self.inputs * self.columns * self.gate_bits)
+
+    @property
+    def signature(self) -> Floats:
+        return self.table.astype(np.float64)
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return _correct_rows(genomes, self.columns, *self._packed)
+
+    @cached_property
+    def _packed(self) -> tuple[Words, Words, Words]:
+        return (_pack(self.table), *_tables(self.inputs, self.gate_set))
+
+    def decode(self, genome: Genomes) -> tuple[Ints, Ints]:
+        """Each gate's truth table, and the row of its second input; both rows by columns."""
+        genes = genome.reshape(self.inputs, self.columns, self.gate_bits).astype(np.int64)
+        codes = genes[..., :-1] @ (1 << np.arange(self.gate_bits - 1)[::-1])
+        second_rows = (np.arange(self.inputs)[:, None] + 2 * genes[..., -1] - 1) % self.inputs
+        return np.array(GATE_SETS[self.gate_set])[codes], second_rows
+
+
+def input_table(inputs: int) -> NDArray[np.uint8]:
+    """Every combination of inputs, one in each row."""
+    return ((np.arange(2**inputs)[:, None] >> np.arange(inputs)[::-1]) & 1).astype(np.uint8)
+
+
+def _pack(column: NDArray[np.uint8]) -> Words:
+    # A table of fewer than 64 rows is repeated to fill one word.
+    filled = column if len(column) >= 64 else np.tile(column, 64 // len(column))
+    return np.packbits(filled).view(np.uint64)
+
+
+@cache
+def _tables(inputs: int, gate_set: str) -> tuple[Words, Words]:
+    """The inputs as words, and each gate as masks of 1, a, b and ab, to be XORed together."""
+    signals = np.array([_pack(column) for column in input_table(inputs).T])
+    truths = (np.array(GATE_SETS[gate_set])[:, None] >> np.arange(4)) & 1
+    terms = truths @ np.array([[1, 1, 1, 1], [0, 0, 1, 1], [0, 1, 0, 1], [0, 0, 0, 1]]) % 2
+    return signals, (-terms).view(np.uint64)
+
+
+@kernel
+def _correct_rows(
+    genomes: Genomes, columns: int, target: Words, signals: Words, gates: Words
+) -> Floats:
+    rows = len(signals)
+    code_bits = 4 if len(gates) == 16 else 3
+    repetitions = 64 * len(target) / 2**rows
+    correct = np.zeros(len(genomes))
+    # Rows are shifted down by one, between copies of the last and first, so that nothing wraps.
+    grid = np.empty((columns + 1, rows + 2), np.uint64)
+    for word in range(len(target)):
+        for row in range(rows + 2):
+            grid[0, row] = signals[(row - 1) % rows, word]
+        for individual in range(len(genomes)):
+            for column in range(columns):
+                reach = columns - 1 - column
+                for row in range(rows):
+                    if reach < row < rows - reach:
+                        continue  # too far from row 0 to reach the output
+                    at = np.uint64((row * columns + column) * (code_bits + 1))
+                    code = np.uint64(0)
+                    for bit in range(4):
+                        code = code + code + genomes[individual, at + np.uint64(bit)]
+                    code >>= np.uint64(4 - code_bits)
+                    wiring = genomes[individual, at + np.uint64(code_bits)]
+                    a = grid[column, np.uint64(row + 1)]
+                    b = grid[column, np.uint64(row + 2 * wiring)]
+                    grid[np.uint64(column + 1), np.uint64(row + 1)] = (
+                        gates[code, 0]
+                        ^ (a & gates[code, 1])
+                        ^ (b & gates[code, 2])
+                        ^ (a & b & gates[code, 3])
+                    )
+                grid[column + 1, 0] = grid[column + 1, rows]
+                grid[column + 1, rows + 1] = grid[column + 1, 1]
+            correct[individual] += _ones(~(grid[columns, 1] ^ target[word])) / repetitions
+    return correct
+
+
+@kernel
+def _ones(word: np.uint64) -> int:
+    count = 0
+    while word:  # LLVM turns this loop into one instruction
+        word &= word - np.uint64(1)
+        count += 1
+    return count

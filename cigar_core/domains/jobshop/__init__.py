@@ -1,0 +1,69 @@
+from typing import Annotated
+
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.controls import setting
+from cigar_core.domains.base import Domain
+from cigar_core.domains.jobshop.problem import LONGEST_TASK, Workshop
+from cigar_core.settings import (
+    Crossover,
+    Generations,
+    InjectEvery,
+    Mutation,
+    PopulationSize,
+    Settings,
+)
+
+
+class JobShopSettings(Settings):
+    population: PopulationSize = 100
+    generations: Generations = 100
+    crossover: Crossover = 1.0
+    mutation: Mutation = 0.5
+    inject_every: InjectEvery = 10
+    change: Annotated[
+        float,
+        setting(
+            "How much the problems differ (% of tasks)",
+            "Each problem is the same workshop with this share of its task times changed.",
+            "basic",
+            (0, 100),
+        ),
+    ] = 40.0
+    shift: Annotated[
+        float,
+        setting(
+            "Largest change of a task (%)",
+            "The most that a changed task gains or loses, as a share of the longest task.",
+            "problem",
+            (0, 100),
+        ),
+    ] = 20.0
+    jobs: Annotated[int, setting("Jobs", "The orders to be made.", "problem", (2, 100))] = 15
+    machines: Annotated[
+        int, setting("Machines", "Every job visits each machine once.", "problem", (2, 30))
+    ] = 15
+
+
+class JobShop(Domain[JobShopSettings, Workshop]):
+    title = "Job shop"
+    summary = "Order the work on a factory's machines so that the last job finishes early."
+    objective = "Finishing time (makespan)"
+    maximise = False
+    settings = JobShopSettings
+    problem = Workshop
+
+    def stranger(self, settings: JobShopSettings, rng: Generator) -> Workshop:
+        routes = np.tile(np.arange(settings.machines), (settings.jobs, 1))
+        durations = rng.integers(1, LONGEST_TASK + 1, routes.shape)
+        return Workshop(rng.permuted(routes, axis=1), durations)
+
+    def relative(
+        self, founder: Workshop, previous: Workshop, settings: JobShopSettings, rng: Generator
+    ) -> Workshop:
+        durations = founder.durations.copy()
+        changed = rng.permutation(durations.size)[: round(durations.size * settings.change / 100)]
+        most = round(durations.max() * settings.shift / 100)
+        durations.flat[changed] += rng.integers(-most, most + 1, len(changed))
+        return Workshop(founder.machines, np.maximum(durations, 1))

@@ -1,0 +1,1 @@
+"""The case base, and ways of choosing cases from it."""

@@ -1,0 +1,64 @@
+"""Methods that inject at regular intervals: the paper's CIGAR and three controls."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from cigar_core.engine import NO_CASE, Search
+from cigar_core.memory.method import Method
+from cigar_core.memory.retrieval import retrieve
+from cigar_core.problem import Genomes, Ints
+
+
+class Injecting(Method, ABC):
+    @abstractmethod
+    def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
+        """At most `size` genomes, with their case numbers."""
+
+    def is_due(self, search: Search) -> bool:
+        return search.generation % self.interval == 0
+
+    def inject(self, search: Search) -> None:
+        if not (self.is_due(search) and self.size):
+            return
+        genomes, cases = self.newcomers(search)
+        if len(cases):
+            scored = search.audition(genomes, cases)
+            search.admit(scored, self._staying(len(scored.ids)))
+
+    def _staying(self, leaving: int) -> Ints | None:
+        if self.settings.replace == "worst":
+            return None
+        others = 1 + self.rng.permutation(self.settings.population - 1)[leaving:]
+        return np.append(0, np.sort(others))
+
+
+class Cigar(Injecting):
+    def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
+        genomes = self.case_base.genomes
+        cases = self._retrieve(genomes, search)
+        return genomes.take(cases, axis=0), cases
+
+    def _retrieve(self, genomes: Genomes, search: Search) -> Ints:
+        strategy, encoding = self.settings.strategy, search.problem.encoding
+        return retrieve(strategy, genomes, self.size, search.population, encoding, self.rng)
+
+
+class FinalOnly(Cigar):
+    def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
+        finals = self.case_base.finals
+        genomes = self.case_base.genomes[finals]
+        rows = self._retrieve(genomes, search)
+        return genomes[rows], finals[rows]
+
+
+class RandomCases(Injecting):
+    def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
+        stored = len(self.case_base)
+        cases = self.rng.choice(stored, min(self.size, stored), replace=False)
+        return self.case_base.genomes[cases], cases
+
+
+class Immigrants(Injecting):
+    def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
+        return search.problem.encoding.random(self.size, self.rng), np.full(self.size, NO_CASE)

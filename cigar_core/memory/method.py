@@ -1,0 +1,30 @@
+from numpy.random import Generator
+
+from cigar_core.engine import Source
+from cigar_core.memory.cases import CaseBase
+from cigar_core.problem import Floats
+from cigar_core.settings import SearchSettings
+
+
+class Method(Source):
+    """A way of using a case base. This one ignores it: the plain GA.
+
+    One object serves a whole stream. Whatever it learns must follow from the case base alone,
+    so that a stored run can be replayed, and a stored memory continued, by a new object.
+    """
+
+    needs_history = False
+    """Whether the method reads `Search.scored_genomes`."""
+    signature: Floats
+    rng: Generator
+
+    def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
+        self.settings = settings
+        self.case_base = case_base
+        self.size = settings.injection_size
+        self.interval = settings.injection_interval
+
+    def begin(self, signature: Floats, rng: Generator) -> None:
+        """Called before each problem, with a random stream that the GA does not share."""
+        self.signature = signature
+        self.rng = rng

@@ -1,0 +1,39 @@
+"""The methods that an experiment can compare, as people see them."""
+
+from typing import NamedTuple
+
+
+class MethodInfo(NamedTuple):
+    label: str
+    help: str
+    colour: str
+
+
+METHODS = {
+    "ga": MethodInfo(
+        "Plain GA", "Starts every problem from scratch and remembers nothing.", "#E69F00"
+    ),
+    "cigar": MethodInfo(
+        "CIGAR",
+        "The paper's method: every few generations it injects stored solutions that resemble "
+        "its current best.",
+        "#2B8CD6",
+    ),
+    "cigar-problem": MethodInfo(
+        "CIGAR by problem",
+        "Seeds the first population with solutions of the most similar earlier problems.",
+        "#CC79A7",
+    ),
+    "random-cases": MethodInfo(
+        "Random cases", "A control: injects stored solutions picked blindly.", "#7FCDEE"
+    ),
+    "final-only": MethodInfo(
+        "Final answers only", "A control: CIGAR that keeps only each run's last best.", "#D55E00"
+    ),
+    "immigrants": MethodInfo(
+        "Random immigrants", "A control: injects fresh random solutions, not memories.", "#8C8C8C"
+    ),
+    "previous-best": MethodInfo(
+        "Previous best", "A control: starts with the answer to the last problem.", "#A6A028"
+    ),
+}
