@@ -19,6 +19,11 @@ METHODS = {
         "its current best.",
         "#2B8CD6",
     ),
+    "adaptive": MethodInfo(
+        "Adaptive CIGAR",
+        "Tries its stored solutions on the new problem first, and builds on those that prove good.",
+        "#009E73",
+    ),
     "cigar-problem": MethodInfo(
         "CIGAR by problem",
         "Seeds the first population with solutions of the most similar earlier problems.",

@@ -133,6 +133,16 @@ class SearchSettings(Validated):
             choices={"mix": "A mix", "early": "Early", "middle": "Middle", "late": "Late"},
         ),
     ] = "mix"
+    working_set: Annotated[
+        int,
+        setting(
+            "Solutions kept at hand",
+            "For Adaptive CIGAR: the most stored solutions that it chooses among. The others "
+            "stay stored.",
+            "research",
+            (1, 2000),
+        ),
+    ] = 100
 
     @property
     def budget(self) -> int:

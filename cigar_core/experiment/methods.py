@@ -10,6 +10,7 @@ from cigar_core.settings import SearchSettings
 IMPLEMENTATIONS = {
     "ga": "cigar_core.memory.method:Method",
     "cigar": "cigar_core.memory.injection:Cigar",
+    "adaptive": "cigar_core.memory.adaptive:Adaptive",
     "cigar-problem": "cigar_core.memory.seeding:ProblemSimilarity",
     "random-cases": "cigar_core.memory.injection:RandomCases",
     "final-only": "cigar_core.memory.injection:FinalOnly",
