@@ -1,4 +1,4 @@
-"""Checks a plan against the user's problem, in plain Python that shares nothing with the solvers."""
+"""Checks a plan against the user's problem, in plain Python that the solvers do not use."""
 
 import math
 from collections import defaultdict

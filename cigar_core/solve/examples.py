@@ -97,7 +97,7 @@ def examples() -> dict[str, Example]:
     return {
         "workshop": Example(
             "Metal workshop",
-            f"{_ORDERS} orders on 12 machines, in minutes. In week 2, a tenth of the orders are "
+            f"{_ORDERS} orders on 13 machines, in minutes. In week 2, a tenth of the orders are "
             "new and a few times have changed.",
             _weeks("workshop", "order,step,machine,minutes", _workshop(np.random.default_rng(1))),
         ),

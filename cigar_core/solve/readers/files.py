@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from cigar_core.solve.readers.reading import InputError, check_limit
 
 MAX_FILE_MB = 25
@@ -25,12 +23,13 @@ def load(source: Path | str | bytes) -> bytes:
 
 
 def text_of(data: bytes) -> str:
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
-        raise InputError('The file is not readable text. Save it as xlsx or as "CSV UTF-8".')
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f'Line {line} is not UTF-8 text. Save the file as "CSV UTF-8" or as xlsx.'
+        ) from error
     check_limit(text.count("\n"), MAX_LINES, "line")
     if not text.strip():
         raise InputError("The file is empty.")

@@ -42,41 +42,9 @@ _SYNONYMS = {
     "name": "name stop customer client location place site city town label node point store "
     "address kunde ort nom nombre id",
 }
-_FILLERS = frozenset(
-    [
-        "id",
-        "no",
-        "nr",
-        "num",
-        "number",
-        "name",
-        "code",
-        "in",
-        "est",
-        "estimated",
-        "planned",
-        "coord",
-        "coordinate",
-        "pos",
-        "position",
-        "gps",
-        "deg",
-        "degrees",
-        "m",
-        "km",
-        "mm",
-        "s",
-        "sec",
-        "seconds",
-        "h",
-        "hr",
-        "hrs",
-        "hours",
-        "min",
-        "mins",
-        "minutes",
-        "days",
-    ]
+_FILLER = re.compile(
+    "id|no|nr|num|number|name|code|in|est|estimated|planned|coord|coordinate|pos|position|gps|"
+    "deg|degrees|m|km|mm|s|sec|seconds|h|hr|hrs|hours|min|mins|minutes|days"
 )
 _RANKS = {
     role: {word: rank for rank, word in enumerate(words.split())}
@@ -143,7 +111,7 @@ def _key(heading: str) -> str:
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", heading[:100])
     text = unicodedata.normalize("NFKD", re.sub(r"[(\[].*", "", text) or text)
     words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", text).casefold())
-    key = "".join([word for word in words if word not in _FILLERS] or words[:1])
+    key = "".join([word for word in words if not _FILLER.fullmatch(word)] or words[:1])
     key = re.sub(r"(?<=...)(id|name|number|nummer|nr)$", "", key)
     known = any(key in ranks for ranks in _RANKS.values())
     return key if known else key.removesuffix("s")

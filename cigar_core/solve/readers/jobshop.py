@@ -74,8 +74,9 @@ def is_jobshop_text(text: str) -> bool:
         if line.numeric:
             if _opens_taillard(lines, position):
                 return True
-            above = lines[position - 1].text if position else ""
-            under_headings = above.count("\t") == 1 or above.lower().split() == ["x", "y"]
+            under_headings = any(
+                "\t" in above.text or above.says("x y") for above in lines[:position]
+            )
             return len(line.text.split()) == 2 and not under_headings
     return False
 

@@ -10,7 +10,7 @@ import numpy as np
 from cigar_core.problem import Floats
 from cigar_core.solve.models import MAX_MATRIX_STOPS, Stops
 from cigar_core.solve.readers.numbers import CellError, Numbers, Stored, looks_numeric
-from cigar_core.solve.readers.reading import InputError, Table, check_limit, counted, quoted
+from cigar_core.solve.readers.reading import InputError, Table, check_limit, counted, listed, quoted
 from cigar_core.solve.readers.sheets import HEAD, Row
 
 _NO_DISTANCE = ("", "-", "–", "—", "x", "X")
@@ -33,7 +33,7 @@ def find_matrix(rows: list[Row]) -> MatrixStart | None:
         labels = {"".join(r.cells[left : left + 1]).casefold() for r in below[: len(names)]}
         diagonal = _zero_diagonal(head[start:], left, sum(map(bool, row.cells)))
         numeric = all(looks_numeric(cell) for cell in row.cells if cell)
-        if diagonal and numeric and not _zero_diagonal(below, left + 1, len(names)):
+        if diagonal and numeric:
             numbered = _zero_diagonal(below, left, len(names) + 1)
             return MatrixStart(start, headed=numbered, labelled=False)
         if len(names) > 1 and len(names & labels) >= max(2, len(labels) / 2):
@@ -48,16 +48,20 @@ def find_matrix(rows: list[Row]) -> MatrixStart | None:
 def read_matrix(table: Table, headings: list[str], *, labelled: bool, notes: list[str]) -> Stops:
     size = len(table.header) - labelled
     check_limit(size, MAX_MATRIX_STOPS, "matrix column")
-    if len(table.rows) != size or size < 2:
+    names = [cell for cell in headings if cell][-size:] or [str(stop) for stop in range(size)]
+    position = {name.casefold(): at for at, name in enumerate(names)}
+    if len(position) < size or size < 2:
+        raise InputError("A distance matrix needs 2 or more columns, each with a name of its own.")
+    stop_of_row = _row_stops(table, position) if labelled else list(range(len(table.rows)))
+    if len(stop_of_row) != size:
+        lacking = [names[stop] for stop in sorted(set(range(size)) - set(stop_of_row))]
         raise InputError(
             f"A distance matrix must be square, but this one has {counted(len(table.rows), 'row')} "
             f"and {counted(size, 'column')} of distances."
+            + (f" There is no row for {listed(lacking)}." if labelled else "")
         )
-    names = [cell for cell in headings if cell][-size:] or [str(stop) for stop in range(size)]
-    position = {name.casefold(): at for at, name in enumerate(names)}
-    if len(position) < size:
-        raise InputError("Each column of a distance matrix needs a name of its own.")
-    stop_of_row = _row_stops(table, position) if labelled else list(range(size))
+    if labelled:
+        names = [row[0] for _, row in sorted(zip(stop_of_row, table.rows, strict=True))]
     numbers = Numbers(chain.from_iterable(r[labelled:] for r in table.rows), table.separator, notes)
     length = cache(numbers.length)
     matrix = np.full((size, size), np.nan)

@@ -19,6 +19,7 @@ _MINUTES = {
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1.0),
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours", "std"), 60.0),
 }
+_TO_ASCII = {ord("−"): ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)}
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -60,7 +61,7 @@ class Numbers:
         if not text:
             raise CellError("is missing")
         if not isinstance(text, Stored):
-            text = self._plain(text.replace("−", "-").removeprefix("'"), small)
+            text = self._plain(text.translate(_TO_ASCII).removeprefix("'"), small)
         value = float(text)
         if not abs(value) <= MAX_NUMBER:
             raise CellError(f"is larger than the limit of {MAX_NUMBER:,.0f}")
@@ -120,6 +121,12 @@ class Numbers:
 
 def in_minutes(amount: float, unit: str) -> float:
     return amount * _MINUTES[unit]
+
+
+def plain_number(text: str) -> float | None:
+    """For numbers that only order or identify, where a thousands separator is not expected."""
+    text = text.translate(_TO_ASCII)
+    return float(text.replace(",", ".")) if _PLAIN.fullmatch(text) else None
 
 
 def looks_numeric(text: str) -> bool:

@@ -4,8 +4,10 @@ import csv
 import datetime as dt
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -94,10 +96,13 @@ def _separator(sample: str, has_header: Callable[[list[Row]], bool]) -> str:
     for separator, head in heads.items():
         if has_header(head):
             return separator
-    for separator, head in heads.items():
-        if 2 * sum(len(row.cells) > 1 for row in head) > len(head):
-            return separator
-    return ","
+    regular = {separator: _rows_of_one_width(head) for separator, head in heads.items()}
+    best = max(_SEPARATORS.replace(" ", ""), key=regular.__getitem__)
+    return best if regular[best] else " " if regular[" "] > 1 else ","
+
+
+def _rows_of_one_width(rows: list[Row]) -> int:
+    return max(Counter(len(row.cells) for row in rows if len(row.cells) > 1).values(), default=0)
 
 
 def _records(text: str, separator: str) -> Iterator[Row]:
@@ -121,12 +126,17 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
         if number > MAX_LINES:
             raise InputError(f"The sheet goes on past the limit of {MAX_LINES:,} rows.")
         _check_size(count, scanned)
-        stripped = [cell if isinstance(cell, Stored) else cell.strip() for cell in cells]
+        stripped = [cell if isinstance(cell, Stored) else _trimmed(cell) for cell in cells]
         if any(stripped):
             count, widest = count + 1, max(widest, len(cells))
             check_limit(widest, 2**14, "column")
             _check_size(count, count * widest)
             yield Row(number, stripped)
+
+
+def _trimmed(cell: str) -> str:
+    """Without what cannot be seen, so that names that look the same are the same."""
+    return unicodedata.normalize("NFC", cell.strip().strip("\0\u200b\ufeff "))
 
 
 def _check_size(rows: int, cells: int) -> None:

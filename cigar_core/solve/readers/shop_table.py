@@ -3,15 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from string import ascii_letters
 
 import numpy as np
 
 from cigar_core.problem import Floats
 from cigar_core.solve.models import MAX_NUMBER, MAX_OPERATIONS, Shop
-from cigar_core.solve.readers.numbers import CellError, Numbers, in_minutes, looks_numeric
+from cigar_core.solve.readers.numbers import (
+    CellError,
+    Numbers,
+    Stored,
+    in_minutes,
+    looks_numeric,
+    plain_number,
+)
 from cigar_core.solve.readers.reading import InputError, Table, check_limit, listed, quoted
 
-_NUMBERED = re.compile(r"(\D*+)([0-9]{1,15}(?:[.,][0-9]{1,15})?)(\D*+)")
+_NUMBERED = re.compile(r"(\D*+)([0-9]{1,15})(\D*+)")
 
 
 def read_shop(table: Table, columns: Mapping[str, str], notes: list[str]) -> Shop:
@@ -24,6 +32,8 @@ def read_shop(table: Table, columns: Mapping[str, str], notes: list[str]) -> Sho
     for row, number in enumerate(job):
         rows_of[number].append(row)
     steps = table.column(columns["step"]) if "step" in columns else []
+    if all(step.endswith(".0") for step in steps):
+        steps = [step.removesuffix(".0") for step in steps]
     if any(steps):
         table.parsed(steps, "step", _present)
         rows_of = _in_step_order(table, rows_of, steps, jobs, notes)
@@ -71,7 +81,7 @@ def _numbered(
     number_of: dict[str, int] = {}
     respelled = []
     for cell in dict.fromkeys(cells):
-        key = " ".join(unicodedata.normalize("NFC", cell).casefold().split())
+        key = " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
         if key in numbers:
             respelled.append(cell)
         else:
@@ -80,18 +90,17 @@ def _numbered(
         number_of[cell] = numbers[key]
     if respelled:
         notes.append(
-            f"Read as the same {role} as an earlier name that differs only in capitals or "
-            f"spacing: {listed(respelled)}."
+            f"Read as the same {role} as an earlier name that differs only in capitals, "
+            f"spacing or a full stop: {listed(respelled)}."
         )
     return tuple(names), [number_of[cell] for cell in cells]
 
 
 def _durations(table: Table, cells: list[str], notes: list[str]) -> Floats:
-    amounts = [cell.lower().rstrip("abcdefghijklmnopqrstuvwxyz ") for cell in cells]
-    evidence = [
-        cell if cell == amount else amount for cell, amount in zip(cells, amounts, strict=True)
+    amounts = [
+        cell if isinstance(cell, Stored) else cell.rstrip(ascii_letters + " ") for cell in cells
     ]
-    numbers = Numbers(evidence, table.separator, notes)
+    numbers = Numbers(amounts, table.separator, notes)
     parsed = table.parsed(cells, "duration", numbers.duration)
     if not any(unit for _, unit in parsed):
         return np.array([amount for amount, _ in parsed])
@@ -135,12 +144,12 @@ def _in_step_order(
 def _step_keys(steps: list[str]) -> list[tuple[float, str]] | None:
     keys, prefixes = [], set()
     for step in steps:
-        match = _NUMBERED.fullmatch(step)
-        if match is None:
+        prefix, number, suffix = "", plain_number(step), ""
+        if number is None and (match := _NUMBERED.fullmatch(step.casefold())):
+            prefix, number, suffix = match[1].strip("' "), float(match[2]), match[3]
+        if number is None:
             return None
-        prefix = match[1].strip().casefold()
-        sign = -1 if prefix == "-" else 1
-        prefixes.add("" if prefix in ("-", "+", "'") else prefix)
-        keys.append((sign * float(match[2].replace(",", ".")), match[3].casefold()))
-    numbered = len(prefixes) == 1 and (prefixes == {""} or not any(rest for _, rest in keys))
+        prefixes.add(prefix)
+        keys.append((number, suffix))
+    numbered = prefixes == {""} or (len(prefixes) == 1 and not any(suffix for _, suffix in keys))
     return keys if numbered else None

@@ -23,9 +23,8 @@ def read_stops(table: Table, columns: Mapping[str, str], notes: list[str]) -> St
         first = table.parsed(latitudes, "latitude", lambda cell: degrees(cell, "NS", 90))
         second = table.parsed(longitudes, "longitude", lambda cell: degrees(cell, "EW", 180))
     points = list(zip(first, second, strict=True))
-    if "name" in columns:
-        names = table.column(columns["name"])
-    else:
+    names = table.column(columns["name"]) if "name" in columns else []
+    if not any(names):
         names = [str(number) for number in range(len(points))]
         notes.append("No column names the stops, so they are numbered from 0.")
     row_of: dict[str, int] = {}

@@ -9,11 +9,10 @@ from cigar_core.solve.readers.headings import Layout, check_unambiguous, mapped,
 from cigar_core.solve.readers.matrix_table import find_matrix, read_matrix
 from cigar_core.solve.readers.numbers import looks_numeric
 from cigar_core.solve.readers.reading import InputError, Reading, Table, listed, quoted, rows_named
+from cigar_core.solve.readers.remarks import without_remarks
 from cigar_core.solve.readers.sheets import HEAD, Row, Sheet
 from cigar_core.solve.readers.shop_table import read_shop
 from cigar_core.solve.readers.stops_table import read_stops
-
-_TOTALS = frozenset(("total", "totals", "sum", "subtotal", "grand total", "summe", "gesamt"))
 
 
 def has_header(rows: list[Row]) -> bool:
@@ -26,7 +25,7 @@ def read_sheet(sheet: Sheet, given: Mapping[str, str | None]) -> Reading:
     notes: list[str] = []
     known = _known_header(sheet.rows)
     matrix = None if any(given.values()) else find_matrix(sheet.rows)
-    if matrix and known is not None and not matrix.labelled:
+    if matrix and known is not None and (known < matrix.start or not matrix.labelled):
         matrix = None
     if matrix:
         start, headed = matrix.start, matrix.headed
@@ -39,7 +38,7 @@ def read_sheet(sheet: Sheet, given: Mapping[str, str | None]) -> Reading:
             f"Skipped above the table: {rows_named([r.number for r in sheet.rows[:start]])}."
         )
     headings = sheet.rows[start].cells if headed else []
-    rows = _without_remarks(sheet.rows[start + headed :], headings, notes)
+    rows = without_remarks(sheet.rows[start + headed :], headings, notes)
     table = _table(headings, rows, sheet.separator)
     columns: dict[str, str] = {}
     try:
@@ -79,38 +78,6 @@ def _likely_start(rows: list[Row], given: Mapping[str, str | None]) -> tuple[int
     cells = head[start].cells
     named = any(heading in cells for heading in given.values()) or bool(mapped(cells, {})[1])
     return start, named or not any(map(looks_numeric, cells))
-
-
-def _without_remarks(rows: list[Row], headings: list[str], notes: list[str]) -> list[Row]:
-    """Leaves out repeated headers, totals, `#` comments and remarks set apart below the table."""
-    end = len(rows)
-    for position in range(len(rows) - 1, 0, -1):
-        cells = [cell for cell in rows[position].cells if cell]
-        if len(cells) > 1 or looks_numeric(cells[0]):
-            break
-        if rows[position].number > rows[position - 1].number + 1:
-            end = position
-    kept, skipped = [], []
-    for position, row in enumerate(rows):
-        if position >= end or row.cells == headings or _is_remark(row.cells, headings):
-            skipped.append(row.number)
-        else:
-            kept.append(row)
-    if skipped:
-        notes.append(f"Skipped as totals, remarks or repeated headers: {rows_named(skipped)}.")
-    return kept
-
-
-def _is_remark(cells: list[str], headings: list[str]) -> bool:
-    first, *others = (cell for cell in cells if cell)
-    if first.startswith("# ") and not any(map(looks_numeric, others)):
-        return True
-    has_gaps = 1 + len(others) < sum(map(bool, headings))
-    return (
-        first.casefold().rstrip(":") in _TOTALS
-        and has_gaps
-        and all(looks_numeric(cell) or cell[0] == "=" or ":" in cell for cell in others)
-    )
 
 
 def _table(headings: list[str], rows: list[Row], separator: str) -> Table:
