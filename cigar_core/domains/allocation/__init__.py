@@ -6,7 +6,8 @@ from numpy.random import Generator
 
 from cigar_core.controls import setting
 from cigar_core.domains.allocation.problem import KINDS, Assignment
-from cigar_core.domains.base import Domain
+from cigar_core.domains.base import Domain, Drawing
+from cigar_core.problem import Genome, Genomes
 from cigar_core.settings import (
     Crossover,
     Generations,
@@ -89,3 +90,10 @@ class Allocation(Domain[AllocationSettings, Assignment]):
             order, other = orders[axis], (one + 1 + step) % size
             order[one], order[other] = order[other], order[one]
         return replace(previous, risk=previous.risk[np.ix_(*orders)])
+
+    def draw(
+        self, problem: Assignment, genome: Genome, population: Genomes | None = None
+    ) -> Drawing:
+        from cigar_core.domains.allocation.figure import draw
+
+        return draw(problem, genome)

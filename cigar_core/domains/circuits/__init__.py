@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from pydantic import model_validator
 
 from cigar_core.controls import setting
-from cigar_core.domains.base import Domain
+from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.circuits.problem import Circuit, input_table
+from cigar_core.problem import Genome, Genomes
 from cigar_core.settings import Generations, PopulationSize, Settings
 
 FUNCTIONS = {
@@ -112,6 +113,11 @@ class Circuits(Domain[CircuitSettings, Circuit]):
         flips = rng.integers(round(mean * 2 / 3), round(mean * 4 / 3) + 1)
         table[rng.permutation(len(table))[:flips]] ^= 1
         return replace(founder, table=table)
+
+    def draw(self, problem: Circuit, genome: Genome, population: Genomes | None = None) -> Drawing:
+        from cigar_core.domains.circuits.figure import draw
+
+        return draw(problem, genome)
 
 
 def truth_table(function: str, inputs: int) -> NDArray[np.uint8]:

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.controls import setting
-from cigar_core.domains.base import Domain
+from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.functions.problem import FUNCTIONS, Landscape
+from cigar_core.problem import Genome, Genomes
 from cigar_core.settings import Settings
 
 INNER_BOX = 0.8
@@ -56,3 +57,10 @@ class Functions(Domain[FunctionSettings, Landscape]):
         drift = rng.normal(0, 2 * reach * settings.change / 100, settings.dimensions)
         optimum = np.clip(previous.optimum + drift, -INNER_BOX * reach, INNER_BOX * reach)
         return Landscape(settings.function, optimum)
+
+    def draw(
+        self, problem: Landscape, genome: Genome, population: Genomes | None = None
+    ) -> Drawing:
+        from cigar_core.domains.functions.figure import draw
+
+        return draw(problem, genome, population)

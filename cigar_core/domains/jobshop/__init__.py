@@ -4,8 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.controls import setting
-from cigar_core.domains.base import Domain
+from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.jobshop.problem import LONGEST_TASK, Workshop
+from cigar_core.problem import Genome, Genomes
 from cigar_core.settings import (
     Crossover,
     Generations,
@@ -67,3 +68,8 @@ class JobShop(Domain[JobShopSettings, Workshop]):
         most = round(durations.max() * settings.shift / 100)
         durations.flat[changed] += rng.integers(-most, most + 1, len(changed))
         return Workshop(founder.machines, np.maximum(durations, 1))
+
+    def draw(self, problem: Workshop, genome: Genome, population: Genomes | None = None) -> Drawing:
+        from cigar_core.domains.jobshop.figure import draw
+
+        return draw(problem, genome)

@@ -3,8 +3,9 @@ from typing import Annotated
 from numpy.random import Generator
 
 from cigar_core.controls import setting
-from cigar_core.domains.base import Domain
+from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.tsp.problem import MAP_SIZE, Cities
+from cigar_core.problem import Genome, Genomes
 from cigar_core.settings import Crossover, Generations, PopulationSize, Settings
 
 
@@ -42,3 +43,8 @@ class Tsp(Domain[TspSettings, Cities]):
         moved = rng.permutation(len(points))[: round(len(points) * settings.change / 100)]
         points[moved] = rng.uniform(0, MAP_SIZE, (len(moved), 2))
         return Cities(points)
+
+    def draw(self, problem: Cities, genome: Genome, population: Genomes | None = None) -> Drawing:
+        from cigar_core.domains.tsp.figure import draw
+
+        return draw(problem, genome)

@@ -1,0 +1,91 @@
+import numpy as np
+import plotly.graph_objects as go
+
+from cigar_core import theme
+from cigar_core.domains.base import Drawing
+from cigar_core.domains.functions.problem import Landscape
+from cigar_core.problem import Floats, Genome, Genomes
+
+GRID_POINTS = 101
+
+
+def draw(landscape: Landscape, genome: Genome, population: Genomes | None = None) -> Drawing:
+    figure = theme.blank_figure("Number 1", "Number 2", height=440)
+    axis, heights = ground(landscape)
+    _add_ground(figure, axis, heights)
+    if population is not None:
+        _add_points(figure, landscape, population, "Other candidates", "circle", 6, "white")
+    _add_points(figure, landscape, landscape.optimum[None], "Lowest point", "star", 19, "white")
+    _add_points(figure, landscape, genome[None], "Best found", "diamond", 10, theme.ALERT)
+    frame = {"range": [axis[0], axis[-1]], "constrain": "domain", "showgrid": False}
+    figure.update_layout(xaxis=frame, yaxis=frame | {"scaleanchor": "x"})
+    caption = (
+        "The landscape from above: dark ground is low, and lower is better. The star is the true "
+        "lowest point and the diamond the best that the search found."
+    )
+    if len(genome) > 2:
+        caption += (
+            f" A solution has {len(genome)} numbers and the map shows the first two, with the rest "
+            "held at the lowest point's values. A marker near the star may be far from it in those."
+        )
+    found, lowest = landscape.evaluate(np.array([genome, landscape.optimum]))
+    facts = {
+        "Height found": f"{found:,.5g}",
+        "Lowest possible": f"{lowest:,.5g}",
+        "Distance to the lowest point": f"{np.linalg.norm(genome - landscape.optimum):.3g}",
+    }
+    return Drawing(figure, caption, facts)
+
+
+def ground(landscape: Landscape) -> tuple[Floats, Floats]:
+    """An axis, and the heights by second and first coordinate in a slice through the optimum."""
+    box = landscape.encoding
+    axis = np.linspace(box.low, box.high, GRID_POINTS)
+    points = np.tile(landscape.optimum, (GRID_POINTS**2, 1))
+    points[:, 0], points[:, 1] = np.tile(axis, GRID_POINTS), axis.repeat(GRID_POINTS)
+    return axis, landscape.evaluate(points).reshape(GRID_POINTS, GRID_POINTS)
+
+
+def _add_ground(figure: go.Figure, axis: Floats, heights: Floats) -> None:
+    # The square root spends more of the colours on low ground, where the search ends up.
+    shade = np.sqrt((heights - heights.min()) / np.ptp(heights))
+    figure.add_contour(
+        x=axis,
+        y=axis,
+        z=shade.astype(np.float32),
+        colorscale=theme.SEQUENTIAL,
+        contours={"start": 0.05, "end": 0.95, "size": 0.075, "showlines": False},
+        colorbar={
+            "tickvals": [0.05, 0.95],
+            "ticktext": ["Low", "High"],
+            "thickness": 10,
+            "len": 0.6,
+            "outlinewidth": 0,
+        },
+        hoverinfo="skip",
+    )
+
+
+def _add_points(
+    figure: go.Figure,
+    landscape: Landscape,
+    points: Genomes,
+    name: str,
+    symbol: str,
+    size: int,
+    colour: str,
+) -> None:
+    figure.add_scatter(
+        x=points[:, 0],
+        y=points[:, 1],
+        mode="markers",
+        marker={
+            "symbol": symbol,
+            "size": size,
+            "color": colour,
+            "line": {"width": 1, "color": "black"},
+        },
+        name=name,
+        customdata=landscape.evaluate(points),
+        hovertemplate="Height %{customdata:,.5~g}<extra></extra>",
+    )

@@ -1,0 +1,139 @@
+"""A Gantt chart of any schedule, given as one entry for each task in arrays of equal length."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cigar_core import theme
+from cigar_core.domains.jobshop.critical import critical_path
+from cigar_core.problem import Floats, Ints
+
+CAPTION = (
+    "Each row is a machine and each bar a task; a job keeps its colour from machine to machine. "
+    "The outlined bars are the critical path: each waits for the one before, so a delay to any of "
+    "them delays the finish. Point at a bar for its times, or drag to zoom in."
+)
+JOB_COLOURS = [colour for colour in theme.PALETTE if colour not in (theme.ALERT, theme.NEUTRAL)]
+ROW_PIXELS = 24
+MOST_NAMED_ROWS = 40
+MOST_BARS = 1500
+"""Browsers lay out bars one by one, so more tasks than this become one shape for each colour."""
+LONGEST_LABEL = 18
+THICKNESS = 0.76
+
+
+def gantt(
+    job: Ints,
+    machine: Ints,
+    start: Floats,
+    duration: Floats,
+    job_names: Sequence[str],
+    machine_names: Sequence[str],
+    time_title: str = "Time",
+) -> go.Figure:
+    """`job` and `machine` index the names, which are shown as plain text."""
+    rows, end = len(machine_names), start + duration
+    height = 110 + ROW_PIXELS * min(max(rows, 4), MOST_NAMED_ROWS)
+    figure = theme.blank_figure(theme.plain(time_title), height=height)
+    path = critical_path(job, machine, start, duration)
+    jobs, machines = ([theme.plain(name) for name in names] for names in (job_names, machine_names))
+    notes = [
+        f"Job {jobs[owner]}<br>{machines[row]}<br>{begins:,.10g} to {ends:,.10g}"
+        for owner, row, begins, ends in zip(job, machine, start, end, strict=True)
+    ]
+    shade = job % len(JOB_COLOURS)
+    if len(job) <= MOST_BARS:
+        labels = [_label(job_names[owner]) for owner in job]
+        _add_bars(figure, machine, start, duration, shade, labels, notes)
+    else:
+        _add_shapes(figure, machine, start, end, shade, notes)
+    figure.add_scatter(
+        **_outlines(machine[path], start[path], end[path]),
+        mode="lines",
+        line={"color": theme.ALERT, "width": 2},
+        fill="toself",
+        fillcolor=theme.faded(theme.ALERT, 0.12),
+        name="Critical path: the tasks that set the finishing time",
+        showlegend=True,
+        hoverinfo="skip",
+    )
+    named = range(0, rows, -(-rows // MOST_NAMED_ROWS) or 1)
+    figure.update_layout(
+        xaxis={"rangemode": "tozero"},
+        yaxis={
+            "range": [rows - 0.5, -0.5],
+            "tickvals": list(named),
+            "ticktext": [_label(machine_names[row]) for row in named],
+            "showgrid": False,
+        },
+        legend={"xref": "container"},
+        uniformtext={"minsize": 9, "mode": "hide"},
+        hovermode="closest",
+    )
+    return figure
+
+
+def _add_bars(
+    figure: go.Figure,
+    row: Ints,
+    start: Floats,
+    duration: Floats,
+    shade: Ints,
+    labels: list[str],
+    notes: list[str],
+) -> None:
+    figure.add_bar(
+        y=row,
+        base=start,
+        x=duration,
+        width=THICKNESS,
+        orientation="h",
+        marker={
+            "color": [_tint(JOB_COLOURS[index]) for index in shade],
+            "line": {"color": theme.NEUTRAL, "width": 0.5},
+        },
+        text=labels,
+        textposition="inside",
+        textangle=0,
+        textfont={"size": 10, "color": "#1A1A1A"},
+        insidetextanchor="middle",
+        hovertext=notes,
+        hoverinfo="text",
+        showlegend=False,
+    )
+
+
+def _add_shapes(
+    figure: go.Figure, row: Ints, start: Floats, end: Floats, shade: Ints, notes: list[str]
+) -> None:
+    for index, colour in enumerate(JOB_COLOURS):
+        chosen = shade == index
+        figure.add_scatter(
+            **_outlines(row[chosen], start[chosen], end[chosen]),
+            mode="none",
+            fill="toself",
+            fillcolor=_tint(colour),
+            hoverinfo="skip",
+            showlegend=False,
+        )
+    figure.add_scatter(
+        x=(start + end) / 2, y=row, mode="none", hovertext=notes, hoverinfo="text", showlegend=False
+    )
+
+
+def _outlines(row: Ints, start: Floats, end: Floats) -> dict[str, Floats]:
+    top, bottom, gap = row - THICKNESS / 2, row + THICKNESS / 2, np.full(len(row), np.nan)
+    return {
+        "x": np.column_stack([start, end, end, start, start, gap]).ravel(),
+        "y": np.column_stack([top, top, bottom, bottom, top, gap]).ravel(),
+    }
+
+
+def _tint(colour: str) -> str:
+    """Lighter and opaque, so that dark labels can be read on it on any page."""
+    return "#" + bytes((channel + 255) // 2 for channel in bytes.fromhex(colour[1:])).hex()
+
+
+def _label(name: str) -> str:
+    return theme.plain(name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…")
