@@ -24,6 +24,10 @@ class Tactics:
     crossover: float = 1.0
     mutation: float = 0.0
     survive: Callable[[Population, Population], Population] = elitist
+    survive_by_progress: Callable[[Population, Population, float], Population] | None = None
+    """Takes the place of `survive`, and is also told the share of the budget that is spent."""
+    heirs: int = 0
+    """Places in the first population to fill from memory, repeating plans if there are too few."""
 
 
 class Planner(Problem, Protocol[Model]):
@@ -46,4 +50,7 @@ class Planner(Problem, Protocol[Model]):
         """How to spend `moves` in all, given how many founders come from memory."""
 
     def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
-        """Local search in place, never for the worse. Threads call this at the same time."""
+        """Local search in place, never for the worse. Threads call this at the same time.
+
+        Progress is reported between calls, so tactics keep each to a fraction of a second.
+        """

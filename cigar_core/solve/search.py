@@ -1,30 +1,26 @@
 """The engine's loop with local search on every individual, spread over threads."""
 
-import os
-import threading
+import math
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from threading import Event
 from typing import Any
 
+import numba
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.engine import NO_CASE, Rules, Run, Search, Source, evolve
-from cigar_core.problem import Genome, Genomes, Ints
-from cigar_core.solve.planner import Planner
+from cigar_core.engine import NO_CASE, Population, Rules, Run, Search, Source, evolve
+from cigar_core.errors import SettingsError
+from cigar_core.problem import Floats, Genome, Genomes, Ints
+from cigar_core.solve.planner import Planner, Tactics
 
 MAX_INDIVIDUALS = 2_000_000
-
-
-@dataclass
-class _Founders(Source):
-    genomes: Genomes
-    cases: Ints
-
-    def founders(self, search: Search) -> tuple[Genomes, Ints]:
-        return self.genomes, self.cases
+POLL_SECONDS = 0.05
+ROUNDING = 1e-12
+"""A plan within this share of the lower bound has reached it: sums differ by their order."""
 
 
 def search_plan(
@@ -36,42 +32,156 @@ def search_plan(
     moves: int | None = None,
     threads: int | None = None,
     on_best: Callable[[Genome, float], None] | None = None,
+    stop: Callable[[], bool] | Event | None = None,
 ) -> Run:
-    """Search for `seconds`, or repeatably for `moves`, from the rule's plan and `remembered`."""
-    threads = threads or os.cpu_count() or 1
-    total = moves or int((seconds or 1) * threads * planner.moves_per_second)
-    tactics = planner.tactics(total, len(remembered))
-    halt = np.zeros(1, np.bool_)
-    best, lock = np.inf, threading.Lock()
+    """Search from the rule's plan and `remembered` (best first); never end worse than any of them.
 
-    def improve_one(genome: Genome, rng: Generator) -> None:
-        nonlocal best
-        planner.improve(genome, tactics.effort, rng, halt)
-        value = float(planner.evaluate(genome[None])[0])
-        with lock:
-            if value < best:
-                best = value
-                if on_best:
-                    on_best(genome.copy(), value)
-            if seconds and best <= planner.lower_bound:
-                halt[0] = True
+    It ends after `seconds` or `moves`, at the lower bound, or when `stop` says so. With `moves`
+    alone the result is the same for any number of threads. `on_best` gets the best starting plan
+    at once and then each better one. Both callbacks run in the caller's thread.
+    """
+    started = time.monotonic()
+    threads = numba.config.NUMBA_NUM_THREADS if threads is None else threads  # type: ignore[attr-defined]
+    _check_limits(seconds, moves, threads)
+    tactics = _fit_tactics(planner, len(remembered), seconds, moves, threads)
+    individuals = min(moves // tactics.effort if moves else MAX_INDIVIDUALS, MAX_INDIVIDUALS)
+    rng = np.random.default_rng(seed)
+    founders = _choose_founders(planner, remembered, tactics, rng)
+    with ThreadPoolExecutor(threads) as pool:
+        stopped = stop.is_set if isinstance(stop, Event) else stop
+        crew = _Crew(planner, pool, tactics.effort, started, seconds, on_best, stopped)
 
-    def improve(genomes: Genomes, rng: Generator) -> None:
-        list(pool.map(improve_one, genomes, rng.spawn(len(genomes))))
+        def survive(parents: Population, children: Population) -> Population:
+            if not tactics.survive_by_progress:
+                return tactics.survive(parents, children)
+            spent = max(1 - search.remaining / individuals, crew.share_of_time)
+            return tactics.survive_by_progress(parents, children, min(spent, 1.0))
 
-    individuals = max(moves // tactics.effort, 1) if moves else MAX_INDIVIDUALS
-    rules = Rules(
-        tactics.population, individuals, tactics.crossover, tactics.mutation, tactics.survive,
-        improve,
-    )  # fmt: skip
-    founders = _Founders(
-        np.array([*remembered, planner.by_rule()]), np.array([*range(len(remembered)), NO_CASE])
+        rules = Rules(
+            tactics.population, individuals, tactics.crossover, tactics.mutation, survive,
+            crew.improve,
+        )  # fmt: skip
+        search = Search(planner, rules, rng)
+        try:
+            crew.offer(founders.genomes[0])
+            return evolve(search, founders, crew.finished)
+        finally:
+            crew.halt[0] = True  # or an exception would wait for the threads' whole effort
+
+
+def descent(run: Run, remembered: int) -> Floats:
+    """Each remembered plan's share of the result's family tree; the rest is from fresh starts."""
+    heirs = run.injections[run.injections["case"] != NO_CASE]
+    return np.bincount(heirs["case"], heirs["share"], remembered).astype(np.float64)
+
+
+def _check_limits(seconds: float | None, moves: int | None, threads: int) -> None:
+    if seconds is None and moves is None:
+        raise SettingsError("A search needs a limit: give seconds or moves.")
+    for name, limit in ("seconds", seconds), ("moves", moves), ("threads", threads):
+        if limit is not None and not 0 < limit < 1e15:
+            raise SettingsError(f"{name} must be above 0 and below 1e15; got {limit}.")
+
+
+def _fit_tactics(
+    planner: Planner[Any], remembered: int, seconds: float | None, moves: int | None, threads: int
+) -> Tactics:
+    if moves:
+        tactics = planner.tactics(moves, remembered)
+        return replace(tactics, effort=min(tactics.effort, moves))
+    assert seconds
+    tactics = planner.tactics(math.ceil(seconds * threads * planner.moves_per_second), remembered)
+    # Whole rounds of work for all threads, at the same cost for a generation.
+    population = math.ceil(tactics.population / threads) * threads
+    return replace(
+        tactics,
+        population=population,
+        effort=math.ceil(tactics.effort * tactics.population / population),
+        heirs=tactics.heirs * population // tactics.population,
     )
-    alarm = threading.Timer(seconds or time.time(), halt.fill, [True])
-    alarm.start()
-    try:
-        with ThreadPoolExecutor(threads) as pool:
-            search = Search(planner, rules, np.random.default_rng(seed))
-            return evolve(search, founders, lambda: bool(halt[0]) or best <= planner.lower_bound)
-    finally:
-        alarm.cancel()
+
+
+@dataclass
+class _Founders(Source):
+    genomes: Genomes
+    cases: Ints
+
+    def founders(self, search: Search) -> tuple[Genomes, Ints]:
+        return self.genomes, self.cases
+
+
+def _choose_founders(
+    planner: Planner[Any], remembered: Sequence[Genome], tactics: Tactics, rng: Generator
+) -> _Founders:
+    """A whole population, so that it is one batch. The best leads, so that no cut loses it."""
+    known = np.array([*remembered, planner.by_rule()])
+    rule = len(remembered)
+    rows = [place % rule for place in range(max(tactics.heirs, rule))] if rule else []
+    rows.append(rule)
+    rows.insert(0, rows.pop(rows.index(int(planner.evaluate(known).argmin()))))
+    rows = rows[: tactics.population]
+    genomes = known[rows]
+    if free := tactics.population - len(rows):
+        genomes = np.concatenate([genomes, planner.encoding.random(free, rng)])
+    cases = [NO_CASE if row == rule else row for row in rows] + [NO_CASE] * free
+    return _Founders(genomes, np.array(cases))
+
+
+@dataclass
+class _Crew:
+    """Threads improve genomes, while the calling thread watches the clock and reports."""
+
+    planner: Planner[Any]
+    pool: Executor
+    effort: int
+    started: float
+    seconds: float | None
+    on_best: Callable[[Genome, float], None] | None
+    stop: Callable[[], bool] | None
+
+    def __post_init__(self) -> None:
+        self.halt = np.zeros(1, np.bool_)
+        self._best = math.inf
+        self._goal = self.planner.lower_bound + ROUNDING * abs(self.planner.lower_bound)
+
+    @property
+    def share_of_time(self) -> float:
+        return (time.monotonic() - self.started) / self.seconds if self.seconds else 0.0
+
+    def finished(self) -> bool:
+        """Asked between generations, where ending at the bound does not depend on timing."""
+        return self._interrupted() or self._best <= self._goal
+
+    def offer(self, genome: Genome) -> None:
+        value = float(self.planner.evaluate(genome[None])[0])
+        if value < self._best:
+            self._best = value
+            if self.on_best:
+                self.on_best(genome.copy(), value)
+
+    def improve(self, genomes: Genomes, rng: Generator) -> None:
+        if self.finished():
+            return
+        pending = {
+            self.pool.submit(self._improve_one, genome, own_rng)
+            for genome, own_rng in zip(genomes, rng.spawn(len(genomes)), strict=True)
+        }
+        while pending:
+            done, pending = wait(pending, self._patience(), "FIRST_COMPLETED")
+            for future in done:
+                self.offer(future.result())
+            if self.finished() if self.seconds else self._interrupted():
+                self.halt[0] = True
+
+    def _improve_one(self, genome: Genome, rng: Generator) -> Genome:
+        if not self.halt[0]:
+            self.planner.improve(genome, self.effort, rng, self.halt)
+        return genome
+
+    def _interrupted(self) -> bool:
+        return bool(self.halt[0] or self.share_of_time >= 1 or (self.stop and self.stop()))
+
+    def _patience(self) -> float:
+        if self.halt[0] or not self.seconds:
+            return POLL_SECONDS
+        return min(POLL_SECONDS, (1 - self.share_of_time) * self.seconds)
