@@ -145,9 +145,9 @@ def _workshop(rng: Generator) -> tuple[_Rows, _Rows]:
 
     def week(chosen: list[int], changed: float) -> _Rows:
         return [
-            (*operation, round(minutes * (rng.uniform(0.8, 1.2) if rng.random() < changed else 1)))
+            (*visit[:3], round(visit[3] * (rng.uniform(0.8, 1.2) if rng.random() < changed else 1)))
             for order in chosen
-            for *operation, minutes in orders[order]
+            for visit in orders[order]
         ]
 
     first, second = _turnover(_ORDERS, rng)

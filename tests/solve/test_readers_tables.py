@@ -122,7 +122,8 @@ def test_a_job_named_once_covers_the_rows_below():
 def test_totals_are_skipped_but_a_stop_may_be_called_total():
     assert len(read(SHOP + "Total,,,1253.5").problem.job) == 3
     assert read(STOPS + "Total,1.5,6").problem.names == ("A", "B", "C")
-    assert read(STOPS + "Total,2,2").problem.names == ("A", "B", "C", "Total")
+    with_remarks = STOPS.replace("y", "y,remark") + "Total,2,2,"
+    assert read(with_remarks).problem.names == ("A", "B", "C", "Total")
 
 
 def test_what_is_left_out_is_said():

@@ -84,6 +84,7 @@ def test_the_declared_size_is_ignored(declared):
     ("old", "new", "times", "message"),
     [
         (b"<sheetData>", b" ", 41 * 2**20, "unpacks to more"),
+        (b"<sheetData>", b"<c/>", 3_000_000, "over a million cells"),
         (b'<row r="3"', b'<row r="99999999999"', 1, "past the limit"),
         (b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet', 1, "not a readable"),
         (b"</sheetData>", b"", 1, "not a readable"),

@@ -43,7 +43,7 @@ class Table:
 
     def frame(self) -> pd.DataFrame:
         """For previewing and editing; `read_problem` takes it back and keeps its row numbers."""
-        index = pd.Index(self.row_numbers, name=ROW, dtype="int64")
+        index = pd.Index(list(self.row_numbers), name=ROW, dtype="int64")
         frame = pd.DataFrame(list(self.rows), index, list(self.header), dtype="str")
         frame.attrs["separator"] = self.separator
         return frame

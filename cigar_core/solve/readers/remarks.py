@@ -17,10 +17,10 @@ _UNIT = re.compile(
 def without_remarks(rows: list[Row], headings: list[str], notes: list[str]) -> list[Row]:
     """Leaves out units, repeated headers, totals, `#` comments and remarks below the table."""
     body = rows[: _footer_start(rows)]
-    if body and all(_UNIT.fullmatch(cell) for cell in body[0].cells):
+    top = body[0].cells if body else []
+    if all(map(_UNIT.fullmatch, top)) and not set(filter(None, top)) & set(headings):
         body = body[1:]
-    width = sum(map(bool, headings))
-    kept = [row for row in body if row.cells != headings and not _is_remark(row.cells, width)]
+    kept = [row for row in body if row.cells != headings and not _is_remark(row.cells)]
     if len(kept) > 1 and _adds_up(kept[-1].cells, kept[:-1]):
         kept.pop()
     if skipped := sorted({row.number for row in rows} - {row.number for row in kept}):
@@ -40,13 +40,13 @@ def _footer_start(rows: list[Row]) -> int:
     return start
 
 
-def _is_remark(cells: list[str], width: int) -> bool:
+def _is_remark(cells: list[str]) -> bool:
     first, *others = filter(None, cells)
     if first.startswith(("# ", "```")):
         return not any(map(looks_numeric, others))
     return (
         bool(_TOTAL.fullmatch(first))
-        and 1 + len(others) < width
+        and (len(others) < 2 or not cells[cells.index(first) + 1])
         and all(looks_numeric(cell) or cell[0] == "=" or ":" in cell for cell in others)
     )
 

@@ -25,9 +25,12 @@ from cigar_core.solve.readers.reading import ROW, InputError, check_limit
 
 MAX_UNPACKED_MB = 40
 MAX_SHEETS = 500
+_MAX_XML_ELEMENTS = 2_100_000
+"""A filled cell takes two, so a matrix of 1,000 stops fits."""
 HEAD = 50
 """The header is among this many first rows that are not blank."""
 _MAX_CELLS = (MAX_MATRIX_STOPS + HEAD) ** 2
+_TOO_MANY_CELLS = "The workbook has over a million cells. Save the sheet on its own as CSV."
 _SEPARATORS = "\t;|, "
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _FORMULA = re.compile(rb"<(?:\w{1,9}:)?f[ >]")
@@ -156,7 +159,7 @@ def _inspect_archive(data: bytes) -> bool:
                 f"The workbook unpacks to more than the limit of {MAX_UNPACKED_MB} MB. "
                 "Save the sheet on its own as CSV."
             )
-        has_formulas = False
+        has_formulas, elements = False, 0
         for member in members:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise zipfile.BadZipFile("a compression that xlsx does not allow")
@@ -165,6 +168,9 @@ def _inspect_archive(data: bytes) -> bool:
                 content = file.read(member.file_size + 1)
             if b"<!ENTITY" in content.replace(b"\0", b""):
                 raise zipfile.BadZipFile("XML entities, which xlsx does not allow")
+            elements += content.count(b"<") - content.count(b"</")
+            if elements > _MAX_XML_ELEMENTS:
+                raise InputError(_TOO_MANY_CELLS)
             has_formulas = has_formulas or bool(_FORMULA.search(content))
     return has_formulas
 
@@ -177,18 +183,32 @@ def _sheets(data: bytes, only: str | None, *, has_formulas: bool) -> list[Sheet]
     with opened(results=True) as book:
         check_limit(len(book.worksheets), MAX_SHEETS, "sheet")
         if only is None:
-            return [
-                Sheet(_head(sheet), sheet.title, hidden=sheet.sheet_state != "visible")
-                for sheet in book.worksheets
-            ]
+            return _heads(book)
         if not has_formulas:
             return [Sheet(list(_filled(_cells(book[only]))), only)]
         with opened(results=False) as typed:
             return [Sheet(list(_filled(_cells(book[only], typed[only]))), only)]
 
 
-def _head(sheet: Any) -> list[Row]:
-    return list(islice(_filled(islice(_cells(sheet), 10 * HEAD)), HEAD))
+def _heads(book: Any) -> list[Sheet]:
+    scanned = 0
+
+    def top_rows(sheet: Any) -> Iterator[Row]:
+        nonlocal scanned
+        for row in islice(_cells(sheet), 10 * HEAD):
+            scanned += len(row.cells)
+            if scanned > _MAX_XML_ELEMENTS:
+                raise InputError(_TOO_MANY_CELLS)
+            yield row
+
+    return [
+        Sheet(
+            list(islice(_filled(top_rows(sheet)), HEAD)),
+            sheet.title,
+            hidden=sheet.sheet_state != "visible",
+        )
+        for sheet in book.worksheets
+    ]
 
 
 def _cells(sheet: Any, formulas: Any = None) -> Iterator[Row]:

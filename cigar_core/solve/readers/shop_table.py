@@ -128,7 +128,8 @@ def _in_step_order(
             row = next((row for row in rows if not looks_numeric(steps[row])), rows[0])
             raise table.error(row, f"the step {quoted(steps[row])} is not a number like the others")
         seen: dict[object, int] = {}
-        for row, key in zip(rows, keys or [steps[row] for row in rows], strict=True):
+        for at, row in enumerate(rows):
+            key = keys[at] if keys else steps[row]
             if seen.setdefault(key, row) != row:
                 raise InputError(
                     f"Row {table.row_numbers[row]}: job {quoted(jobs[row])} already has a step "
