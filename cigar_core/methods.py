@@ -7,11 +7,12 @@ class MethodInfo(NamedTuple):
     label: str
     help: str
     colour: str
+    remembers: bool = True
 
 
 METHODS = {
     "ga": MethodInfo(
-        "Plain GA", "Starts every problem from scratch and remembers nothing.", "#E69F00"
+        "Plain GA", "Starts every problem from scratch and remembers nothing.", "#E69F00", False
     ),
     "cigar": MethodInfo(
         "CIGAR",
@@ -36,7 +37,10 @@ METHODS = {
         "Final answers only", "A control: CIGAR that keeps only each run's last best.", "#D55E00"
     ),
     "immigrants": MethodInfo(
-        "Random immigrants", "A control: injects fresh random solutions, not memories.", "#8C8C8C"
+        "Random immigrants",
+        "A control: injects fresh random solutions, not memories.",
+        "#8C8C8C",
+        False,
     ),
     "previous-best": MethodInfo(
         "Previous best", "A control: starts with the answer to the last problem.", "#A6A028"

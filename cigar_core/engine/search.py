@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from cigar_core.engine.evaluation import checked_values
 from cigar_core.engine.ledger import Ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
@@ -84,7 +85,7 @@ class Search:
         if self.rules.improve:
             genomes = genomes.copy()
             self.rules.improve(genomes, self.rng)
-        values = self.problem.evaluate(genomes)
+        values = checked_values(self.problem, genomes)
         self.remaining -= len(genomes)
         if self.keep_history:
             self.scored_genomes.append(genomes)

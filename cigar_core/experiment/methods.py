@@ -1,11 +1,16 @@
 """What carries out each method."""
 
+from collections.abc import Callable
 from pkgutil import resolve_name
 
-from cigar_core.engine import Rules
+from cigar_core.domains import DomainProblem
+from cigar_core.engine import Rules, Run, Search, evolve
+from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.memory.cases import CaseBase
 from cigar_core.memory.method import Method
 from cigar_core.settings import SearchSettings
+
+Stop = Callable[[], bool]
 
 IMPLEMENTATIONS = {
     "ga": "cigar_core.memory.method:Method",
@@ -26,3 +31,23 @@ def make_method(name: str, settings: SearchSettings, case_base: CaseBase) -> Met
 
 def make_rules(settings: SearchSettings) -> Rules:
     return Rules(settings.population, settings.budget, settings.crossover, settings.mutation)
+
+
+def search_with(
+    method: Method,
+    problem: DomainProblem,
+    place: tuple[int, int],
+    *,
+    keep_history: bool = False,
+    stop: Stop | None = None,
+) -> tuple[Run, Search]:
+    """One run, whose luck depends only on the seed and its `place`: its repeat and problem."""
+    settings = method.settings
+    method.begin(problem.signature, random_stream(settings.seed, Purpose.RETRIEVAL, *place))
+    search = Search(
+        problem,
+        make_rules(settings),
+        random_stream(settings.seed, Purpose.SEARCH, *place),
+        keep_history=keep_history or method.needs_history,
+    )
+    return evolve(search, method, stop), search

@@ -1,6 +1,6 @@
 """One method's way through one repeat's problems, and its form on disk."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
 
@@ -69,7 +69,7 @@ class Unit:
         return arrays
 
     @classmethod
-    def restore(cls, problem_type: type[Any], arrays: Arrays) -> "Unit":
+    def restore(cls, problem_type: Callable[..., DomainProblem], arrays: Arrays) -> "Unit":
         """From `scores` and `details` together."""
         columns = {
             name.removeprefix("problem."): values.tolist() if values.ndim == 1 else list(values)

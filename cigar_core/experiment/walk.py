@@ -1,18 +1,15 @@
 """The unit of work: a pure function of the settings, the method and the repeat."""
 
 import time
-from collections.abc import Callable
 
 import numpy as np
 
 from cigar_core.domains import AnyDomain, DomainProblem
-from cigar_core.engine import Run, Search, evolve
-from cigar_core.experiment.methods import make_method, make_rules
-from cigar_core.experiment.stream import Purpose, Stream, bare, random_stream
+from cigar_core.engine import Run, Search
+from cigar_core.experiment.methods import Stop, make_method, search_with
+from cigar_core.experiment.stream import Stream, bare
 from cigar_core.experiment.unit import Unit
 from cigar_core.settings import Settings
-
-Stop = Callable[[], bool]
 
 
 class Walk:
@@ -30,7 +27,6 @@ class Walk:
         self.unit = inherited or Unit()
         self.remaining = settings.problems
         self._method = make_method(method, settings, self.unit.case_base)
-        self._rules = make_rules(settings)
         self._stream = Stream(domain, settings, repeat)
         for _ in range(len(self.unit)):
             self._stream.next()
@@ -50,12 +46,5 @@ class Walk:
         self, problem: DomainProblem, *, keep_history: bool = False, stop: Stop | None = None
     ) -> tuple[Run, Search]:
         """Search `problem` as the unit's next, without remembering it."""
-        seed, place = self.settings.seed, (self.repeat, len(self.unit))
-        self._method.begin(problem.signature, random_stream(seed, Purpose.RETRIEVAL, *place))
-        search = Search(
-            problem,
-            self._rules,
-            random_stream(seed, Purpose.SEARCH, *place),
-            keep_history=keep_history or self._method.needs_history,
-        )
-        return evolve(search, self._method, stop), search
+        place = (self.repeat, len(self.unit))
+        return search_with(self._method, problem, place, keep_history=keep_history, stop=stop)

@@ -1,0 +1,29 @@
+import numpy as np
+
+from cigar_core.errors import FitnessError
+from cigar_core.problem import Floats, Genome, Genomes, Problem
+
+
+def checked_values(problem: Problem, genomes: Genomes) -> Floats:
+    """One number for each genome, or an error that names the genome at fault."""
+    try:
+        values = np.asarray(problem.evaluate(genomes), np.float64)
+    except FitnessError:
+        raise
+    except Exception as error:
+        if len(genomes) > 1:
+            for row in range(len(genomes)):
+                checked_values(problem, genomes[row : row + 1])
+        raise fitness_error(error, genomes[0] if len(genomes) == 1 else genomes) from error
+    if values.shape != genomes.shape[:1]:
+        raise FitnessError(
+            f"The fitness function must give one number for each of the {len(genomes)} genomes; "
+            f"it gave an array of shape {values.shape}."
+        )
+    return values
+
+
+def fitness_error(error: Exception, genome: Genome) -> FitnessError:
+    shown = genome.tolist() if genome.size <= 1000 else np.array2string(genome, separator=", ")
+    what = "genome" if genome.ndim == 1 else "genomes"
+    return FitnessError(f"The fitness function failed with {error!r} on the {what} {shown}.")

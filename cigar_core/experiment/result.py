@@ -1,0 +1,112 @@
+"""An experiment's results, finished or not, wherever they are kept."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from cigar_core.domains import AnyDomain, domain_table, load_domain
+from cigar_core.experiment.unit import Arrays, Unit
+from cigar_core.problem import Floats, Table
+from cigar_core.settings import Settings
+
+UnitKey: TypeAlias = tuple[str, int]
+"""A method and a repeat."""
+CSV_COLUMNS = ("best", "evaluations", "evaluations_to_best", "generation_of_best", "unusable")
+
+
+@dataclass(frozen=True)
+class UnknownProblem:
+    """Stands in for the problems of a domain that this process has not loaded."""
+
+    signature: Floats = field(default_factory=lambda: np.zeros(1))
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    settings: Settings
+    objective: str
+    maximise: bool
+    scores: Mapping[UnitKey, Arrays]
+    """Of every unit that has begun, including the problems that it inherited."""
+    details: Callable[[UnitKey], Arrays | None]
+    """Of a finished unit; read on demand."""
+    first: int = 0
+    """The problems solved before this experiment, by the one that it continues."""
+    id: str | None = None
+
+    @property
+    def domain(self) -> AnyDomain | None:
+        known = self.settings.domain in domain_table()
+        return load_domain(self.settings.domain) if known else None
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return self.settings.methods
+
+    @property
+    def baseline(self) -> str:
+        return "ga" if "ga" in self.methods else self.methods[0]
+
+    @property
+    def rivals(self) -> list[str]:
+        return [method for method in self.methods if method != self.baseline]
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.maximise else -1
+
+    @property
+    def late(self) -> slice:
+        """The later half of the problems, on which methods are judged."""
+        return slice(self.settings.problems // 2, None)
+
+    @cached_property
+    def solved(self) -> list[int]:
+        """For each repeat, the problems that every method has solved."""
+        return [
+            min(len(self._rows((method, repeat))) for method in self.methods)
+            for repeat in range(self.settings.repeats)
+        ]
+
+    @property
+    def whole_repeats(self) -> list[int]:
+        problems = self.settings.problems
+        return [repeat for repeat, solved in enumerate(self.solved) if solved == problems]
+
+    def grid(self, method: str, column: str = "best") -> Floats:
+        """Repeats by problems; NaN where any method has yet to arrive, so that pairs stay pairs."""
+        values = np.full((self.settings.repeats, self.settings.problems), np.nan)
+        for repeat, solved in enumerate(self.solved):
+            if solved:
+                values[repeat, :solved] = self._rows((method, repeat))[column][:solved]
+        return values
+
+    def table(self) -> pd.DataFrame:
+        """One row for each method, repeat and problem."""
+        frames = [
+            pd.DataFrame(
+                {"method": method, "repeat": repeat, "problem": self.first + np.arange(len(rows))}
+                | {column: rows[column] for column in CSV_COLUMNS}
+            )
+            for method in self.methods
+            for repeat in range(self.settings.repeats)
+            if len(rows := self._rows((method, repeat)))
+        ]
+        empty = pd.DataFrame(columns=["method", "repeat", "problem", *CSV_COLUMNS])
+        return pd.concat(frames, ignore_index=True) if frames else empty
+
+    def unit(self, method: str, repeat: int) -> Unit | None:
+        """The problems, runs and cases of a finished unit, inherited ones first."""
+        details = self.details((method, repeat))
+        if details is None:
+            return None
+        domain = self.domain
+        problem: Any = domain.problem if domain else lambda **_: UnknownProblem()
+        return Unit.restore(problem, {**self.scores[method, repeat], **details})
+
+    def _rows(self, key: UnitKey) -> Table:
+        return self.scores[key]["scores"][self.first :] if key in self.scores else np.empty(0)

@@ -1,0 +1,119 @@
+"""Paired statistics. The independent sample is the repeat, never the problem."""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy import stats
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.problem import Floats
+
+ALPHA = 0.05
+Outcome: TypeAlias = Literal["better", "worse", "unclear", "too few"]
+
+
+@dataclass(frozen=True)
+class Gain:
+    """How much better one thing is than another, over paired repeats. Positive is better."""
+
+    mean: float
+    low: float
+    high: float
+    """`low` and `high` bound the 95% interval of the mean."""
+    p: float
+    """Two-sided Wilcoxon signed-rank test."""
+    p_holm: float
+    effect: float
+    """Rank-biserial correlation: 1 if every repeat gains, -1 if every one loses."""
+    wins: int
+    ties: int
+    losses: int
+    repeats_needed: int
+
+    @property
+    def repeats(self) -> int:
+        return self.wins + self.ties + self.losses
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.repeats < self.repeats_needed:
+            return "too few"
+        if self.p_holm < ALPHA and (self.low > 0 or self.high < 0):
+            return "better" if self.mean > 0 else "worse"
+        return "unclear"
+
+
+def mean_interval(samples: Floats) -> tuple[Floats, Floats]:
+    """The mean of each column and the half-width of its 95% t interval, leaving out NaN."""
+    counts = np.isfinite(samples).sum(axis=0)
+    samples = np.where(np.isfinite(samples), samples, np.nan)
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        error = np.nanstd(samples, axis=0, ddof=1) / np.sqrt(counts)
+        return np.nanmean(samples, axis=0), stats.t.ppf(1 - ALPHA / 2, counts - 1) * error
+
+
+def holm(p_values: list[float]) -> list[float]:
+    order = np.argsort(p_values)
+    stepped = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
+    return [min(float(p), 1.0) for p in stepped[np.argsort(order)]]
+
+
+def repeats_needed(comparisons: int) -> int:
+    """The fewest repeats at which a clean sweep passes the corrected test."""
+    return int(np.log2(2 * comparisons / ALPHA)) + 1
+
+
+def paired_gains(differences: dict[str, Floats]) -> dict[str, Gain]:
+    """One `Gain` for each array of per-repeat differences, corrected as one family of tests."""
+    gains = {name: _gain(values) for name, values in differences.items()}
+    corrected = holm([gain.p for gain in gains.values()])
+    return {
+        name: replace(gain, p_holm=p, repeats_needed=repeats_needed(len(gains)))
+        for (name, gain), p in zip(gains.items(), corrected, strict=True)
+    }
+
+
+def late_means(experiment: Experiment, method: str, column: str = "best") -> Floats:
+    """For each whole repeat, the mean over the later half of the problems."""
+    rows = experiment.grid(method, column)[experiment.whole_repeats, experiment.late]
+    means: Floats = rows.mean(axis=1)
+    return means
+
+
+def compare(experiment: Experiment, column: str = "best") -> dict[str, Gain]:
+    """Each rival against the baseline, in quality or in a column where less is better."""
+    sign = experiment.sign if column == "best" else -1
+    baseline = late_means(experiment, experiment.baseline, column)
+    return paired_gains(
+        {m: sign * (late_means(experiment, m, column) - baseline) for m in experiment.rivals}
+    )
+
+
+def _gain(differences: Floats) -> Gain:
+    differences = differences[np.isfinite(differences)]
+    # Means of equal totals can differ in their last bits, which would break ties in the ranks.
+    differences = np.array([float(f"{difference:.10g}") for difference in differences])
+    mean, margin = map(float, mean_interval(differences))
+    moved = differences[differences != 0]
+    ranks = stats.rankdata(np.abs(moved))
+    p = _wilcoxon(moved) if len(moved) else 1.0
+    return Gain(
+        mean=mean,
+        low=mean - margin,
+        high=mean + margin,
+        p=p,
+        p_holm=p,
+        effect=float(ranks @ np.sign(moved) / ranks.sum()) if len(moved) else 0.0,
+        wins=int((moved > 0).sum()),
+        ties=len(differences) - len(moved),
+        losses=int((moved < 0).sum()),
+        repeats_needed=repeats_needed(1),
+    )
+
+
+def _wilcoxon(moved: Floats) -> float:
+    # With ties, scipy's default for small samples is a permutation test that takes a second. The
+    # exact distribution without ties, which rounds against significance, takes a millisecond.
+    return float(stats.wilcoxon(moved, method="exact" if len(moved) <= 50 else "asymptotic").pvalue)

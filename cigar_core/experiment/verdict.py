@@ -1,0 +1,102 @@
+"""What an experiment found, in plain words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means
+from cigar_core.experiment.targets import times_to_target
+from cigar_core.methods import METHODS
+
+HEADLINES: dict[Outcome, str] = {
+    "better": "Memory helped",
+    "worse": "Memory hurt",
+    "unclear": "No clear difference",
+    "too few": "Too few repeats to tell",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    headline: str
+    sentences: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " ".join([f"{self.headline}.", *self.sentences])
+
+
+def number(value: float) -> str:
+    """Three or four significant digits, without an exponent for everyday sizes."""
+    if abs(value) >= 100:
+        return f"{value:,.0f}"
+    return f"{value:.3g}"
+
+
+def verdict(experiment: Experiment) -> Verdict:
+    if not experiment.whole_repeats:
+        return Verdict("too few", "No verdict yet", ("No repeat has finished.",))
+    if not experiment.rivals:
+        only = METHODS[experiment.baseline].label
+        return Verdict("unclear", "Nothing to compare", (f"Only {only} was run.",))
+    gains = compare(experiment)
+    outcome, headline = _headline(experiment, gains)
+    judged = experiment.settings.problems - experiment.late.start
+    problems = f"the last {judged} problems" if judged > 1 else "the last problem"
+    direction = "higher" if experiment.maximise else "lower"
+    opening = (
+        f"{experiment.objective} on {problems} ({direction} is better): "
+        f"{_average(experiment, experiment.baseline)}."
+    )
+    rivals = [_about(experiment, method, gain) for method, gain in gains.items()]
+    return Verdict(outcome, headline, (opening, *rivals, *_caveat_or_speed(experiment, gains)))
+
+
+def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, str]:
+    remembering = {gain.outcome for method, gain in gains.items() if METHODS[method].remembers}
+    outcomes = remembering or {gain.outcome for gain in gains.values()}
+    if {"better", "worse"} <= outcomes:
+        return "unclear", "Mixed results"
+    outcome = next(outcome for outcome in HEADLINES if outcome in outcomes)
+    if outcome in ("better", "worse") and not (remembering and experiment.baseline == "ga"):
+        winners = " and ".join(METHODS[m].label for m, g in gains.items() if g.outcome == outcome)
+        return outcome, f"{winners} did {outcome} than {METHODS[experiment.baseline].label}"
+    return outcome, HEADLINES[outcome]
+
+
+def _average(experiment: Experiment, method: str) -> str:
+    return f"{METHODS[method].label} averaged {number(late_means(experiment, method).mean())}"
+
+
+def _about(experiment: Experiment, method: str, gain: Gain) -> str:
+    average = _average(experiment, method)
+    if gain.ties == gain.repeats:
+        return f"{average}, exactly the same."
+    change = f"{number(abs(gain.mean))} {'better' if gain.mean > 0 else 'worse'}"
+    if np.isnan(gain.low):
+        return f"{average}: {change}."
+    if gain.low > 0 or gain.high < 0:
+        span = " to ".join(map(number, sorted([abs(gain.low), abs(gain.high)])))
+    else:
+        span = f"{number(abs(gain.low))} worse to {number(gain.high)} better"
+    luck = " That could be luck." if gain.outcome == "unclear" else ""
+    return (
+        f"{average}: {change} (95% interval: {span}), and ahead in {gain.wins} of "
+        f"{gain.repeats} repeats.{luck}"
+    )
+
+
+def _caveat_or_speed(experiment: Experiment, gains: dict[str, Gain]) -> list[str]:
+    method, gain = next(iter(gains.items()))
+    if gain.outcome == "too few":
+        return [f"It takes at least {gain.repeats_needed} repeats to tell this from luck."]
+    if len(gains) > 1 or gain.outcome == "unclear":
+        return []
+    times = times_to_target(experiment)
+    rival, baseline = times[method], times[experiment.baseline]
+    return [
+        f"With the same number of tries, {METHODS[method].label} reached a shared target on "
+        f"{rival.success_rate:.0%} of those problems and {METHODS[experiment.baseline].label} on "
+        f"{baseline.success_rate:.0%}."
+    ]

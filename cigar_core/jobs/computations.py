@@ -1,0 +1,58 @@
+"""One-off work on stored results, such as a replay. It can be done again, so few are kept."""
+
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from cigar_core.experiment.methods import Stop
+from cigar_core.experiment.replay import frames, replay
+from cigar_core.experiment.unit import Arrays
+from cigar_core.jobs.experiments import load_experiment
+from cigar_core.jobs.job import Job, Progress, Task
+from cigar_core.store import Record, Workspace, open_store, pack, unpack
+
+COMPUTATIONS = {
+    "replay": "cigar_core.jobs.computations:replay_frames",
+}
+"""Functions of a workspace, a `Stop` and JSON keyword arguments, which return arrays."""
+KEPT = 20
+
+
+def request_computation(workspace: Workspace, name: str, **arguments: Any) -> Record:
+    """The record of this computation, queued for the worker if it is new."""
+    request = {"name": name, "arguments": arguments}
+    earlier = workspace.records("computation")
+    for record in earlier:
+        if record.request == request:
+            return record
+    for record in earlier[KEPT:]:
+        if record.kind == "computation":
+            workspace.delete(record.id)
+    return workspace.create("computation", request=request, status="queued")
+
+
+def computed(workspace: Workspace, record_id: str) -> Arrays:
+    return unpack(workspace.part(record_id, "result") or b"")
+
+
+def replay_frames(workspace: Workspace, stop: Stop, experiment: str, **run: Any) -> Arrays:
+    return frames(replay(load_experiment(workspace, experiment), stop=stop, **run))
+
+
+class ComputationJob(Job):
+    _started = False
+
+    def next_task(self) -> Task | None:
+        if self._started:
+            return None
+        self._started = True
+        return partial(_compute, self.workspace.home, self.workspace.owner, self.record.request)
+
+    def accept(self, result: bytes) -> Progress:
+        return Progress(1.0, {"result": result})
+
+
+def _compute(home: Path, owner: str, request: dict[str, Any], stop: Stop) -> bytes:
+    function = resolve_name(COMPUTATIONS[request["name"]])
+    return pack(function(Workspace(open_store(home), owner), stop, **request["arguments"]))

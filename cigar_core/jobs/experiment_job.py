@@ -1,0 +1,86 @@
+"""An experiment as slices of its units, so that it shows progress and takes turns with others."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from cigar_core.domains import load_domain
+from cigar_core.errors import CigarError
+from cigar_core.experiment.methods import Stop
+from cigar_core.experiment.result import UnitKey
+from cigar_core.experiment.unit import Unit
+from cigar_core.experiment.walk import Walk
+from cigar_core.jobs.experiments import (
+    load_experiment,
+    part_name,
+    stored_settings,
+    summarise,
+    unit_keys,
+)
+from cigar_core.jobs.job import Job, Progress, Task
+from cigar_core.store import Record, Workspace, pack, unpack
+from cigar_core.version import ENGINE_VERSION
+
+SLICE_SECONDS = 0.4
+SLICE_SECONDS_PER_RUN = 0.001
+"""A longer unit is slower to send between processes, so its slices grow."""
+
+
+@dataclass
+class Slice:
+    key: UnitKey
+    paused: Walk | None
+    remaining: int
+    parts: dict[str, bytes]
+
+
+def run_slice(key: UnitKey, walk: Walk, stop: Stop) -> Slice | None:
+    walk.advance(SLICE_SECONDS + SLICE_SECONDS_PER_RUN * len(walk.unit), stop)
+    if stop():
+        return None
+    parts = {part_name("scores", key): pack(walk.unit.scores())}
+    if walk.remaining:
+        return Slice(key, walk, walk.remaining, parts)
+    return Slice(key, None, 0, parts | {part_name("details", key): pack(walk.unit.details())})
+
+
+class ExperimentJob(Job):
+    brief_tasks = True
+
+    def __init__(self, workspace: Workspace, record: Record) -> None:
+        super().__init__(workspace, record)
+        if record.request["engine"] != ENGINE_VERSION:
+            raise CigarError("Another version of CIGAR began this experiment. Run it afresh.")
+        self._settings = stored_settings(record)
+        self._domain = load_domain(self._settings.domain)
+        keys, stored = unit_keys(self._settings), set(workspace.part_names(record.id))
+        self._waiting = deque(key for key in keys if part_name("details", key) not in stored)
+        self._paused: deque[tuple[UnitKey, Walk]] = deque()
+        self._remaining = dict.fromkeys(self._waiting, self._settings.problems)
+        self._total = len(keys) * self._settings.problems
+        self._done = self._total - sum(self._remaining.values())
+
+    def next_task(self) -> Task | None:
+        # The methods of one repeat advance together, since curves show only what all have solved.
+        if self._waiting and (not self._paused or self._waiting[0][1] == self._paused[0][0][1]):
+            key = self._waiting.popleft()
+            return partial(run_slice, key, self._begin(key))
+        return partial(run_slice, *self._paused.popleft()) if self._paused else None
+
+    def accept(self, result: Slice) -> Progress:
+        if result.paused:
+            self._paused.append((result.key, result.paused))
+        self._done += self._remaining[result.key] - result.remaining
+        self._remaining[result.key] = result.remaining
+        return Progress(self._done / self._total, result.parts)
+
+    def summary(self) -> dict[str, Any]:
+        return summarise(load_experiment(self.workspace, self.record.id))
+
+    def _begin(self, key: UnitKey) -> Walk:
+        inherited = None
+        if self.record.request["first"]:
+            data = self.workspace.part(self.record.id, part_name("inherited", key))
+            inherited = Unit.restore(self._domain.problem, unpack(data or b""))
+        return Walk(self._domain, self._settings, *key, inherited)

@@ -1,0 +1,127 @@
+"""Experiments in the store: creating, finding and reading them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from cigar_core.controls import controls
+from cigar_core.domains import domain_table, load_domain
+from cigar_core.errors import SettingsError
+from cigar_core.experiment.result import Experiment, UnitKey
+from cigar_core.experiment.unit import Arrays
+from cigar_core.experiment.verdict import verdict
+from cigar_core.settings import Settings
+from cigar_core.store import Record, Workspace, pack, unpack
+from cigar_core.version import ENGINE_VERSION
+
+
+def part_name(kind: str, key: UnitKey) -> str:
+    return f"{kind}/{key[0]}/{key[1]}"
+
+
+def unit_keys(settings: Settings) -> list[UnitKey]:
+    return [(method, repeat) for repeat in range(settings.repeats) for method in settings.methods]
+
+
+def create_experiment(workspace: Workspace, settings: Settings, **fields: Any) -> Record:
+    """Queue an experiment for the worker, unless `fields` gives it another status."""
+    first, parts = 0, {}
+    if earlier := continued_experiment(workspace, settings):
+        first = earlier.first + earlier.settings.problems
+        for key in unit_keys(settings):
+            arrays = {**earlier.scores[key], **(earlier.details(key) or {})}
+            parts[part_name("inherited", key)] = pack(arrays)
+    defaults = {"status": "queued", "title": default_title(settings)}
+    request = _request(settings, first)
+    return workspace.create("experiment", parts, request=request, **(defaults | fields))
+
+
+def save_experiment(workspace: Workspace, experiment: Experiment, **fields: Any) -> Record:
+    """Store an experiment that has already finished."""
+    parts = {}
+    for key, scores in experiment.scores.items():
+        parts[part_name("scores", key)] = pack(scores)
+        parts[part_name("details", key)] = pack(experiment.details(key) or {})
+    return workspace.create(
+        "experiment",
+        parts,
+        request=_request(experiment.settings, experiment.first),
+        summary=summarise(experiment),
+        progress=1.0,
+        **({"title": default_title(experiment.settings)} | fields),
+    )
+
+
+def load_experiment(workspace: Workspace, experiment_id: str) -> Experiment:
+    record = workspace.view(experiment_id, "experiment")
+    settings = stored_settings(record)
+    parts = workspace.parts(record.id, "scores/")
+    names = {key: part_name("scores", key) for key in unit_keys(settings)}
+
+    def details(key: UnitKey) -> Arrays | None:
+        data = workspace.part(record.id, part_name("details", key))
+        if data is None or names[key] not in parts:
+            return None
+        arrays = unpack(data)
+        # The unit may have finished after its scores were read.
+        return arrays | unpack(workspace.part(record.id, names[key]) or b"")
+
+    return Experiment(
+        settings=settings,
+        objective=record.request["objective"],
+        maximise=record.request["maximise"],
+        scores={key: unpack(parts[name]) for key, name in names.items() if name in parts},
+        details=details,
+        first=record.request["first"],
+        id=record.id,
+    )
+
+
+def stored_settings(record: Record) -> Settings:
+    """Not checked again: what was stored must open even if limits change or its domain is gone."""
+    values = record.request["settings"]
+    known = values["domain"] in domain_table()
+    model: type[Settings] = load_domain(values["domain"]).settings if known else Settings
+    return model.model_construct(**(values | {"methods": tuple(values["methods"])}))
+
+
+def continued_experiment(workspace: Workspace, settings: Settings) -> Experiment | None:
+    """The experiment whose memory `settings` starts with, if its cases fit."""
+    if not settings.continues:
+        return None
+    if workspace.view(settings.continues, "experiment").status != "finished":
+        raise SettingsError("Only a finished experiment can be continued.")
+    earlier = load_experiment(workspace, settings.continues)
+    shape = [c.name for c in controls(type(settings)).values() if c.level == "problem"]
+    for name in ("domain", *shape):
+        before = getattr(earlier.settings, name, None)
+        if name != "stream" and getattr(settings, name) != before:
+            raise SettingsError(f"To continue with this memory, {name} must stay {before!r}.")
+    if not set(unit_keys(settings)) <= set(earlier.scores):
+        raise SettingsError(
+            f"This memory exists for up to {earlier.settings.repeats} repeats of the methods "
+            f"{', '.join(earlier.methods)}; ask for no more than that."
+        )
+    return earlier
+
+
+def default_title(settings: Settings) -> str:
+    more = "more " if settings.continues else ""
+    noun = "problem" if settings.problems == 1 else "problems"
+    return (
+        f"{load_domain(settings.domain).title}: {settings.problems} {more}{settings.stream} {noun}"
+    )
+
+
+def summarise(experiment: Experiment) -> dict[str, Any]:
+    return asdict(verdict(experiment))
+
+
+def _request(settings: Settings, first: int) -> dict[str, Any]:
+    domain = load_domain(settings.domain)
+    return {
+        "settings": settings.model_dump(mode="json"),
+        "objective": domain.objective,
+        "maximise": domain.maximise,
+        "first": first,
+        "engine": ENGINE_VERSION,
+    }

@@ -1,0 +1,44 @@
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from cigar_core.store import Record, Workspace
+
+KINDS = {
+    "experiment": "cigar_core.jobs.experiment_job:ExperimentJob",
+    "computation": "cigar_core.jobs.computations:ComputationJob",
+}
+"""What carries out each kind of queued record."""
+
+Task = Callable[[Callable[[], bool]], Any]
+"""Picklable and repeatable. It runs in another process, and asks its argument whether to stop."""
+
+
+@dataclass
+class Progress:
+    """What a task's result adds to the record."""
+
+    share: float
+    parts: dict[str, bytes] = field(default_factory=dict)
+
+
+class Job(ABC):
+    """A record's work, cut into tasks. Its methods run in the coordinating process."""
+
+    brief_tasks = False
+    """Whether tasks end within a second or so, and need no store: such may go to a cluster."""
+
+    def __init__(self, workspace: Workspace, record: Record) -> None:
+        self.workspace = workspace
+        self.record = record
+
+    @abstractmethod
+    def next_task(self) -> Task | None:
+        """None if there is nothing to start. With none running either, the job is finished."""
+
+    @abstractmethod
+    def accept(self, result: Any) -> Progress: ...
+
+    def summary(self) -> dict[str, Any]:
+        return {}

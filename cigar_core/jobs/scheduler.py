@@ -1,0 +1,189 @@
+"""Runs the tasks of several jobs in fair turns, and writes what comes back to the store."""
+
+import logging
+import time
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any
+
+from filelock import BaseFileLock, Timeout
+
+from cigar_core.errors import CigarError, NotFoundError, StoreError
+from cigar_core.jobs.executors import Executor, Flag
+from cigar_core.jobs.job import KINDS, Job, Task
+from cigar_core.store import Store, Workspace
+
+TICK_SECONDS = 0.05
+MAX_CRASHES_IN_A_ROW = 12
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Claim:
+    """A job that this process is coordinating."""
+
+    job: Job
+    lock: BaseFileLock
+    executor: Executor
+    flag: Flag
+    open: bool = True
+    retries: list[Task] = field(default_factory=list)
+    crashes: int = 0
+    last_turn: float = 0.0
+    first_result: tuple[float, float] | None = None
+    """Its time and share. The pace is measured from here, after any compiling."""
+
+    @property
+    def id(self) -> str:
+        return self.job.record.id
+
+
+class Scheduler:
+    """Brief and long tasks have lanes of their own, so that neither waits behind the other."""
+
+    def __init__(self, store: Store, local: Executor, cluster: Executor | None = None) -> None:
+        self._store = store
+        self._executors = {True: cluster or local, False: local}
+        self._claims: list[Claim] = []
+        self._running: dict[Future[Any], tuple[Claim, Task]] = {}
+        self._owner_turns: dict[str, float] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._claims)
+
+    def claim(self, record_id: str, *, resume: bool = False) -> bool:
+        """Take up a queued job, or with `resume` any unfinished one, if no one else has it."""
+        if any(claim.id == record_id for claim in self._claims):
+            return False
+        lock = self._store.lock(record_id)
+        try:
+            lock.acquire(timeout=1 if resume else 0)
+        except Timeout:
+            return False
+        with self._failing(record_id):
+            with self._store.vault.transaction():
+                record = self._store.record(record_id)
+                if not (record.active or (resume and record.resumable)):
+                    lock.release()
+                    return False
+                self._store.update(record_id, status="running", message="")
+            job: Job = resolve_name(KINDS[record.kind])(
+                Workspace(self._store, record.owner), record
+            )
+            executor = self._executors[job.brief_tasks]
+            self._claims.append(Claim(job, lock, executor, executor.new_flag()))
+            return True
+        lock.release()
+        return False
+
+    def step(self) -> None:
+        """Start what there is room for, then wait a moment for results."""
+        for claim in self._claims:
+            if claim.open and not self._is_wanted(claim):
+                self._close(claim)
+        for brief in (True, False):
+            self._fill_lane(brief)
+        self._release_closed()
+        if self._running:
+            for future in wait(self._running, TICK_SECONDS, FIRST_COMPLETED).done:
+                self._collect(future)
+
+    def abandon(self) -> None:
+        """Stop every task and let go of every job; the store keeps what has finished."""
+        for claim in self._claims:
+            self._close(claim)
+        wait(self._running, timeout=5)
+        self._running.clear()
+        self._release_closed()
+
+    def _fill_lane(self, brief: bool) -> None:
+        lane = [claim for claim in self._claims if claim.job.brief_tasks == brief]
+        free = self._executors[brief].slots - sum(map(self._tasks_of, lane))
+        candidates = [claim for claim in lane if claim.open]
+        while candidates and free > 0:
+            claim = min(candidates, key=self._turn)
+            if self._start_task(claim):
+                claim.last_turn = self._owner_turns[claim.job.record.owner] = time.monotonic()
+                free -= 1
+            else:
+                candidates.remove(claim)
+
+    def _turn(self, claim: Claim) -> tuple[float, float]:
+        """The owner who has waited longest goes first, with the job that has waited longest."""
+        return self._owner_turns.get(claim.job.record.owner, 0.0), claim.last_turn
+
+    def _start_task(self, claim: Claim) -> bool:
+        with self._failing(claim.id):
+            if task := claim.retries.pop() if claim.retries else claim.job.next_task():
+                self._running[claim.executor.submit(task, claim.flag)] = (claim, task)
+                return True
+            if self._tasks_of(claim):
+                return False
+            summary = claim.job.summary()
+            self._store.update(
+                claim.id, status="finished", progress=1.0, seconds_left=None, summary=summary
+            )
+        self._close(claim)
+        return False
+
+    def _collect(self, future: "Future[Any]") -> None:
+        claim, task = self._running.pop(future)
+        if not claim.open:
+            return
+        with self._failing(claim.id):
+            if isinstance(future.exception(), BrokenExecutor):
+                claim.crashes += 1
+                if claim.crashes > MAX_CRASHES_IN_A_ROW * claim.executor.slots:
+                    raise CigarError("The work keeps being killed, perhaps for lack of memory.")
+                claim.retries.append(task)
+                return
+            claim.crashes = 0
+            progress = claim.job.accept(future.result())
+            left = self._seconds_left(claim, progress.share)
+            self._store.update(claim.id, progress.parts, progress=progress.share, seconds_left=left)
+            return
+        self._close(claim)
+
+    def _seconds_left(self, claim: Claim, share: float) -> float | None:
+        now = time.monotonic()
+        since, share_then = claim.first_result = claim.first_result or (now, share)
+        if share <= share_then or now - since < 1:
+            return None
+        return (now - since) * (1 - share) / (share - share_then)
+
+    def _is_wanted(self, claim: Claim) -> bool:
+        with suppress(NotFoundError, StoreError):
+            return self._store.record(claim.id).status == "running"
+        return False
+
+    def _tasks_of(self, claim: Claim) -> int:
+        return sum(owner is claim for owner, _ in self._running.values())
+
+    def _close(self, claim: Claim) -> None:
+        claim.open = False
+        if self._tasks_of(claim):
+            claim.flag.set()
+
+    def _release_closed(self) -> None:
+        for claim in [c for c in self._claims if not c.open and not self._tasks_of(c)]:
+            claim.flag.clear()
+            claim.lock.release()
+            self._claims.remove(claim)
+
+    @contextmanager
+    def _failing(self, record_id: str) -> Iterator[None]:
+        """One job's error goes on its record and does not disturb the others."""
+        try:
+            yield
+        except Exception as error:
+            message = str(error)
+            if not isinstance(error, CigarError):
+                log.exception("Job %s failed", record_id)
+                message = f"Something unexpected went wrong: {error!r}"
+            with suppress(NotFoundError):
+                self._store.update(record_id, status="failed", message=message, seconds_left=None)

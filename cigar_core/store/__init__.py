@@ -1,0 +1,18 @@
+"""Everything that is kept on disk. No other package touches diskcache."""
+
+from cigar_core.store.codec import pack, unpack
+from cigar_core.store.record import Record, Status
+from cigar_core.store.store import Store, open_store
+from cigar_core.store.workspace import OPERATOR, Workspace, operator_workspace
+
+__all__ = [
+    "OPERATOR",
+    "Record",
+    "Status",
+    "Store",
+    "Workspace",
+    "open_store",
+    "operator_workspace",
+    "pack",
+    "unpack",
+]

@@ -1,0 +1,102 @@
+"""One person's view of the store. Ownership is checked here, on every access."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
+from typing import Any
+
+from cigar_core.errors import NotFoundError, StoreError
+from cigar_core.store.record import Record
+from cigar_core.store.store import Store, open_store
+
+OPERATOR = "operator"
+SHAREABLE = ("experiment", "study")
+"""Kinds that anyone who knows the id may look at. Only the owner may change them."""
+
+
+class Workspace:
+    def __init__(self, store: Store, owner: str) -> None:
+        self._store = store
+        self.owner = owner
+        self.home = store.home
+
+    def create(self, kind: str, parts: Mapping[str, bytes] | None = None, **fields: Any) -> Record:
+        """Store a new record. With `status="queued"` it is a job for the worker."""
+        record = Record(kind=kind, owner=self.owner, **fields)
+        if record.parent:
+            self.own(record.parent)
+        return self._store.add(record, parts)
+
+    def records(self, *kinds: str) -> list[Record]:
+        """This workspace's records of these kinds, newest first. Damaged ones are always listed."""
+        found = []
+        for record_id in reversed(self._store.listed(f"owner/{self.owner}")):
+            try:
+                with suppress(NotFoundError):
+                    found.append(self._store.record(record_id))
+            except StoreError:
+                found.append(Record(id=record_id, kind="", owner=self.owner, status="damaged"))
+        return [record for record in found if record.kind in kinds or record.status == "damaged"]
+
+    def view(self, record_id: str, *kinds: str) -> Record:
+        """A record of this workspace or a shareable one, and of one of `kinds` if given."""
+        record = self._store.record(record_id)
+        visible = record.owner == self.owner or record.kind in SHAREABLE
+        if not visible or (kinds and record.kind not in kinds):
+            raise NotFoundError("Nothing of this kind is stored under this id.")
+        return record
+
+    def own(self, record_id: str, *kinds: str) -> Record:
+        record = self.view(record_id, *kinds)
+        if record.owner != self.owner:
+            raise NotFoundError("This belongs to someone else, so you can only look at it.")
+        return record
+
+    def part(self, record_id: str, name: str) -> bytes | None:
+        return self._store.part(self.view(record_id).id, name)
+
+    def part_names(self, record_id: str) -> list[str]:
+        """In the order they were first written."""
+        return self._store.part_names(self.view(record_id).id)
+
+    def parts(self, record_id: str, prefix: str = "") -> dict[str, bytes]:
+        names = self.part_names(record_id)
+        found = {n: self._store.part(record_id, n) for n in names if n.startswith(prefix)}
+        return {name: data for name, data in found.items() if data is not None}
+
+    def update(
+        self, record_id: str, parts: Mapping[str, bytes] | None = None, **changes: Any
+    ) -> Record:
+        return self._store.update(self.own(record_id).id, parts, **changes)
+
+    def stop(self, record_id: str) -> None:
+        with self._store.vault.transaction():
+            for record in self._with_pieces(record_id):
+                if record.active:
+                    self._store.update(record.id, status="stopped", seconds_left=None)
+
+    def resume(self, record_id: str) -> None:
+        """Put unfinished work back in the worker's queue."""
+        with self._store.vault.transaction():
+            for record in self._with_pieces(record_id):
+                if record.resumable:
+                    self._store.update(record.id, status="queued", message="")
+
+    def delete(self, record_id: str) -> None:
+        if record_id not in self._store.listed(f"owner/{self.owner}"):
+            self.own(record_id)
+        self._store.delete(record_id, self.owner)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._store.vault.transaction()
+
+    def _with_pieces(self, record_id: str) -> list[Record]:
+        records = [self.own(record_id)]
+        for piece in self._store.listed(f"pieces/{record_id}"):
+            with suppress(NotFoundError):
+                records.append(self.own(piece))
+        return records
+
+
+def operator_workspace() -> Workspace:
+    """The workspace of the command line and the Python API."""
+    return Workspace(open_store(), OPERATOR)
