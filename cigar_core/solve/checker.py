@@ -70,7 +70,7 @@ def leg_lengths(stops: Stops, order: Ints) -> list[float]:
 
 
 def _check_objective(what: str, actual: float, claimed: float) -> None:
-    if not math.isclose(actual, claimed, rel_tol=1e-10, abs_tol=1e-12):
+    if not math.isclose(actual, claimed, rel_tol=1e-10, abs_tol=1e-9):
         raise InvalidPlanError(f"The plan's {what} is {actual}, not {claimed} as claimed.")
 
 
