@@ -14,7 +14,7 @@ def draw(problem: Assignment, genome: Genome) -> Drawing:
     np.put_along_axis(sent, problem.decode(genome), True, axis=1)
     risky, size = problem.risk > 0, problem.size
     figure = theme.blank_figure(height=90 + ROW_PIXELS * max(size, 4))
-    _add_trips(figure, np.argwhere(~sent & ~risky), "Safe, not taken", theme.NEUTRAL, 1, "dot")
+    _add_trips(figure, np.argwhere(~sent & ~risky), "Safe, unused", theme.NEUTRAL, 1, "dot")
     _add_trips(figure, np.argwhere(sent & risky), "Risky trip", theme.ALERT, 2, "dash")
     _add_trips(figure, np.argwhere(sent & ~risky), "Safe trip", theme.ACCENT, 2.5, "solid")
     _add_places(figure, 0, "Platform", ["square"] * size, [f"Value {v:.2f}" for v in problem.value])
@@ -29,7 +29,7 @@ def draw(problem: Assignment, genome: Genome) -> Drawing:
         xaxis={"visible": False, "range": [-0.02, 1.02]},
         yaxis={"visible": False, "range": [size - 0.5, -0.5]},
         margin={"l": 80, "r": 85},
-        legend={"traceorder": "reversed", "xref": "container"},
+        legend={"traceorder": "reversed"},
     )
     terms = problem.terms(genome)
     return Drawing(

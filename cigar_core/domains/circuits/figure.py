@@ -34,8 +34,9 @@ def draw(circuit: Circuit, genome: Genome) -> Drawing:
     return Drawing(
         grid_figure(describe_gates(gates, second_rows)),
         f"Signals flow {flow}, and each box is a logic gate. A gate's input A is the straight "
-        "wire and B the slanting one; an input that it ignores is not drawn. Grey gates cannot "
-        "affect the output. Point at a gate to see what it does.",
+        "wire and B the slanting one; an input that it ignores is not drawn. The longest wires "
+        "join the two edges of the grid, which count as neighbours. Grey gates cannot affect the "
+        "output. Point at a gate to see what it does.",
         {
             "Correct outputs": f"{rows - len(wrong)} of {rows}",
             "Gates in use": f"{used_gates(gates, second_rows).sum()} of {gates.size}",

@@ -11,9 +11,9 @@ import plotly.graph_objects as go
 from cigar_core import theme
 from cigar_core.domains.circuits.wiring import input_names
 
-MOST_COLUMNS_ACROSS = 6
+MOST_COLUMNS_ACROSS = 5
 """Longer grids run down the page, which keeps their labels legible on a narrow screen."""
-STEP_PIXELS = 54
+STEP_PIXELS = 58
 
 
 class Style(NamedTuple):
@@ -70,8 +70,8 @@ class _Canvas:
 
     def __init__(self, rows: int, columns: int) -> None:
         self.rows, self.columns, self.down = rows, columns, runs_down(columns)
-        self.half = 0.27 + 0.46j if self.down else 0.34 + 0.3j
-        self.font_size = 9 if self.down or columns > 4 else 11
+        self.half = 0.24 + 0.45j if self.down else 0.3 + 0.3j
+        self.font_size = 10 if self.down or columns > 3 else 12
         along = [-1.15, columns + 0.15] if self.down else [-1.35, columns + 0.25]
         across = [-0.55, rows - 0.45]
         x, y = (across, along) if self.down else (along, across)
@@ -116,7 +116,7 @@ class _Canvas:
             mode="text",
             text=[_lines(gate.label) for gate in gates.values()],
             textfont={"size": self.font_size},
-            opacity=style.opacity,
+            opacity=style.opacity**0.5,
             hovertext=[_lines(gate.note or gate.label) for gate in gates.values()],
             hoverinfo="text",
             showlegend=False,

@@ -14,15 +14,17 @@ def draw(landscape: Landscape, genome: Genome, population: Genomes | None = None
     axis, heights = ground(landscape)
     _add_ground(figure, axis, heights)
     if population is not None:
-        _add_points(figure, landscape, population, "Other candidates", "circle", 6, "white")
+        _add_points(figure, landscape, population, "Population", "circle", 6, "white")
     _add_points(figure, landscape, landscape.optimum[None], "Lowest point", "star", 19, "white")
     _add_points(figure, landscape, genome[None], "Best found", "diamond", 10, theme.ALERT)
     frame = {"range": [axis[0], axis[-1]], "constrain": "domain", "showgrid": False}
-    figure.update_layout(xaxis=frame, yaxis=frame | {"scaleanchor": "x"})
+    figure.update_layout(xaxis=frame, yaxis=frame | {"scaleanchor": "x", "constraintoward": "top"})
     caption = (
         "The landscape from above: dark ground is low, and lower is better. The star is the true "
         "lowest point and the diamond the best that the search found."
     )
+    if population is not None:
+        caption += " The dots are the population: the other solutions that the search was holding."
     if len(genome) > 2:
         caption += (
             f" A solution has {len(genome)} numbers and the map shows the first two, with the rest "

@@ -10,7 +10,7 @@ from cigar_core.domains.jobshop.critical import critical_path
 from cigar_core.problem import Floats, Ints
 
 CAPTION = (
-    "Each row is a machine and each bar a task; a job keeps its colour from machine to machine. "
+    "Each row is a machine and each bar a task; a job keeps its colour and label on every machine. "
     "The outlined bars are the critical path: each waits for the one before, so a delay to any of "
     "them delays the finish. Point at a bar for its times, or drag to zoom in."
 )
@@ -51,10 +51,10 @@ def gantt(
     figure.add_scatter(
         **_outlines(machine[path], start[path], end[path]),
         mode="lines",
-        line={"color": theme.ALERT, "width": 2},
+        line={"color": theme.ALERT, "width": 2 if len(job) <= MOST_BARS else 1},
         fill="toself",
         fillcolor=theme.faded(theme.ALERT, 0.12),
-        name="Critical path: the tasks that set the finishing time",
+        name="Critical path",
         showlegend=True,
         hoverinfo="skip",
     )
@@ -67,7 +67,6 @@ def gantt(
             "ticktext": [_label(machine_names[row]) for row in named],
             "showgrid": False,
         },
-        legend={"xref": "container"},
         uniformtext={"minsize": 9, "mode": "hide"},
         hovermode="closest",
     )

@@ -48,5 +48,5 @@ def tour_map(points: Floats, order: Ints, names: Sequence[str] | None = None) ->
         showlegend=True,
         hoverinfo="skip",
     )
-    figure.update_layout(yaxis={"scaleanchor": "x"}, hovermode="closest")
+    figure.update_layout(xaxis={"showgrid": True}, yaxis={"scaleanchor": "x"}, hovermode="closest")
     return figure
