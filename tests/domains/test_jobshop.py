@@ -1,5 +1,5 @@
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cigar_core.domains import make_settings
 from cigar_core.domains.jobshop import JobShop
 from cigar_core.domains.jobshop.critical import critical_path
-from cigar_core.domains.jobshop.gantt import MOST_BARS, MOST_NAMED_ROWS, gantt
+from cigar_core.domains.jobshop.gantt import MOST_BARS, MOST_NAMED_ROWS, THICKNESS, gantt
 
 
 def settings(**values):
@@ -83,6 +83,13 @@ def test_the_critical_path_ignores_rounding_but_stops_at_a_wait():
     assert critical_path(same, same, np.array([-2, 0.1, 0.3]), duration).tolist() == [1, 2]
 
 
+def test_the_critical_path_passes_through_tasks_of_no_length_in_any_listed_order():
+    columns = schedule([(0, 0, 3.0), (0, 1, 0.0), (1, 1, 0.0), (1, 2, 2.0)])
+    for order in map(np.array, permutations(range(4))):
+        path = critical_path(*(column[order] for column in columns))
+        assert order[path].tolist() == [0, 1, 2, 3]
+
+
 TASKS = st.tuples(st.integers(0, 4), st.integers(0, 3), st.sampled_from([0.0, 0.1, 0.7, 1.0, 2.5]))
 
 
@@ -103,11 +110,13 @@ def test_the_drawing_shows_every_task_and_outlines_a_whole_makespan():
     shop = JobShop().stranger(settings(jobs=6, machines=4), rng)
     genome = shop.encoding.random(1, rng)[0]
     drawing, makespan = JobShop().draw(shop, genome), shop.evaluate(genome[None])[0]
-    bars, critical = drawing.figure.data
+    bars, critical, outlined = drawing.figure.data
     assert np.array_equal(bars.base, fangs_starts(shop, genome).ravel())
     assert np.array_equal(bars.x, shop.durations.ravel())
     assert np.array_equal(bars.y, shop.machines.ravel())
-    assert (critical.x[1::6] - critical.x[::6]).sum() == makespan
+    outline = np.dot(critical.x[:-1], critical.y[1:]) - np.dot(critical.x[1:], critical.y[:-1])
+    assert outline / 2 == pytest.approx(makespan * THICKNESS)  # the area that it encloses
+    assert (outlined.x[1::6] - outlined.x[::6]).sum() == makespan
     assert drawing.facts["Finishing time"] == f"{makespan:,.0f}"
 
 
@@ -119,6 +128,12 @@ def test_names_stay_text_in_a_gantt_chart(tasks):
     assert "&lt;b&gt;bold" in shown
     assert "<b>" not in shown
     assert "%{" not in shown
+
+
+def test_shortened_machine_names_keep_their_numbers():
+    names = [f"Vertical milling machine {number}" for number in (1, 2)]
+    figure = gantt(*schedule([(0, 0, 1.0), (0, 1, 1.0)]), ["Order"], names)
+    assert figure.layout.yaxis.ticktext == ("Vertical …achine 1", "Vertical …achine 2")
 
 
 def test_a_huge_gantt_chart_is_a_few_shapes_of_bounded_height():

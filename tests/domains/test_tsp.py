@@ -49,6 +49,12 @@ def test_names_follow_their_points_and_stay_text():
     assert line.hovertext[1] == "&lt;b&gt;<br>Stop 2 of 3"
 
 
+def test_long_names_are_left_to_the_hover():
+    line = tour_map(np.eye(2), np.arange(2), ["North " * 20, "South " * 20]).data[0]
+    assert line.text is None
+    assert line.hovertext[1].startswith("South South")
+
+
 @pytest.mark.parametrize(("stops", "mode"), [(1, "lines+markers+text"), (10_000, "lines")])
 def test_only_small_maps_get_dots_and_labels(stops, mode):
     line = tour_map(np.random.default_rng(0).random((stops, 2)), np.arange(stops)).data[0]

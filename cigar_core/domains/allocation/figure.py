@@ -22,7 +22,7 @@ def draw(problem: Assignment, genome: Genome) -> Drawing:
         figure,
         1,
         "Objective",
-        ["circle" if visited else "circle-open" for visited in sent.any(axis=0)],
+        ["circle" if visitors.any() else "circle-open" for visitors in sent.T],
         [f"Priority {priority:.2f}" for priority in problem.priority],
     )
     figure.update_layout(

@@ -1,40 +1,45 @@
+from collections import defaultdict
+
 import numpy as np
 
 from cigar_core.problem import Floats, Ints
 
-ROUNDING = 1e-9
+ROUNDING = 1e-12
 """Times closer than this share of the finishing time count as the same moment."""
 
 
 def critical_path(job: Ints, machine: Ints, start: Floats, duration: Floats) -> Ints:
     """The indices, in time order, of one chain of tasks that ends with the schedule.
 
-    Each starts as the one before it, of the same job or machine, ends. The chain begins at time 0
-    unless one of its tasks was held back for some other reason.
+    Each starts as the one before it, of the same job or machine, ends. The chain reaches as far
+    back as any does: to the first task, unless the schedule has a wait that nothing forces.
     """
-    end = start + duration
-    if not len(end):
+    if not len(start):
         return np.empty(0, np.int64)
-    slack = ROUNDING * np.abs(end).max()
-    # Midpoints put a task of no length before its successor even when their starts are rounded.
-    middle = start + duration / 2
-    predecessors = _previous(machine, middle), _previous(job, middle)
-    path = [int(end.argmax())]
-    while True:
-        task = path[-1]
-        holding = [
-            int(before)
-            for before in (previous[task] for previous in predecessors)
-            if before >= 0 and abs(start[task] - end[before]) <= slack
-        ]
-        if not holding:
-            return np.array(path[::-1], np.int64)
-        path.append(holding[0])
+    starts, ends = _moments(np.append(start, start + duration)).reshape(2, -1).tolist()
+    resources = np.column_stack([2 * machine, 2 * job + 1]).tolist()
+    releasing = defaultdict(list)
+    for task, end in enumerate(ends):
+        for resource in resources[task]:
+            releasing[resource, end].append(task)
+    # A search, not a walk: among tasks of no length, the times do not tell which waited for which.
+    finish = max(ends)
+    reached = [task for task, end in enumerate(ends) if end == finish]
+    following = dict.fromkeys(reached, -1)
+    for task in reached:
+        for resource in resources[task]:
+            for before in releasing.pop((resource, starts[task]), []):
+                if before not in following:
+                    following[before] = task
+                    reached.append(before)
+    path = [min(reached, key=lambda task: starts[task])]
+    while following[path[-1]] >= 0:
+        path.append(following[path[-1]])
+    return np.array(path, np.int64)
 
 
-def _previous(group: Ints, time: Floats) -> Ints:
-    """For each task, the one before it in its group, or -1."""
-    order = np.lexsort((time, group))
-    previous = np.full(len(group), -1)
-    previous[order[1:]] = np.where(group[order[1:]] == group[order[:-1]], order[:-1], -1)
-    return previous
+def _moments(times: Floats) -> Ints:
+    """The rank of each time, with times that differ only by rounding ranked alike."""
+    distinct, place = np.unique(times, return_inverse=True)
+    later = np.diff(distinct, prepend=distinct[0]) > ROUNDING * np.abs(distinct).max()
+    return np.cumsum(later, dtype=np.int64)[place]

@@ -10,9 +10,9 @@ from cigar_core.domains.jobshop.critical import critical_path
 from cigar_core.problem import Floats, Ints
 
 CAPTION = (
-    "Each row is a machine and each bar a task; a job keeps its colour and label on every machine. "
-    "The outlined bars are the critical path: each waits for the one before, so a delay to any of "
-    "them delays the finish. Point at a bar for its times, or drag to zoom in."
+    "Each row is a machine and each bar a task, coloured by its job and named where there is room. "
+    "The linked bars are the critical path: each waits for the one before, so a delay to any of "
+    "them delays the finish. Point at a bar for its job and times, or drag to zoom in."
 )
 JOB_COLOURS = [colour for colour in theme.PALETTE if colour not in (theme.ALERT, theme.NEUTRAL)]
 ROW_PIXELS = 24
@@ -48,16 +48,7 @@ def gantt(
         _add_bars(figure, machine, start, duration, shade, labels, notes)
     else:
         _add_shapes(figure, machine, start, end, shade, notes)
-    figure.add_scatter(
-        **_outlines(machine[path], start[path], end[path]),
-        mode="lines",
-        line={"color": theme.ALERT, "width": 2 if len(job) <= MOST_BARS else 1},
-        fill="toself",
-        fillcolor=theme.faded(theme.ALERT, 0.12),
-        name="Critical path",
-        showlegend=True,
-        hoverinfo="skip",
-    )
+    _add_chain(figure, machine[path], start[path], end[path], crowded=len(job) > MOST_BARS)
     named = range(0, rows, -(-rows // MOST_NAMED_ROWS) or 1)
     figure.update_layout(
         xaxis={"rangemode": "tozero"},
@@ -121,11 +112,38 @@ def _add_shapes(
     )
 
 
+def _add_chain(figure: go.Figure, row: Ints, start: Floats, end: Floats, crowded: bool) -> None:
+    """Tasks too thin to be outlined one by one are shaded."""
+    common = {"mode": "lines", "hoverinfo": "skip", "legendgroup": "critical"}
+    figure.add_scatter(
+        **_ribbon(row, start, end),
+        **common,
+        line={"color": theme.ALERT, "width": 1},
+        fill="toself" if crowded else "none",
+        fillcolor=theme.faded(theme.ALERT, 0.55),
+        name="Critical path",
+        showlegend=True,
+    )
+    if not crowded:
+        line = {"color": theme.ALERT, "width": 2.5}
+        figure.add_scatter(**_outlines(row, start, end), **common, line=line, showlegend=False)
+
+
 def _outlines(row: Ints, start: Floats, end: Floats) -> dict[str, Floats]:
     top, bottom, gap = row - THICKNESS / 2, row + THICKNESS / 2, np.full(len(row), np.nan)
     return {
         "x": np.column_stack([start, end, end, start, start, gap]).ravel(),
         "y": np.column_stack([top, top, bottom, bottom, top, gap]).ravel(),
+    }
+
+
+def _ribbon(row: Ints, start: Floats, end: Floats) -> dict[str, Floats]:
+    """One line around a chain of tasks: out along their tops and back along their bottoms."""
+    x, y = np.column_stack([start, end]).ravel(), row.repeat(2)
+    top, bottom = y - THICKNESS / 2, y + THICKNESS / 2
+    return {
+        "x": np.concatenate([x, x[::-1], x[:1]]),
+        "y": np.concatenate([top, bottom[::-1], top[:1]]),
     }
 
 
@@ -135,4 +153,6 @@ def _tint(colour: str) -> str:
 
 
 def _label(name: str) -> str:
-    return theme.plain(name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…")
+    """A long name keeps its end, which is often the number that tells it from the others."""
+    half = LONGEST_LABEL // 2
+    return theme.plain(name if len(name) <= LONGEST_LABEL else f"{name[:half]}…{name[1 - half :]}")

@@ -11,6 +11,8 @@ CAPTION = (
     "crosses itself, a shorter trip usually exists. Point at a stop for its place in the trip."
 )
 MOST_LABELS = 25
+MOST_LETTERS = 150
+"""Names that take more room than this, all together, are shown only on hover."""
 MOST_DOTS = 2000
 """More would hide the line, and slow the browser."""
 
@@ -20,18 +22,18 @@ def tour_map(points: Floats, order: Ints, names: Sequence[str] | None = None) ->
     stops = len(order)
     labels = [str(stop + 1) if names is None else theme.plain(names[stop]) for stop in order]
     x, y = points[np.append(order, order[:1])].T
+    labelled = stops <= MOST_LABELS and sum(map(len, labels)) <= MOST_LETTERS
+    inwards = np.where(x > (x.min() + x.max()) / 2, "top left", "top right")
     figure = theme.blank_figure(height=440)
     figure.add_scatter(
         x=x,
         y=y,
-        mode="lines"
-        + ("+markers" if stops <= MOST_DOTS else "")
-        + ("+text" if stops <= MOST_LABELS else ""),
+        mode="lines" + ("+markers" if stops <= MOST_DOTS else "") + ("+text" if labelled else ""),
         line={"color": theme.ACCENT, "width": 2 if stops <= 200 else 1},
         marker={"color": theme.ACCENT, "size": float(np.clip(50 / np.sqrt(stops), 2.5, 8))},
-        text=[*labels, ""] if stops <= MOST_LABELS else None,
-        textposition="top center",
-        cliponaxis=stops > MOST_LABELS,
+        text=[*labels, ""] if labelled else None,
+        textposition=inwards if labelled else None,
+        cliponaxis=not labelled,
         hovertext=[
             f"{labels[place % stops]}<br>Stop {place % stops + 1:,} of {stops:,}"
             for place in range(stops + 1)
