@@ -1,1 +1,29 @@
-"""Genetic algorithms that learn from experience."""
+"""Genetic algorithms that learn from experience.
+
+The public names load on first use, so that `cigar --help` does not wait for numba.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_MODULES = {
+    "api.experiments": ("Results", "open_experiment", "run_experiment"),
+    "api.own_problem": ("Solution", "list_case_bases", "optimise"),
+    "controls": ("setting",),
+    "domains": ("Domain", "Drawing"),
+    "encodings": ("Bits", "Permutation", "Reals", "Sequence", "Tour"),
+    "errors": ("CigarError", "FitnessError", "SettingsError"),
+    "settings": ("Settings",),
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cigar_core' has no attribute {name!r}")
+    return getattr(import_module(f"cigar_core.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,8 +1,10 @@
 """The table of domains. Each loads on first use; other packages add theirs by entry point."""
 
+import sys
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -36,8 +38,9 @@ def domain_table() -> dict[str, str]:
     return BUILT_IN | {entry.name: entry.value for entry in entry_points(group="cigar.domains")}
 
 
-def register_domain(reference: str) -> None:
-    """Trust `module:Class` in this process. Stored or shared settings never reach this."""
+def register_domain(reference: str, folder: Path) -> None:
+    """Let this process import `module:Class`, from `folder` too. The dashboard never calls this."""
+    sys.path.append(str(folder))
     domain_table()[reference] = reference
 
 

@@ -33,15 +33,14 @@ class Replay:
 def replay(
     experiment: Experiment, method: str, repeat: int, problem: int, stop: Stop | None = None
 ) -> Replay:
+    experiment.check_run(method, repeat, problem)
     domain, unit = experiment.domain, experiment.unit(method, repeat)
     if domain is None:
         raise CigarError(
             "This experiment's domain is not installed here, so it cannot be replayed."
         )
-    if unit is None or not experiment.first <= problem < len(unit):
-        raise CigarError(
-            f"There is no finished run of {method}, repeat {repeat}, problem {problem}."
-        )
+    if unit is None:
+        raise CigarError("This run has not finished, so it cannot be replayed.")
     stored = unit.runs[problem]
     if stored.evaluations * stored.genomes.shape[1] > MAX_GENES:
         raise CigarError(f"Runs are replayed up to {MAX_GENES:,} genes (tries × genome length).")
@@ -52,7 +51,7 @@ def replay(
 
 
 def frames(replayed: Replay) -> Arrays:
-    """Generation by member, best first: `values`, `origins` and `genomes`. Long runs are thinned."""
+    """`values`, `origins` and `genomes`, by generation and member, best first."""
     search, ledger = replayed.search, replayed.search.ledger
     origins = np.full(ledger.count, NATIVE, np.int8)
     origins[replayed.run.injections["evaluations"] - 1] = INJECTED

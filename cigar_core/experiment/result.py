@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.domains import AnyDomain, domain_table, load_domain
+from cigar_core.errors import SettingsError
 from cigar_core.experiment.unit import Arrays, Unit
 from cigar_core.problem import Floats, Table
 from cigar_core.settings import Settings
@@ -37,6 +38,8 @@ class Experiment:
     first: int = 0
     """The problems solved before this experiment, by the one that it continues."""
     id: str | None = None
+    title: str = ""
+    notes: str = ""
 
     @property
     def domain(self) -> AnyDomain | None:
@@ -58,6 +61,10 @@ class Experiment:
     @property
     def sign(self) -> int:
         return 1 if self.maximise else -1
+
+    @property
+    def last(self) -> int:
+        return self.first + self.settings.problems - 1
 
     @property
     def late(self) -> slice:
@@ -107,6 +114,20 @@ class Experiment:
         domain = self.domain
         problem: Any = domain.problem if domain else lambda **_: UnknownProblem()
         return Unit.restore(problem, {**self.scores[method, repeat], **details})
+
+    def units(self, repeat: int) -> dict[str, Unit]:
+        """The finished units of one repeat, by method."""
+        return {method: unit for method in self.methods if (unit := self.unit(method, repeat))}
+
+    def check_run(self, method: str, repeat: int, problem: int) -> None:
+        if method not in self.methods:
+            raise SettingsError(f"method must be one of {', '.join(self.methods)}; got {method}.")
+        for name, value, low, high in (
+            ("repeat", repeat, 0, self.settings.repeats - 1),
+            ("problem", problem, self.first, self.last),
+        ):
+            if not low <= value <= high:
+                raise SettingsError(f"{name} must be from {low} to {high}; got {value}.")
 
     def _rows(self, key: UnitKey) -> Table:
         return self.scores[key]["scores"][self.first :] if key in self.scores else np.empty(0)

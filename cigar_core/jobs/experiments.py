@@ -26,7 +26,7 @@ def create_experiment(workspace: Workspace, settings: Settings, **fields: Any) -
     """Queue an experiment for the worker, unless `fields` gives it another status."""
     first, parts = 0, {}
     if earlier := continued_experiment(workspace, settings):
-        first = earlier.first + earlier.settings.problems
+        first = earlier.last + 1
         for key in unit_keys(settings):
             arrays = {**earlier.scores[key], **(earlier.details(key) or {})}
             parts[part_name("inherited", key)] = pack(arrays)
@@ -47,7 +47,7 @@ def save_experiment(workspace: Workspace, experiment: Experiment, **fields: Any)
         request=_request(experiment.settings, experiment.first),
         summary=summarise(experiment),
         progress=1.0,
-        **({"title": default_title(experiment.settings)} | fields),
+        **({"title": experiment.title, "notes": experiment.notes} | fields),
     )
 
 
@@ -73,6 +73,8 @@ def load_experiment(workspace: Workspace, experiment_id: str) -> Experiment:
         details=details,
         first=record.request["first"],
         id=record.id,
+        title=record.title,
+        notes=record.notes,
     )
 
 

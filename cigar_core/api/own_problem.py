@@ -1,0 +1,109 @@
+"""A fitness function of your own, solved with a memory that lasts between programs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cigar_core.controls import setting, validate
+from cigar_core.encodings import Bits, Reals
+from cigar_core.engine.evaluation import fitness_error
+from cigar_core.errors import FitnessError, SettingsError
+from cigar_core.experiment.methods import make_method, search_with
+from cigar_core.jobs.case_bases import NamedCaseBase
+from cigar_core.memory.cases import CaseBase
+from cigar_core.methods import METHODS
+from cigar_core.problem import Encoding, Floats, Genome, Genomes
+from cigar_core.settings import SearchSettings
+from cigar_core.store import operator_workspace
+
+
+class OwnSettings(SearchSettings):
+    method: Annotated[
+        str,
+        setting("Method", "How memory is used.", "research", choices={m: m for m in METHODS}),
+    ] = "adaptive"
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    genome: Genome
+    value: float
+    evaluations: int
+    evaluations_to_best: int
+    unusable: int
+    """Evaluations that gave NaN, or infinity on the bad side; they rank worst."""
+    remembered: int
+    """How many earlier problems the memory held."""
+
+
+@dataclass(frozen=True, eq=False)
+class OwnProblem:
+    fitness: Callable[[Any], Any]
+    encoding: Encoding
+    maximise: bool
+    vectorised: bool
+    signature: Floats
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        # A wide copy: the function can neither overflow a byte nor change the population.
+        copies = genomes.astype(np.result_type(genomes, np.int64))
+        if self.vectorised:
+            return np.asarray(self.fitness(copies), np.float64)
+        values = np.empty(len(copies))
+        for row, genome in enumerate(copies):
+            try:
+                values[row] = float(self.fitness(genome))
+            except Exception as error:
+                raise fitness_error(error, genomes[row]) from error
+        return values
+
+
+def optimise(
+    fitness: Callable[[Any], Any],
+    encoding: Encoding,
+    *,
+    maximise: bool,
+    memory: str | None = None,
+    vectorised: bool = False,
+    signature: ArrayLike = (),
+    **settings: Any,
+) -> Solution:
+    """Search for the genome with the best `fitness`, with help from the case base `memory`.
+
+    `fitness` takes one genome, or with `vectorised` a matrix of them. `signature` is a vector
+    that describes the problem; only the method `cigar-problem` reads it.
+    """
+    checked = validate(OwnSettings, {"mutation": _usual_mutation(encoding), **settings})
+    vector = np.asarray(signature, np.float64).ravel()
+    problem = OwnProblem(fitness, encoding, maximise, vectorised, vector)
+    named = NamedCaseBase(operator_workspace(), memory, encoding, maximise) if memory else None
+    case_base = named.load() if named else CaseBase()
+    sizes = {len(known) for known in [vector, *case_base.signatures]}
+    if checked.method == "cigar-problem" and (len(sizes) > 1 or not len(vector)):
+        raise SettingsError("cigar-problem needs a signature of one length for every problem.")
+    remembered = len(case_base.runs)
+    run, _ = search_with(make_method(checked.method, checked, case_base), problem, (0, remembered))
+    if run.unusable == run.evaluations:
+        raise FitnessError(
+            f"None of {run.evaluations:,} genomes had a usable fitness: all were NaN."
+        )
+    if named:
+        named.add(vector, run)
+    genome = run.best_genome.astype(np.result_type(run.genomes, np.int64))
+    return Solution(
+        genome, run.best, run.evaluations, run.evaluations_to_best, run.unusable, remembered
+    )
+
+
+def list_case_bases() -> dict[str, int]:
+    """The name of each memory, with the number of problems in it."""
+    records = operator_workspace().records(NamedCaseBase.KIND)
+    return {record.title: record.parts for record in records if record.status != "damaged"}
+
+
+def _usual_mutation(encoding: Encoding) -> float:
+    """About one change in each child."""
+    return min(1 / encoding.length, 0.5) if isinstance(encoding, Bits | Reals) else 0.5

@@ -1,0 +1,111 @@
+"""Commands that start, list and remove work."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cigar_core.cli.shared import (
+    Changes,
+    Csv,
+    Id,
+    Json,
+    Preset,
+    Workers,
+    check_writable,
+    finish_with_progress,
+    parse_changes,
+    print_table,
+    printable,
+)
+
+commands = typer.Typer()
+
+
+@commands.command()
+def run(preset: Preset, changes: Changes = None, workers: Workers = None, csv: Csv = None) -> None:
+    """Run an experiment, store it and print its verdict."""
+    from cigar_core.api.sources import read_settings
+    from cigar_core.jobs.experiments import create_experiment
+    from cigar_core.store import operator_workspace
+
+    settings = read_settings(preset, parse_changes(changes))
+    check_writable(csv)
+    record = create_experiment(operator_workspace(), settings, status="interrupted")
+    _finish(record.id, workers, csv)
+
+
+@commands.command()
+def resume(record_id: Id, workers: Workers = None, csv: Csv = None) -> None:
+    """Finish a stopped or interrupted experiment, with the results of an unbroken run."""
+    from cigar_core.domains import register_domain
+    from cigar_core.store import operator_workspace
+
+    record = operator_workspace().own(record_id, "experiment")
+    check_writable(csv)
+    if ":" in (domain := record.request["settings"]["domain"]):
+        register_domain(domain, Path.cwd())
+    _finish(record.id, workers, csv)
+
+
+@commands.command("list")
+def list_work(as_json: Json = False) -> None:
+    """List stored experiments, newest first."""
+    from cigar_core.store import operator_workspace
+
+    rows = [
+        {
+            "id": record.id,
+            "status": record.status,
+            "created": datetime.fromtimestamp(record.created).isoformat(" ", "seconds"),
+            "title": record.title,
+            "verdict": record.summary.get("headline", record.message),
+        }
+        for record in operator_workspace().records("experiment")
+        if not record.parent
+    ]
+    if as_json:
+        typer.echo(json.dumps(rows, indent=2))
+    elif rows:
+        print_table(list(rows[0]), [list(row.values()) for row in rows])
+    else:
+        typer.echo("Nothing is stored yet. Try: cigar run circuits")
+
+
+@commands.command()
+def delete(record_id: Id) -> None:
+    """Delete a stored experiment for good."""
+    from cigar_core.store import operator_workspace
+
+    operator_workspace().delete(record_id)
+
+
+@commands.command()
+def settings(preset: Annotated[str, typer.Argument(help="As for `cigar run`.")]) -> None:
+    """List a preset's settings, with their values, ranges and meanings."""
+    from cigar_core.api.sources import read_settings
+    from cigar_core.controls import controls
+
+    values = read_settings(preset, {})
+    rows = []
+    for name, control in controls(type(values)).items():
+        value = getattr(values, name)
+        shown = ",".join(value) if isinstance(value, tuple) else "" if value is None else value
+        rows.append((name, shown, control.allowed, control.help.replace("**", "")))
+    print_table(("key", "value", "allowed", "meaning"), rows)
+
+
+def _finish(record_id: str, workers: int | None, csv: Path | None) -> None:
+    from cigar_core.experiment.verdict import verdict
+    from cigar_core.jobs.experiments import load_experiment
+    from cigar_core.spreadsheets import to_csv
+    from cigar_core.store import operator_workspace
+
+    typer.echo(f"Experiment {record_id}", err=True)
+    finish_with_progress([record_id], "Running", workers)
+    experiment = load_experiment(operator_workspace(), record_id)
+    if csv:
+        csv.write_bytes(to_csv(experiment.table()))
+    typer.echo(printable(str(verdict(experiment))))

@@ -1,0 +1,78 @@
+"""Options and output that several commands have in common."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cigar_core.errors import CigarError, SettingsError
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="As `cigar list` shows it.")]
+Preset = Annotated[
+    str,
+    typer.Argument(
+        metavar="PRESET|FILE.toml",
+        help="circuits, allocation, jobshop, tsp or functions; or a file of settings.",
+    ),
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; see `cigar settings`."),
+]
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=512, help="Processes to use.", show_default="all cores")
+]
+Csv = Annotated[Path | None, typer.Option(metavar="PATH", help="Write the results here.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def parse_changes(changes: Iterable[str] | None) -> dict[str, str]:
+    parsed = {}
+    for change in changes or ():
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise SettingsError(f"--set takes KEY=VALUE, such as seed=1; got {change!r}.")
+        parsed[key.strip()] = value.strip()
+    return parsed
+
+
+def check_writable(path: Path | None) -> None:
+    """Say so before the work, not after it."""
+    if path and (path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK)):
+        raise CigarError(f"{path} cannot be written. Name a file in a folder that exists.")
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(h, overflow="fold") for h in headings), box=box.SIMPLE, pad_edge=False)
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 240
+    console.print(table)
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def finish_with_progress(record_ids: Sequence[str], label: str, workers: int | None) -> None:
+    """Run stored jobs here, with a progress bar on standard error."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from cigar_core.jobs.foreground import run_in_foreground
+    from cigar_core.store import operator_workspace
+
+    with Progress(console=Console(stderr=True), refresh_per_second=5) as bar:
+        task = bar.add_task(label, total=1)
+        run_in_foreground(
+            operator_workspace(), record_ids, workers, lambda done: bar.update(task, completed=done)
+        )

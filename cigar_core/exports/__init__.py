@@ -1,0 +1,63 @@
+"""An experiment as files that other programs read."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pandas as pd
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.exports import tables
+from cigar_core.exports.report import html_report
+from cigar_core.exports.settings_file import settings_toml
+from cigar_core.spreadsheets import to_csv
+
+
+class Export(NamedTuple):
+    label: str
+    help: str
+    file_name: str
+    write: Callable[[Experiment], bytes]
+
+
+def _csv(table: Callable[[Experiment], pd.DataFrame]) -> Callable[[Experiment], bytes]:
+    return lambda experiment: to_csv(table(experiment))
+
+
+EXPORTS = {
+    "csv": Export(
+        "Results (CSV)",
+        "One row for each method, repeat and problem, counted from 0.",
+        "results.csv",
+        _csv(Experiment.table),
+    ),
+    "html": Export(
+        "Report (HTML)",
+        "The verdict, charts and settings in one file that opens offline.",
+        "report.html",
+        html_report,
+    ),
+    "toml": Export(
+        "Settings (TOML)",
+        "`cigar run settings.toml` gives exactly these results again.",
+        "settings.toml",
+        lambda experiment: settings_toml(experiment.settings).encode(),
+    ),
+    "statistics": Export(
+        "Statistics (CSV)", "One row for each method.", "statistics.csv", _csv(tables.statistics)
+    ),
+    "cases": Export(
+        "Cases (CSV)", "Every stored solution, with its genome.", "cases.csv", _csv(tables.cases)
+    ),
+    "injections": Export(
+        "Injections (CSV)",
+        "Every injected solution: its source, score, lifetime and share in the result.",
+        "injections.csv",
+        _csv(tables.injections),
+    ),
+    "ioh": Export(
+        "IOHanalyzer (CSV)",
+        "Every improvement of every run, for IOHanalyzer's custom CSV format.",
+        "iohanalyzer.csv",
+        _csv(tables.iohanalyzer),
+    ),
+}

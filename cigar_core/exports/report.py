@@ -1,0 +1,50 @@
+"""One HTML file with everything in it, plotly included, so that it opens offline."""
+
+from html import escape
+from string import Template
+
+from plotly.offline import get_plotlyjs
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.verdict import verdict
+from cigar_core.exports.settings_file import settings_toml
+from cigar_core.exports.statistics_view import STATISTICS_NOTE, readable_statistics
+from cigar_core.figures.catalogue import all_charts
+from cigar_core.figures.chart import Chart, plot_config
+
+PAGE = Template("""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><title>$title</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 60rem; margin: 2rem auto;
+  padding: 0 1rem; }
+.note { color: #666; font-size: 0.9rem; } .wide { overflow-x: auto; }
+.written { white-space: pre-wrap; }
+table { border-collapse: collapse; } th, td { padding: 0.3rem 0.7rem; text-align: left;
+  border-bottom: 1px solid #ddd; }
+</style><script>$plotly</script></head><body>
+<h1>$title</h1><p class="written">$notes</p><h2>$headline</h2><p>$sentences</p>
+<div class="wide">$statistics</div><p class="note">$statistics_note</p>
+$charts
+<h2>Settings</h2><pre>$settings</pre>
+</body></html>""")
+
+
+def html_report(experiment: Experiment) -> bytes:
+    found = verdict(experiment)
+    return PAGE.substitute(
+        title=escape(experiment.title),
+        notes=escape(experiment.notes),
+        headline=escape(found.headline),
+        sentences=escape(" ".join(found.sentences)),
+        statistics=readable_statistics(experiment).to_html(index=False, border=0),
+        statistics_note=escape(STATISTICS_NOTE),
+        charts="\n".join(_section(*entry) for entry in all_charts(experiment).items()),
+        settings=escape(settings_toml(experiment.settings)),
+        plotly=get_plotlyjs(),
+    ).encode()
+
+
+def _section(name: str, chart: Chart) -> str:
+    plot = chart.figure.to_html(full_html=False, include_plotlyjs=False, config=plot_config(name))
+    return f'<h2>{escape(chart.title)}</h2>{plot}<p class="note">{escape(chart.caption)}</p>'

@@ -1,0 +1,79 @@
+"""Tidy tables of a whole experiment. Repeats, problems and cases count from 0."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from cigar_core.experiment.fates import case_table, injection_table
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.statistics import compare, late_means, mean_interval
+from cigar_core.experiment.targets import times_to_target
+from cigar_core.experiment.unit import Unit
+from cigar_core.problem import Genome
+
+
+def statistics(experiment: Experiment) -> pd.DataFrame:
+    """Each method over the later half of the problems, with its gain over the baseline."""
+    gains, rows = compare(experiment), []
+    for method, times in times_to_target(experiment).items():
+        mean, margin = map(float, mean_interval(late_means(experiment, method)))
+        gain = asdict(gains[method]) if method in gains else {}
+        rows.append(
+            {"method": method, "mean": mean, "low": mean - margin, "high": mean + margin}
+            | {"gain": gain.get("mean"), "gain_low": gain.get("low"), "gain_high": gain.get("high")}
+            | {name: gain.get(name) for name in ("p", "p_holm", "effect", "wins", "ties", "losses")}
+            | {
+                "success_rate": times.success_rate,
+                "expected_evaluations": times.expected_evaluations,
+            }
+        )
+    counts = dict.fromkeys(("wins", "ties", "losses") if rows else (), "Int64")
+    return pd.DataFrame(rows).astype(counts)
+
+
+def cases(experiment: Experiment) -> pd.DataFrame:
+    def with_genomes(unit: Unit) -> pd.DataFrame:
+        return case_table(unit).assign(genome=list(map(genome_text, unit.case_base.genomes)))
+
+    return _over_units(experiment, with_genomes)
+
+
+def injections(experiment: Experiment) -> pd.DataFrame:
+    return _over_units(experiment, lambda unit: injection_table(unit, experiment.first))
+
+
+def iohanalyzer(experiment: Experiment) -> pd.DataFrame:
+    """Each problem of the stream is a function and each repeat a run, numbered from 1."""
+
+    def traces(unit: Unit) -> pd.DataFrame:
+        rows = [
+            (problem + 1, run.genomes.shape[1], evaluations, value)
+            for problem, run in enumerate(unit.runs[experiment.first :], experiment.first)
+            # A run's last row tells IOHanalyzer how long it ran.
+            for evaluations, value in (
+                dict(run.trace.tolist()) | {run.evaluations: run.best}
+            ).items()
+        ]
+        return pd.DataFrame(rows, columns=["function_id", "dimension", "evaluations", "value"])
+
+    table = _over_units(experiment, traces).rename(columns={"method": "algorithm", "repeat": "run"})
+    return table.assign(run=table["run"] + 1)
+
+
+def genome_text(genome: Genome) -> str:
+    return " ".join(map(str, np.asarray(genome).tolist()))
+
+
+def _over_units(experiment: Experiment, table: Callable[[Unit], pd.DataFrame]) -> pd.DataFrame:
+    frames = {
+        (method, repeat): table(unit)
+        for method in experiment.methods
+        for repeat in range(experiment.settings.repeats)
+        if (unit := experiment.unit(method, repeat))
+    }
+    keys = ["method", "repeat"]
+    if not frames:
+        return pd.DataFrame(columns=keys)
+    return pd.concat(frames, names=[*keys, None]).reset_index(keys).reset_index(drop=True)

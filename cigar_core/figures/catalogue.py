@@ -1,0 +1,48 @@
+"""Every chart of an experiment by name, for reports and exports."""
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.figures import curves, heatmaps
+from cigar_core.figures.chart import Chart
+from cigar_core.figures.runs import convergence_chart
+from cigar_core.methods import METHODS
+
+
+def all_charts(
+    experiment: Experiment, repeat: int = 0, problem: int | None = None
+) -> dict[str, Chart]:
+    """Those that show one run are of `repeat` and `problem`, by default the last."""
+    charts = {
+        "quality": curves.quality_chart(experiment),
+        "gain": curves.gain_chart(experiment),
+        "target": curves.target_chart(experiment),
+        "time": curves.time_chart(experiment),
+    }
+    problem = experiment.last if problem is None else problem
+    experiment.check_run(experiment.baseline, repeat, problem)
+    units = experiment.units(repeat)
+    if not units:
+        return charts
+    where = f"repeat {repeat + 1}"
+    convergence = convergence_chart(
+        experiment, {m: unit.runs[problem] for m, unit in units.items()}
+    )
+    charts["convergence"] = convergence._replace(
+        title=f"Progress in problem {problem + 1}, {where}"
+    )
+    if experiment.domain is None:
+        return charts
+    charts["problems"] = heatmaps.problem_heatmap(next(iter(units.values())))
+    for method, unit in units.items():
+        own = {"answers": heatmaps.answer_heatmap(unit), "cases": heatmaps.case_heatmap(unit)}
+        if METHODS[method].remembers:
+            own["help"] = heatmaps.help_heatmap(unit)
+        if drawing := experiment.domain.draw(
+            unit.problems[problem], unit.runs[problem].best_genome
+        ):
+            facts = "".join(f"{name}: {value}. " for name, value in drawing.facts.items())
+            title = f"The answer to problem {problem + 1}"
+            own["solution"] = Chart(title, facts + drawing.caption, drawing.figure)
+        for name, chart in own.items():
+            title = f"{chart.title} ({METHODS[method].label}, {where})"
+            charts[f"{name}-{method}"] = chart._replace(title=title)
+    return charts

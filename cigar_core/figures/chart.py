@@ -1,0 +1,20 @@
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+
+
+class Chart(NamedTuple):
+    title: str
+    caption: str
+    """How to read it."""
+    figure: go.Figure
+
+
+def plot_config(name: str) -> dict[str, object]:
+    """plotly's toolbar, with a button that saves SVG and none that leaves the page."""
+    return {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+        "toImageButtonOptions": {"format": "svg", "filename": name},
+    }

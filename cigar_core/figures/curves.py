@@ -1,0 +1,150 @@
+"""Curves over the problems of an experiment: the paper's figures 8 to 13, and more."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.statistics import mean_interval
+from cigar_core.experiment.targets import times_to_target
+from cigar_core.figures.chart import Chart
+from cigar_core.methods import METHODS
+from cigar_core.problem import Floats
+from cigar_core.theme import NEUTRAL, blank_figure, faded, method_colour, plain
+
+PROBLEM_AXIS = "Problem number"
+BANDS = "Lines are means over repeats; bands are their 95% intervals."
+TRENDS = "Thin straight lines show the trend."
+EARLIER = " Dotted lines are the earlier experiment."
+
+
+def objective_axis(experiment: Experiment) -> str:
+    return f"{plain(experiment.objective)}<br>{better(experiment.maximise)}"
+
+
+def better(higher: bool) -> str:
+    return "(higher is better)" if higher else "(lower is better)"
+
+
+def problem_numbers(experiment: Experiment) -> Floats:
+    """As people count them, from 1."""
+    return experiment.first + np.arange(1.0, experiment.settings.problems + 1)
+
+
+def quality_chart(experiment: Experiment, earlier: Experiment | None = None) -> Chart:
+    caption = (
+        "The best answer found for each problem in turn. A method that learns pulls away from the "
+        f"plain GA towards the right. {BANDS} {TRENDS}"
+    )
+    figure = _learning_figure(experiment, "best", objective_axis(experiment), earlier)
+    return Chart("How good are the answers?", caption + (EARLIER if earlier else ""), figure)
+
+
+def time_chart(experiment: Experiment, earlier: Experiment | None = None) -> Chart:
+    caption = (
+        "The generation in which each run found its best answer. A run that gets stuck early also "
+        f"looks quick here, so read this beside the quality. {TRENDS}"
+    )
+    axis = "Generations to the best answer<br>(lower is sooner)"
+    figure = _learning_figure(experiment, "generation_of_best", axis, earlier)
+    return Chart("When is the best answer found?", caption + (EARLIER if earlier else ""), figure)
+
+
+def gain_chart(experiment: Experiment, earlier: Experiment | None = None) -> Chart:
+    baseline = METHODS[experiment.baseline].label
+    figure = blank_figure(PROBLEM_AXIS, f"Gain over {baseline}<br>{better(True)}")
+    figure.add_hline(y=0, line={"color": NEUTRAL, "width": 1})
+    for shown in filter(None, (earlier, experiment)):
+        for method in shown.rivals if shown.baseline == experiment.baseline else ():
+            gains = shown.sign * (shown.grid(method) - shown.grid(shown.baseline))
+            _add_curve(figure, problem_numbers(shown), gains, method, shown is earlier)
+    caption = (
+        f"The difference from {baseline} on the very same problems, in the same units. Where the "
+        "whole band is above zero the method is ahead; where it is below, behind."
+    )
+    return Chart("How much is gained?", caption + (EARLIER if earlier else ""), figure)
+
+
+def target_chart(experiment: Experiment) -> Chart:
+    figure = blank_figure("Tries used", f"Runs that reached the target<br>{better(True)}")
+    evaluations = np.unique(np.linspace(0, experiment.settings.budget, 120).round())
+    for method, times in times_to_target(experiment).items():
+        _add_curve(figure, evaluations, times.ecdf(evaluations), method)
+    figure.update_yaxes(tickformat=".0%", range=[-0.02, 1.02])
+    caption = (
+        "On the later half of the problems, the share of runs that had reached a common target "
+        "(the average of the methods' final answers) after so many tries."
+    )
+    return Chart("How soon is a good answer reached?", caption, figure)
+
+
+def trend(x: Floats, y: Floats) -> Floats | None:
+    """The least-squares line through the known points, at each x."""
+    known = np.isfinite(y)
+    if known.sum() < 3:
+        return None
+    line: Floats = np.polyval(np.polyfit(x[known], y[known], 1), x)
+    return np.where(known, line, np.nan)
+
+
+def add_band(
+    figure: go.Figure, x: Floats, low: Floats, high: Floats, colour: str, group: str
+) -> None:
+    known = np.isfinite(low) & np.isfinite(high)
+    figure.add_scatter(
+        x=np.append(x[known], x[known][::-1]),
+        y=np.append(low[known], high[known][::-1]),
+        mode="none",
+        fill="toself",
+        fillcolor=faded(colour, 0.18),
+        legendgroup=group,
+        showlegend=False,
+        hoverinfo="skip",
+    )
+
+
+def _learning_figure(
+    experiment: Experiment, column: str, axis: str, earlier: Experiment | None
+) -> go.Figure:
+    figure = blank_figure(PROBLEM_AXIS, axis)
+    for shown in filter(None, (earlier, experiment)):
+        x = problem_numbers(shown)
+        for method in shown.methods:
+            mean = _add_curve(figure, x, shown.grid(method, column), method, shown is earlier)
+            if shown is experiment and (line := trend(x, mean)) is not None:
+                figure.add_scatter(
+                    x=x,
+                    y=line,
+                    mode="lines",
+                    line={"color": method_colour(method), "width": 1},
+                    legendgroup=method,
+                    showlegend=False,
+                    hoverinfo="skip",
+                )
+    if experiment.settings.problems < 8:
+        figure.update_xaxes(dtick=1)
+    return figure
+
+
+def _add_curve(
+    figure: go.Figure, x: Floats, samples: Floats, method: str, earlier: bool = False
+) -> Floats:
+    mean, margin = mean_interval(samples)
+    colour, label = method_colour(method), METHODS[method].label
+    if not earlier:
+        add_band(figure, x, mean - margin, mean + margin, colour, method)
+    figure.add_scatter(
+        x=x,
+        y=mean,
+        name=f"{label}, earlier" if earlier else label,
+        mode="lines+markers" if np.isfinite(mean).sum() < 12 else "lines",
+        line={
+            "color": colour,
+            "width": 1.8 if earlier else 2.5,
+            "dash": "dot" if earlier else None,
+        },
+        legendgroup=f"earlier {method}" if earlier else method,
+        showlegend=True,
+        yhoverformat=".4~r",
+    )
+    figure.update_layout(hovermode="x unified", legend_traceorder="normal")
+    return mean

@@ -1,0 +1,108 @@
+"""Which problems and cases resemble, and helped, each other."""
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.spatial.distance import cdist
+
+from cigar_core.experiment.fates import help_matrix
+from cigar_core.experiment.unit import Unit
+from cigar_core.figures.chart import Chart
+from cigar_core.figures.curves import PROBLEM_AXIS
+from cigar_core.problem import Floats, Ints
+from cigar_core.theme import SEQUENTIAL, blank_figure
+
+MAX_SIDE = 300
+MAX_COMPARED_GENES = 20_000_000
+"""Long genomes get a smaller sample, so that a heatmap never keeps a page waiting."""
+BRIGHT = "Brighter means more alike; the diagonal, where each meets itself, is left blank."
+
+
+def spread(count: int, most: int = MAX_SIDE) -> Ints:
+    """Up to `most` evenly spaced positions among `count`."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
+
+
+def problem_heatmap(unit: Unit) -> Chart:
+    shown = spread(len(unit))
+    signatures = np.array([unit.case_base.signatures[problem] for problem in shown])
+    distances = cdist(signatures, signatures, "cityblock")
+    figure = _square(distances, shown + 1, PROBLEM_AXIS, "Distance", ".3~r")
+    figure.update_traces(reversescale=True)
+    caption = f"Each cell compares the descriptions of two problems. {BRIGHT}"
+    return Chart("How alike are the problems?", caption + _sampled(shown, len(unit)), figure)
+
+
+def answer_heatmap(unit: Unit) -> Chart:
+    shown = spread(len(unit), _side(unit))
+    similarity = case_similarity(unit, unit.case_base.finals[shown])
+    figure = _square(similarity, shown + 1, PROBLEM_AXIS, "Similarity", ".0%")
+    caption = (
+        f"Each cell compares the final answers to two problems. {BRIGHT} Bright blocks are "
+        "stretches in which one design kept being reused."
+    )
+    return Chart("How alike are the answers?", caption + _sampled(shown, len(unit)), figure)
+
+
+def case_heatmap(unit: Unit) -> Chart:
+    base = unit.case_base
+    shown = spread(len(base), _side(unit))
+    axis = "Stored solution, oldest first"
+    figure = _square(case_similarity(unit, shown), shown + 1, axis, "Similarity", ".0%")
+    caption = (
+        f"Each cell compares two stored solutions. {BRIGHT} Small squares on the diagonal are "
+        "single runs; bright areas away from it are ideas carried from one problem to another."
+    )
+    return Chart(
+        "How alike are the stored solutions?", caption + _sampled(shown, len(base)), figure
+    )
+
+
+def help_heatmap(unit: Unit) -> Chart:
+    matrix = help_matrix(unit, MAX_SIDE // 3)
+    numbers = 1 + np.arange(len(matrix)) * len(unit) / len(matrix)
+    figure = blank_figure("Problem being solved", "Problem that the memory came from", 460)
+    figure.add_heatmap(
+        z=np.where(matrix > 0, matrix, np.nan).astype(np.float32),
+        x=numbers,
+        y=numbers,
+        zmin=0,
+        colorscale=SEQUENTIAL,
+        colorbar={"title": {"text": "Share"}, "tickformat": ".0%", "thickness": 12},
+        hoverongaps=False,
+        hovertemplate="%{z:.0%} of answer %{x:.0f} descends from problem %{y:.0f}<extra></extra>",
+    )
+    caption = (
+        "Each column is one final answer. A coloured cell is the share of its family tree that "
+        "goes back to solutions remembered from that earlier problem; blank means none."
+    )
+    pooled = " Neighbouring problems are pooled." if len(matrix) < len(unit) else ""
+    return Chart("Which problem helped which?", caption + pooled, figure)
+
+
+def case_similarity(unit: Unit, cases: Ints) -> Floats:
+    genomes = unit.case_base.genomes[cases]
+    return unit.problems[0].encoding.similarity(genomes, genomes)
+
+
+def _side(unit: Unit) -> int:
+    length = unit.case_base.genomes.shape[1]
+    work = length * max(length // 256, 1)
+    return max(min(MAX_SIDE, int((MAX_COMPARED_GENES / work) ** 0.5)), 20)
+
+
+def _sampled(shown: Ints, count: int) -> str:
+    return f" Shown: {len(shown)} of {count:,}, evenly spaced." if len(shown) < count else ""
+
+
+def _square(matrix: Floats, numbers: Ints, axis: str, measure: str, style: str) -> go.Figure:
+    figure = blank_figure(axis, axis, 460)
+    figure.add_heatmap(
+        z=np.where(np.eye(len(matrix)), np.nan, matrix).astype(np.float32),
+        x=numbers,
+        y=numbers,
+        colorscale=SEQUENTIAL,
+        colorbar={"title": {"text": measure}, "tickformat": style, "thickness": 12},
+        hoverongaps=False,
+        hovertemplate=f"%{{x}} and %{{y}}: {measure.lower()} %{{z:{style}}}<extra></extra>",
+    )
+    return figure.update_xaxes(showgrid=False).update_yaxes(showgrid=False)

@@ -1,0 +1,80 @@
+"""Pictures of what happened within one problem."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from cigar_core.engine import Run
+from cigar_core.experiment.replay import DESCENDANT, INJECTED, NATIVE
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.unit import Arrays
+from cigar_core.figures.chart import Chart
+from cigar_core.figures.curves import objective_axis
+from cigar_core.methods import METHODS
+from cigar_core.problem import Table
+from cigar_core.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded, method_colour
+
+MAX_MARKS = 400
+ORIGINS = {
+    NATIVE: ("Bred from scratch", NEUTRAL, "circle"),
+    DESCENDANT: ("Descended from an injected one", ACCENT, "circle"),
+    INJECTED: ("Injected", ALERT, "diamond"),
+}
+
+
+def convergence_chart(experiment: Experiment, runs: Mapping[str, Run]) -> Chart:
+    figure = blank_figure("Tries used", objective_axis(experiment))
+    for method, run in runs.items():
+        colour, label = method_colour(method), METHODS[method].label
+        figure.add_scatter(
+            x=np.append(run.trace["evaluations"], run.evaluations),
+            y=np.append(run.trace["value"], run.best),
+            name=label,
+            mode="lines",
+            line={"color": colour, "shape": "hv", "width": 2.5},
+        )
+        if len(marks := best_of_each_injection(run.injections, experiment.sign)):
+            figure.add_scatter(
+                x=marks["evaluations"],
+                y=marks["value"],
+                name=f"{label}: injection",
+                mode="markers",
+                marker={"color": faded(colour, 0.6), "symbol": "diamond", "size": 10},
+            )
+    caption = (
+        "The best answer so far, as one run goes on. Each diamond is an injection, drawn at the "
+        "score of the best solution that it brought in."
+    )
+    return Chart("Progress within this problem", caption, figure)
+
+
+def best_of_each_injection(injections: Table, sign: int) -> Table:
+    """Beyond `MAX_MARKS` injections, the best of each of that many spans of generations."""
+    if not len(injections):
+        return injections
+    generations = injections["generation"].astype(np.int64)
+    span = generations * MAX_MARKS // max(generations.max() + 1, MAX_MARKS)
+    order = np.lexsort((-sign * injections["value"], span))
+    return injections[order[np.unique(span[order], return_index=True)[1]]]
+
+
+def population_chart(experiment: Experiment, frames: Arrays, frame: int) -> Chart:
+    figure = blank_figure("Members of the population, best first", objective_axis(experiment))
+    values, origins = frames["values"][frame], frames["origins"][frame]
+    for origin, (label, colour, symbol) in ORIGINS.items():
+        members = np.flatnonzero(origins == origin)
+        figure.add_scatter(
+            x=members + 1 if len(members) else [None],
+            y=values[members] if len(members) else [None],
+            name=label,
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": 12 if origin == INJECTED else 8},
+        )
+    if len(finite := frames["values"][np.isfinite(frames["values"])]):
+        margin = 0.05 * np.ptp(finite) or 1
+        figure.update_yaxes(range=[finite.min() - margin, finite.max() + margin])
+    caption = (
+        "Each mark is one candidate solution. Move the slider to see whether injected solutions "
+        "die out or their descendants take over."
+    )
+    return Chart(f"Generation {frames['generations'][frame]}", caption, figure)

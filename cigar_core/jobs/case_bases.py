@@ -1,0 +1,57 @@
+"""Case bases that are stored under a name and grow by one run at a time."""
+
+from cigar_core.engine import Run
+from cigar_core.errors import SettingsError
+from cigar_core.experiment.unit import detail_arrays, restore_runs, score_arrays
+from cigar_core.memory.cases import CaseBase
+from cigar_core.problem import Encoding, Floats
+from cigar_core.store import Record, Workspace, pack, unpack
+
+_runs_read: dict[str, list[tuple[Floats, Run]]] = {}
+"""By record id. Stored runs never change, so a program that solves many reads each once."""
+
+
+class NamedCaseBase:
+    KIND = "case-base"
+
+    def __init__(self, workspace: Workspace, name: str, encoding: Encoding, maximise: bool) -> None:
+        self._workspace, self._name = workspace, name
+        self._holds = f"{_describe(encoding)}, {'maximised' if maximise else 'minimised'}"
+
+    def load(self) -> CaseBase:
+        case_base = CaseBase()
+        if record := self._record():
+            known = list(_runs_read.get(record.id, ()))
+            for index in range(len(known), record.parts):
+                arrays = unpack(self._workspace.part(record.id, f"run/{index}") or b"")
+                known.append((arrays["signature"], restore_runs(arrays)[0]))
+            _runs_read[record.id] = known
+            for signature, run in known:
+                case_base.add(signature, run)
+        return case_base
+
+    def add(self, signature: Floats, run: Run) -> None:
+        data = pack({**score_arrays([run], [0]), **detail_arrays([run]), "signature": signature})
+        with self._workspace.transaction():
+            record = self._record() or self._workspace.create(
+                self.KIND, title=self._name, request={"holds": self._holds}
+            )
+            self._workspace.update(record.id, {f"run/{record.parts}": data})
+
+    def _record(self) -> Record | None:
+        for record in self._workspace.records(self.KIND):
+            if record.title == self._name:
+                if record.request["holds"] != self._holds:
+                    raise SettingsError(
+                        f"The memory {self._name!r} holds {record.request['holds']}, not "
+                        f"{self._holds}. Choose another name."
+                    )
+                return record
+        return None
+
+
+def _describe(encoding: Encoding) -> str:
+    """What decides whether another problem's genomes fit."""
+    limits = [name for name in ("length", "symbols", "low", "high") if hasattr(encoding, name)]
+    shape = ", ".join(f"{name}={getattr(encoding, name):.12g}" for name in limits)
+    return f"{type(encoding).__name__}({shape})"
