@@ -1,0 +1,79 @@
+"""A user's stops, made ready for the engine."""
+
+from collections.abc import Callable
+
+import numba
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.errors import CigarError
+from cigar_core.problem import Floats, Genome, Genomes
+from cigar_core.solve.models import Stops
+from cigar_core.solve.planner import Halt, Tactics
+from cigar_core.solve.tour.breeding import EdgeAssembly
+from cigar_core.solve.tour.carrying import carry_over
+from cigar_core.solve.tour.construction import tour_lengths
+from cigar_core.solve.tour.distances import distance_matrix
+from cigar_core.solve.tour.network import Network
+
+GENERATIONS = 20
+"""About how many a population of up to a thousand stops needs to converge."""
+SMALLEST, USUAL, LARGEST = 8, 100, 300
+"""Sizes of the population."""
+RESTARTS = 6
+"""A population grows past the usual size only if it can converge this often."""
+
+
+class TourPlanner:
+    """A genome is the order of the stops.
+
+    A move is one kick of local search with the descent that follows, together with its share of
+    the crossover, which is most of the work and runs on `threads` threads (by default, all).
+    """
+
+    maximise = False
+
+    def __init__(self, stops: Stops, threads: int | None = None) -> None:
+        self.stops = stops
+        self.network = Network.of(distance_matrix(stops))
+        self.encoding = EdgeAssembly(self.network, threads or numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+
+    @property
+    def lower_bound(self) -> float:
+        return self.network.lower_bound
+
+    @property
+    def moves_per_second(self) -> float:
+        return self._kicks / (1e-4 + 2.5e-7 * self.encoding.length + 1.5e-5 * self._kicks)
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return tour_lengths(genomes, self.network.distances)
+
+    def by_rule(self) -> Genome:
+        """From the first stop, always on to the nearest one not yet visited."""
+        return self.network.nearest_neighbour_tour.copy()
+
+    def carry_over(self, earlier: Stops, plan: Genome) -> Genome:
+        return carry_over(earlier, plan, self.stops, self.network)
+
+    def tactics(self, moves: int, remembered: int) -> Tactics:
+        """The largest population that converges within the budget; spare moves go to restarts."""
+        affordable = moves // (self._kicks * GENERATIONS)
+        population = max(SMALLEST, min(affordable, USUAL), min(affordable // RESTARTS, LARGEST))
+        return Tactics(population, self._kicks, survive=self.encoding.survive)
+
+    def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
+        self.network.improve(genome, effort, rng, halt)
+
+    @property
+    def _kicks(self) -> int:
+        """For each individual. One-way tours share fewer legs, so crossover does less for them."""
+        return max(self.encoding.length // (20 if self.network.one_way else 500), 1)
+
+
+def tour_improver(distances: Floats) -> Callable[[Genome, int, Generator], None]:
+    """Local search for one matrix: `improve(tour, kicks, rng)` shortens `tour` in place."""
+    if distances.ndim != 2 or not 0 < len(distances) == distances.shape[1]:
+        raise CigarError("Distances must be a square matrix.")
+    network, never = Network.of(np.array(distances, np.float64, order="C")), np.zeros(1, np.bool_)
+    return lambda tour, kicks, rng: network.improve(tour, kicks, rng, never)
