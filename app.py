@@ -1,0 +1,41 @@
+"""Navigation and server set-up."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from cigar_core.jobs.example import ensure_example
+from cigar_core.jobs.launcher import ensure_worker
+from cigar_core.store import open_store
+from pages.common.session import keep_worker_alive
+from pages.common.text import add_styles, friendly_errors
+
+
+def main() -> None:
+    st.set_page_config(page_icon=":material/genetics:", layout="wide")
+    page = st.navigation(
+        [
+            st.Page("pages/experiment.py", title="Experiment", default=True),
+            st.Page("pages/results.py", title="Results"),
+            st.Page("pages/history.py", title="History"),
+            st.Page("pages/case_base.py", title="Case base", url_path="case-base"),
+        ],
+        position="top",
+    )
+    st.set_page_config(page_title=f"{page.title} · CIGAR")
+    add_styles()
+    with friendly_errors():
+        keep_worker_alive()
+        page.run()
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    store = open_store()
+    ensure_worker(store.home)
+    ensure_example(store)
+    yield
+
+
+app = st.App(main, lifespan=lifespan)

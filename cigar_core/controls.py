@@ -60,6 +60,15 @@ class Control:
         values = value if isinstance(value, tuple) else (value,)
         return not self.choices or (bool(values) and all(one in self.choices for one in values))
 
+    def shown(self, value: Any) -> str:
+        if isinstance(value, tuple):
+            return ", ".join(map(self.shown, value))
+        if isinstance(value, bool):
+            return "Yes" if value else "No"
+        if value is None or value == "":
+            return "Automatic" if self.limits else "None"
+        return f"{value:g}" if isinstance(value, float) else self.choices.get(value, str(value))
+
     def refusal(self, value: Any) -> str:
         shown = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
         return f"{self.title} ({self.name}) must be {self.allowed}; got {shown[:60] or 'nothing'}."

@@ -8,12 +8,12 @@ from cigar_core.experiment.unit import Unit
 from cigar_core.problem import Floats
 
 
-def injection_table(unit: Unit, first: int = 0) -> pd.DataFrame:
-    """One row for each newcomer scored from problem `first` on. Its source is -1 if it has none."""
-    runs = unit.runs[first:]
+def injection_table(unit: Unit, start: int, end: int | None = None) -> pd.DataFrame:
+    """One row for each newcomer in a span of problems. Its source is -1 if it has none."""
+    runs = unit.runs[start:end]
     table = pd.DataFrame(np.concatenate([run.injections for run in runs]))
     counts = [len(run.injections) for run in runs]
-    table.insert(0, "problem", np.repeat(np.arange(first, len(unit)), counts))
+    table.insert(0, "problem", np.repeat(start + np.arange(len(runs)), counts))
     cases = table["case"].to_numpy(np.int64)
     stored = case_table(unit)["value"].to_numpy()
     table.insert(2, "source_problem", unit.case_base.sources(cases))

@@ -1,0 +1,55 @@
+import plotly.graph_objects as go
+import streamlit as st
+
+from cigar_core.domains import Drawing
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.verdict import Verdict, number
+from cigar_core.exports.tables import genome_text
+from cigar_core.figures.chart import Chart, plot_config
+from cigar_core.problem import Genome, Genomes, Problem
+from pages.common.text import Tone, notice
+
+VERDICT_TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}
+
+
+def show_figure(figure: go.Figure, key: str) -> None:
+    st.plotly_chart(figure, key=key, config=plot_config(key))
+
+
+def show_chart(chart: Chart, key: str) -> None:
+    st.subheader(chart.title, anchor=False)
+    show_figure(chart.figure, key)
+    st.caption(chart.caption)
+
+
+def show_verdict(verdict: Verdict) -> None:
+    tone = VERDICT_TONES.get(verdict.outcome, "plain")
+    notice(" ".join(verdict.sentences), tone, verdict.headline)
+
+
+def show_drawing(drawing: Drawing, key: str) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        for name, value in drawing.facts.items():
+            st.metric(name, value, width="content")
+    show_figure(drawing.figure, key)
+    st.caption(drawing.caption)
+    for title, table in drawing.tables.items():
+        with st.expander(title):
+            st.dataframe(table, hide_index=True)
+
+
+def show_solution(
+    experiment: Experiment,
+    problem: Problem,
+    genome: Genome,
+    value: float,
+    key: str,
+    population: Genomes | None = None,
+) -> None:
+    """The domain's picture, or the bare genome if there is none."""
+    domain = experiment.domain
+    if drawing := domain and domain.draw(problem, genome, population):
+        show_drawing(drawing, key)
+    else:
+        st.text(f"{experiment.objective}: {number(value)}")
+        st.code(genome_text(genome), language=None, wrap_lines=True)

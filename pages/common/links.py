@@ -1,0 +1,68 @@
+"""Widgets whose value lives in the address, so that a link opens the same view."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.methods import METHODS
+
+
+def linked_tab(tabs: Mapping[str, Callable[[], None]]) -> None:
+    """Draw the tabs, and compute only the one that is open."""
+    by_slug = {label.lower().replace(" ", "-"): label for label in tabs}
+    slugs = {label: slug for slug, label in by_slug.items()}
+    shown = by_slug.get(st.query_params.get("tab", ""), next(iter(tabs)))
+    containers = st.tabs(list(tabs), **_bound("tab", shown, slugs.__getitem__))
+    with containers[list(tabs).index(shown)]:
+        tabs[shown]()
+
+
+def linked_choice(
+    name: str, label: str, options: Mapping[str, str], default: str, help: str | None = None
+) -> str:
+    value = st.query_params.get(name, default)
+    value = value if value in options else default
+    st.selectbox(label, options, format_func=options.__getitem__, help=help, **_bound(name, value))
+    return value
+
+
+def linked_position(name: str, label: str, low: int, high: int, default: int, help: str) -> int:
+    """A slider over positions that count from 0, shown and linked as people count, from 1."""
+    text = st.query_params.get(name, "")
+    value = int(text) - 1 if text.isdecimal() and len(text) < 10 else default
+    value = value if low <= value <= high else default
+    if low < high:
+        st.slider(label, low + 1, high + 1, help=help, **_bound(name, value + 1))
+    return value
+
+
+def pick_repeat(experiment: Experiment) -> int:
+    about = "The whole experiment was run several times, each with its own luck."
+    return linked_position("repeat", "Repeat", 0, experiment.settings.repeats - 1, 0, about)
+
+
+def pick_problem(experiment: Experiment) -> int:
+    about = "The later the problem, the more there was to remember."
+    first, last = experiment.first, experiment.last
+    return linked_position("problem", "Problem", first, last, last, about)
+
+
+def pick_method(experiment: Experiment, *, rival: bool = False) -> str:
+    """With `rival`, the baseline is not on offer, and a lone rival needs no choosing."""
+    rivals = experiment.rivals or [experiment.baseline]
+    options = {m: METHODS[m].label for m in (rivals if rival else experiment.methods)}
+    if len(options) == 1:
+        return rivals[0]
+    return linked_choice("method", "Method", options, rivals[0], "Whose runs to look at.")
+
+
+def _bound(name: str, value: Any, as_text: Callable[[Any], str] = str) -> dict[str, Any]:
+    key = f"link.{name}"
+    st.session_state[key] = value
+
+    def write() -> None:
+        st.query_params[name] = as_text(st.session_state[key])
+
+    return {"key": key, "on_change": write}

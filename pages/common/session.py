@@ -1,0 +1,90 @@
+"""Who is looking, and what they may see."""
+
+import streamlit as st
+
+from cigar_core.errors import NotFoundError
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.unit import Unit
+from cigar_core.experiment.verdict import Verdict, verdict
+from cigar_core.jobs.example import EXAMPLES, ensure_example
+from cigar_core.jobs.experiments import load_experiment
+from cigar_core.jobs.launcher import ensure_worker
+from cigar_core.store import Record, Workspace, open_store, operator_workspace
+from pages.common.links import linked_choice
+from pages.common.text import notice
+
+
+def workspace() -> Workspace:
+    return operator_workspace()
+
+
+def keep_worker_alive() -> None:
+    ensure_worker(workspace().home)
+
+
+def example() -> Record:
+    return ensure_example(open_store())
+
+
+def own_experiments() -> list[Record]:
+    records = workspace().records("experiment")
+    return [record for record in records if not record.parent and record.status != "damaged"]
+
+
+def linked_record() -> Record:
+    """The experiment in the address; else the one last looked at, the newest or the example."""
+    wanted = st.query_params.get("id")
+    try:
+        record = workspace().view(wanted or st.session_state.get("last_id", ""), "experiment")
+    except NotFoundError:
+        if wanted:
+            notice(
+                "It may have been deleted, or the link may be incomplete or from another server.",
+                "plain",
+                "There is no experiment at this link",
+            )
+            st.page_link("pages/experiment.py", label="Run an experiment", icon=":material/home:")
+            st.stop()
+        record = next(iter(own_experiments()), None) or example()
+    st.session_state["last_id"] = record.id
+    if not wanted:
+        st.query_params["id"] = record.id
+    return record
+
+
+def pick_experiment() -> Record:
+    """A list to choose from, which starts at the linked experiment."""
+    linked = linked_record()
+    records = {record.id: record for record in (*own_experiments(), example(), linked)}
+    labels = {record.id: record_label(record) for record in records.values()}
+    return records[linked_choice("id", "Experiment", labels, linked.id)]
+
+
+def record_label(record: Record) -> str:
+    """Tells apart experiments of the same title. Select boxes show it as plain text."""
+    return f"{record.title} ({'example' if record.owner == EXAMPLES else record.id[:6]})"
+
+
+def experiment_of(record: Record) -> Experiment:
+    """`record` must come from this visitor's workspace, which has checked that they may see it."""
+    if record.active:
+        return load_experiment(workspace(), record.id)
+    return _settled_experiment(record.model_dump_json(), record.id)
+
+
+def verdict_of(record: Record) -> Verdict:
+    return Verdict(**record.summary) if record.summary else verdict(experiment_of(record))
+
+
+def units_of(record: Record, repeat: int) -> dict[str, Unit]:
+    return _units(record.model_dump_json(), repeat, record)
+
+
+@st.cache_resource(max_entries=32, show_spinner=False)
+def _settled_experiment(version: str, experiment_id: str) -> Experiment:
+    return load_experiment(workspace(), experiment_id)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _units(version: str, repeat: int, _record: Record) -> dict[str, Unit]:
+    return experiment_of(_record).units(repeat)

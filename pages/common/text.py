@@ -1,0 +1,55 @@
+"""Showing text that users or files supplied. Streamlit would read Markdown in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from cigar_core.errors import CigarError
+from cigar_core.theme import ACCENT, ALERT, GOOD, NEUTRAL, faded
+
+Tone = Literal["good", "bad", "plain", "info"]
+TONES = {"good": GOOD, "bad": ALERT, "plain": NEUTRAL, "info": ACCENT}
+
+STYLES = """<style>
+[data-testid="stMainBlockContainer"] { padding-top: 4.5rem; max-width: 84rem; }
+.notice { border-left: 4px solid; border-radius: 0.4rem; padding: 0.7rem 1rem;
+  overflow-wrap: anywhere; }
+.notice strong { display: block; font-size: 1.25rem; }
+.heading { font-size: 1.8rem; font-weight: 700; margin: 0; padding: 0; overflow-wrap: anywhere; }
+.heading.small { font-size: 1.05rem; font-weight: 600; }
+</style>"""
+
+
+def add_styles() -> None:
+    st.html(STYLES)
+
+
+def heading(text: str, *, small: bool = False) -> None:
+    tag, size = ("h3", " small") if small else ("h1", "")
+    st.html(f'<{tag} class="heading{size}">{escape(text)}</{tag}>')
+
+
+def notice(text: str, tone: Tone = "info", headline: str = "") -> None:
+    colour, role = TONES[tone], "alert" if tone == "bad" else "status"
+    strong = f"<strong>{escape(headline)}</strong>" if headline else ""
+    style = f"border-color: {colour}; background: {faded(colour, 0.12)}"
+    st.html(f'<div class="notice" role="{role}" style="{style}">{strong}{escape(text)}</div>')
+
+
+@contextmanager
+def friendly_errors() -> Iterator[None]:
+    """Also a decorator, for fragments and dialogs, which rerun outside their page."""
+    try:
+        yield
+    except CigarError as error:
+        notice(str(error), "bad")
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} seconds" if seconds >= 1.5 else "a second"

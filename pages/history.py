@@ -1,0 +1,12 @@
+import streamlit as st
+
+from pages.common.session import workspace
+from pages.views.history import show_history
+
+st.title("History", anchor=False)
+records = [record for record in workspace().records("experiment") if not record.parent]
+if records:
+    show_history(records)
+else:
+    st.markdown("Experiments that you run are kept here, until you delete them.")
+    st.page_link("pages/experiment.py", label="Run your first one", icon=":material/play_arrow:")

@@ -1,0 +1,39 @@
+from functools import partial
+
+import streamlit as st
+
+from cigar_core.store import Record
+from pages.common.charts import show_verdict
+from pages.common.links import linked_tab
+from pages.common.progress import show_progress, show_unfinished, watch
+from pages.common.session import experiment_of, linked_record, verdict_of
+from pages.common.text import heading
+from pages.views import details, injections, learning, similarity, solutions
+from pages.views.rerun import show_actions, show_origin
+
+
+def show_live(record: Record) -> None:
+    show_progress(record)
+    learning.show_growing(record)
+
+
+record = linked_record()
+heading(record.title)
+show_origin(record)
+if record.active:
+    watch(record.id, show_live)
+    st.stop()
+
+if record.resumable:
+    show_unfinished(record)
+show_verdict(verdict_of(record))
+show_actions(record)
+if any(experiment_of(record).solved):
+    views = {
+        "Learning": learning,
+        "Solutions": solutions,
+        "Similarity": similarity,
+        "Injections": injections,
+        "Details": details,
+    }
+    linked_tab({label: partial(view.show, record) for label, view in views.items()})

@@ -1,0 +1,56 @@
+"""Filtering, inspecting and drawing stored cases."""
+
+import pandas as pd
+import streamlit as st
+from streamlit import column_config as column
+
+from cigar_core.experiment.fates import case_table
+from cigar_core.exports.tables import genome_text
+from pages.common.charts import show_solution
+from pages.views.runs import Selection
+
+COLUMNS = {
+    "case": column.NumberColumn("Case"),
+    "problem": column.NumberColumn("Problem"),
+    "generation": column.NumberColumn("Generation"),
+    "value": column.NumberColumn("Score", format="%.4g"),
+    "injected": column.NumberColumn("Injected", help="How often it was tried on later problems."),
+    "ancestor": column.NumberColumn("Helped", help="How often a final answer descends from it."),
+}
+KINDS = {"All": "case", "Final answers": "final", "Injected": "injected", "Helped": "ancestor"}
+
+
+def show_cases(chosen: Selection) -> None:
+    table = case_table(chosen.unit)
+    table[["case", "problem"]] += 1
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader(f"{len(table):,} cases from {len(chosen.unit):,} problems", anchor=False)
+        shown = _filtered(table, len(chosen.unit))
+        picked = st.dataframe(
+            shown,
+            column_order=list(COLUMNS),
+            column_config=COLUMNS,
+            hide_index=True,
+            on_select="rerun",
+            selection_mode="single-row-required",
+        ).selection.rows
+        st.caption("Pick a row to draw that case. Click a heading to sort.")
+    if len(shown):
+        with right:
+            _show_case(chosen, shown.iloc[picked[0] if picked else 0])
+
+
+def _filtered(table: pd.DataFrame, problems: int) -> pd.DataFrame:
+    kind = st.segmented_control("Show", KINDS, default="All", required=True)
+    low, high = st.slider("From problems", 1, problems, (1, problems)) if problems > 1 else (1, 1)
+    return table[(table[KINDS[kind]] > 0) & table["problem"].between(low, high)]
+
+
+def _show_case(chosen: Selection, row: "pd.Series[float]") -> None:
+    case, problem = int(row["case"]), int(row["problem"])
+    st.subheader(f"Case {case}, on its own problem ({problem})", anchor=False)
+    genome, posed = chosen.unit.case_base.genomes[case - 1], chosen.unit.problems[problem - 1]
+    show_solution(chosen.experiment, posed, genome, row["value"], "case")
+    with st.expander("Its genes"):
+        st.code(genome_text(genome), language=None, wrap_lines=True)

@@ -1,0 +1,69 @@
+import math
+import time
+
+import streamlit as st
+
+from cigar_core.domains import domain_table
+from cigar_core.store import Record
+from pages.common.progress import show_progress, watch
+from pages.common.session import workspace
+from pages.common.text import duration, friendly_errors, heading
+from pages.views.rerun import tweak
+
+PAGE_SIZE = 10
+
+
+def show_history(records: list[Record]) -> None:
+    if len(records) > PAGE_SIZE:
+        with st.container(horizontal=True):
+            wanted = st.text_input("Search", placeholder="Words in a title, note or verdict")
+            records = [record for record in records if wanted.casefold() in _words(record)]
+            pages = max(math.ceil(len(records) / PAGE_SIZE), 1)
+            page = st.selectbox(f"Page (of {pages})", range(1, pages + 1), width=140)
+        records = records[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    if not records:
+        st.markdown("Nothing matches.")
+    for record in records:
+        with st.container(border=True):
+            _show_entry(record)
+
+
+def _words(record: Record) -> str:
+    return f"{record.title} {record.notes} {record.summary.get('headline')}".casefold()
+
+
+def _show_entry(record: Record) -> None:
+    about, actions = st.columns([5, 4], vertical_alignment="center")
+    with about, st.container(gap=None):
+        heading(record.title or "A record that cannot be read", small=True)
+        outcome = record.summary.get("headline") or record.status.capitalize()
+        st.caption(f"{outcome} · {duration(time.time() - record.created)} ago")
+    with actions, st.container(horizontal=True, horizontal_alignment="right"):
+        if record.status != "damaged":
+            _show_actions(record)
+        if st.button("Delete", key=f"delete.{record.id}", type="tertiary"):
+            _confirm_deletion(record)
+    if record.active:
+        watch(record.id, show_progress, every=1)
+
+
+def _show_actions(record: Record) -> None:
+    if st.button("Open", key=f"open.{record.id}", type="primary"):
+        st.switch_page("pages/results.py", query_params={"id": record.id})
+    if record.request["settings"]["domain"] not in domain_table():
+        return
+    if record.resumable and st.button("Resume", key=f"resume.{record.id}"):
+        workspace().resume(record.id)
+        st.rerun()
+    if st.button("Tweak and rerun", key=f"tweak.{record.id}"):
+        tweak(record)
+
+
+@st.dialog("Delete this for good?")
+@friendly_errors()
+def _confirm_deletion(record: Record) -> None:
+    st.text(record.title)
+    st.caption("Its results and its memory go with it, and links to it stop working.")
+    if st.button("Delete for good", type="primary"):
+        workspace().delete(record.id)
+        st.rerun()
