@@ -20,6 +20,10 @@ def main() -> None:
             st.Page("pages/results.py", title="Results"),
             st.Page("pages/history.py", title="History"),
             st.Page("pages/case_base.py", title="Case base", url_path="case-base"),
+            st.Page("pages/research.py", title="Research"),
+            st.Page("pages/explain.py", title="Explain"),
+            st.Page("pages/solve.py", title="Solve"),
+            st.Page("pages/how_it_works.py", title="How it works", url_path="how-it-works"),
         ],
         position="top",
     )

@@ -8,7 +8,10 @@ from typing import Any
 
 _MODULES = {
     "api.experiments": ("Results", "open_experiment", "run_experiment"),
+    "api.explain": ("explain_run",),
     "api.own_problem": ("Solution", "list_case_bases", "optimise"),
+    "api.solve": ("plan_memory", "solve_file"),
+    "api.studies": ("check_claims", "compare_experiments", "estimate_seconds", "run_sweep"),
     "controls": ("setting",),
     "domains": ("Domain", "Drawing"),
     "encodings": ("Bits", "Permutation", "Reals", "Sequence", "Tour"),

@@ -85,8 +85,9 @@ def validate(model: type[Model], values: Mapping[str, Any]) -> Model:
     for name in values:
         if name not in known:
             raise SettingsError(unknown("setting", name, known))
+    emptied = {name: None for name in values if known[name].optional and values[name] == ""}
     try:
-        checked = model.model_validate(values)
+        checked = model.model_validate({**values, **emptied})
     except ValidationError as error:
         messages = [
             known[str(fault["loc"][0])].refusal(fault["input"])

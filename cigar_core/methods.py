@@ -30,6 +30,13 @@ METHODS = {
         "Seeds the first population with solutions of the most similar earlier problems.",
         "#CC79A7",
     ),
+    "hypothesis": MethodInfo(
+        "Hypotheses",
+        "No memory between problems: it studies its own run and injects guesses from the most "
+        "promising region.",
+        "#8E6BD8",
+        False,
+    ),
     "random-cases": MethodInfo(
         "Random cases", "A control: injects stored solutions picked blindly.", "#7FCDEE"
     ),

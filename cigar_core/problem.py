@@ -1,5 +1,6 @@
 """What the engine needs to know about a problem."""
 
+from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -13,6 +14,8 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Table: TypeAlias = NDArray[Any]
 """A structured array."""
+Improve: TypeAlias = Callable[[Genomes, Generator], None]
+"""Local search: changes every genome in place before it is scored."""
 
 
 class Encoding(Protocol):

@@ -143,6 +143,25 @@ class SearchSettings(Validated):
             (1, 2000),
         ),
     ] = 100
+    hypothesis_timing: Annotated[
+        str,
+        setting(
+            "When to inject hypotheses",
+            "For the method Hypotheses: twice in a run, as in the thesis, or all along.",
+            "research",
+            choices={"twice": "Twice in a run", "continuous": "Continuously"},
+        ),
+    ] = "twice"
+    hypothesis_source: Annotated[
+        str,
+        setting(
+            "Where hypotheses come from",
+            "For the method Hypotheses: the most promising group of solutions so far, or a strong "
+            "one that has died out.",
+            "research",
+            choices={"promising": "The most promising group", "lost": "A lost group"},
+        ),
+    ] = "promising"
 
     @property
     def budget(self) -> int:

@@ -87,9 +87,7 @@ def optimise(
     remembered = len(case_base.runs)
     run, _ = search_with(make_method(checked.method, checked, case_base), problem, (0, remembered))
     if run.unusable == run.evaluations:
-        raise FitnessError(
-            f"None of {run.evaluations:,} genomes had a usable fitness: all were NaN."
-        )
+        raise FitnessError(f"All {run.evaluations:,} genomes had a fitness of NaN, or infinity.")
     if named:
         named.add(vector, run)
     genome = run.best_genome.astype(np.result_type(run.genomes, np.int64))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
 from numpy.random import Generator
 
-from cigar_core.problem import Floats, Genome, Genomes, Problem
+from cigar_core.problem import Floats, Genome, Genomes, Improve, Problem
 from cigar_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -57,6 +57,9 @@ class Domain(ABC, Generic[S, P]):
     @abstractmethod
     def relative(self, founder: P, previous: P, settings: S, rng: Generator) -> P:
         """The family's next member."""
+
+    def local_search(self, problem: P, settings: S) -> Improve | None:
+        return None
 
     def draw(self, problem: P, genome: Genome, population: Genomes | None = None) -> Drawing | None:
         """A picture of one solution, among the rest of its population where that helps."""

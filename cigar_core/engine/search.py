@@ -8,7 +8,7 @@ from cigar_core.engine.evaluation import checked_values
 from cigar_core.engine.ledger import Ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
-from cigar_core.problem import Genomes, Ints, Problem
+from cigar_core.problem import Genomes, Improve, Ints, Problem
 
 NO_PARENTS = np.empty((0, 2), np.int64)
 NO_IDS = np.empty(0, np.int64)
@@ -21,8 +21,7 @@ class Rules:
     crossover: float
     mutation: float
     survive: Callable[[Population, Population], Population] = elitist
-    improve: Callable[[Genomes, Generator], None] | None = None
-    """Local search: changes every genome in place before it is scored."""
+    improve: Improve | None = None
 
 
 class Search:

@@ -8,6 +8,7 @@ from cigar_core.engine import Rules, Run, Search, evolve
 from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.memory.cases import CaseBase
 from cigar_core.memory.method import Method
+from cigar_core.problem import Improve
 from cigar_core.settings import SearchSettings
 
 Stop = Callable[[], bool]
@@ -17,6 +18,7 @@ IMPLEMENTATIONS = {
     "cigar": "cigar_core.memory.injection:Cigar",
     "adaptive": "cigar_core.memory.adaptive:Adaptive",
     "cigar-problem": "cigar_core.memory.seeding:ProblemSimilarity",
+    "hypothesis": "cigar_core.explain.hypothesis:Hypothesis",
     "random-cases": "cigar_core.memory.injection:RandomCases",
     "final-only": "cigar_core.memory.injection:FinalOnly",
     "immigrants": "cigar_core.memory.injection:Immigrants",
@@ -29,8 +31,9 @@ def make_method(name: str, settings: SearchSettings, case_base: CaseBase) -> Met
     return method
 
 
-def make_rules(settings: SearchSettings) -> Rules:
-    return Rules(settings.population, settings.budget, settings.crossover, settings.mutation)
+def make_rules(settings: SearchSettings, improve: Improve | None = None) -> Rules:
+    sizes = settings.population, settings.budget
+    return Rules(*sizes, settings.crossover, settings.mutation, improve=improve)
 
 
 def search_with(
@@ -38,6 +41,7 @@ def search_with(
     problem: DomainProblem,
     place: tuple[int, int],
     *,
+    improve: Improve | None = None,
     keep_history: bool = False,
     stop: Stop | None = None,
 ) -> tuple[Run, Search]:
@@ -46,7 +50,7 @@ def search_with(
     method.begin(problem.signature, random_stream(settings.seed, Purpose.RETRIEVAL, *place))
     search = Search(
         problem,
-        make_rules(settings),
+        make_rules(settings, improve),
         random_stream(settings.seed, Purpose.SEARCH, *place),
         keep_history=keep_history or method.needs_history,
     )

@@ -23,7 +23,7 @@ class Walk:
         repeat: int,
         inherited: Unit | None = None,
     ) -> None:
-        self.settings, self.repeat = settings, repeat
+        self._domain, self.settings, self.repeat = domain, settings, repeat
         self.unit = inherited or Unit()
         self.remaining = settings.problems
         self._method = make_method(method, settings, self.unit.case_base)
@@ -47,4 +47,7 @@ class Walk:
     ) -> tuple[Run, Search]:
         """Search `problem` as the unit's next, without remembering it."""
         place = (self.repeat, len(self.unit))
-        return search_with(self._method, problem, place, keep_history=keep_history, stop=stop)
+        improve = self._domain.local_search(problem, self.settings)
+        return search_with(
+            self._method, problem, place, improve=improve, keep_history=keep_history, stop=stop
+        )

@@ -14,6 +14,8 @@ from cigar_core.store import Record, Workspace, open_store, pack, unpack
 
 COMPUTATIONS = {
     "replay": "cigar_core.jobs.computations:replay_frames",
+    "explain": "cigar_core.jobs.explanations:compute_explanation",
+    "schema-search": "cigar_core.jobs.explanations:compute_schema_search",
 }
 """Functions of a workspace, a `Stop` and JSON keyword arguments, which return arrays."""
 KEPT = 20

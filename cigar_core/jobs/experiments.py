@@ -22,8 +22,13 @@ def unit_keys(settings: Settings) -> list[UnitKey]:
     return [(method, repeat) for repeat in range(settings.repeats) for method in settings.methods]
 
 
-def create_experiment(workspace: Workspace, settings: Settings, **fields: Any) -> Record:
-    """Queue an experiment for the worker, unless `fields` gives it another status."""
+def create_experiment(
+    workspace: Workspace, settings: Settings, tweaks: str | None = None, **fields: Any
+) -> Record:
+    """Queue an experiment for the worker, unless `fields` gives it another status.
+
+    `tweaks` is the id of the experiment that its results are to be laid over.
+    """
     first, parts = 0, {}
     if earlier := continued_experiment(workspace, settings):
         first = earlier.last + 1
@@ -31,7 +36,7 @@ def create_experiment(workspace: Workspace, settings: Settings, **fields: Any) -
             arrays = {**earlier.scores[key], **(earlier.details(key) or {})}
             parts[part_name("inherited", key)] = pack(arrays)
     defaults = {"status": "queued", "title": default_title(settings)}
-    request = _request(settings, first)
+    request = _request(settings, first) | {"tweaks": tweaks}
     return workspace.create("experiment", parts, request=request, **(defaults | fields))
 
 

@@ -7,6 +7,7 @@ from cigar_core.store import Record, Workspace
 
 KINDS = {
     "experiment": "cigar_core.jobs.experiment_job:ExperimentJob",
+    "solve": "cigar_core.jobs.solve_job:SolveJob",
     "computation": "cigar_core.jobs.computations:ComputationJob",
 }
 """What carries out each kind of queued record."""

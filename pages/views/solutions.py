@@ -17,4 +17,15 @@ def show(record: Record) -> None:
             st.subheader(f"{METHODS[method].label}’s answer", anchor=False)
             posed = chosen.unit.problems[problem]
             show_solution(experiment, posed, run.best_genome, run.best, f"solution-{method}")
+            st.page_link(
+                "pages/explain.py",
+                label="Why does this answer work?",
+                icon=":material/account_tree:",
+                query_params={
+                    "id": record.id,
+                    "method": method,
+                    "repeat": str(chosen.repeat + 1),
+                    "problem": str(problem + 1),
+                },
+            )
     show_chart(convergence_chart(experiment, runs), "convergence")
