@@ -2,10 +2,11 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from threading import Event
+from threading import Event, Lock
 from typing import Any
 
 import numba
@@ -18,7 +19,7 @@ from cigar_core.problem import Floats, Genome, Genomes, Ints
 from cigar_core.solve.planner import Planner, Tactics
 
 MAX_INDIVIDUALS = 2_000_000
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.02
 ROUNDING = 1e-12
 """A plan within this share of the lower bound has reached it: sums differ by their order."""
 
@@ -38,10 +39,10 @@ def search_plan(
 
     It ends after `seconds` or `moves`, at the lower bound, or when `stop` says so. With `moves`
     alone the result is the same for any number of threads. `on_best` gets the best starting plan
-    at once and then each better one. Both callbacks run in the caller's thread.
+    at once and then better ones. Both callbacks run in the caller's thread.
     """
     started = time.monotonic()
-    threads = numba.config.NUMBA_NUM_THREADS if threads is None else threads  # type: ignore[attr-defined]
+    threads = numba.config.NUMBA_NUM_THREADS if threads is None else threads
     _check_limits(seconds, moves, threads)
     tactics = _fit_tactics(planner, len(remembered), seconds, moves, threads)
     individuals = min(moves // tactics.effort if moves else MAX_INDIVIDUALS, MAX_INDIVIDUALS)
@@ -49,7 +50,7 @@ def search_plan(
     founders = _choose_founders(planner, remembered, tactics, rng)
     with ThreadPoolExecutor(threads) as pool:
         stopped = stop.is_set if isinstance(stop, Event) else stop
-        crew = _Crew(planner, pool, tactics.effort, started, seconds, on_best, stopped)
+        crew = _Crew(planner, pool, threads, tactics.effort, started, seconds, on_best, stopped)
 
         def survive(parents: Population, children: Population) -> Population:
             if not tactics.survive_by_progress:
@@ -133,6 +134,7 @@ class _Crew:
 
     planner: Planner[Any]
     pool: Executor
+    threads: int
     effort: int
     started: float
     seconds: float | None
@@ -141,8 +143,10 @@ class _Crew:
 
     def __post_init__(self) -> None:
         self.halt = np.zeros(1, np.bool_)
-        self._best = math.inf
         self._goal = self.planner.lower_bound + ROUNDING * abs(self.planner.lower_bound)
+        self._lock = Lock()
+        self._best: tuple[Genome, float] = np.empty(0), math.inf
+        self._reported = math.inf
 
     @property
     def share_of_time(self) -> float:
@@ -150,36 +154,44 @@ class _Crew:
 
     def finished(self) -> bool:
         """Asked between generations, where ending at the bound does not depend on timing."""
-        return self._interrupted() or self._best <= self._goal
+        self._watch()
+        return bool(self.halt[0]) or self._best[1] <= self._goal
 
     def offer(self, genome: Genome) -> None:
         value = float(self.planner.evaluate(genome[None])[0])
-        if value < self._best:
-            self._best = value
-            if self.on_best:
-                self.on_best(genome.copy(), value)
+        with self._lock:
+            if value < self._best[1]:
+                self._best = genome.copy(), value
+        if self.seconds and value <= self._goal:
+            self.halt[0] = True
 
     def improve(self, genomes: Genomes, rng: Generator) -> None:
         if self.finished():
             return
-        pending = {
-            self.pool.submit(self._improve_one, genome, own_rng)
-            for genome, own_rng in zip(genomes, rng.spawn(len(genomes)), strict=True)
-        }
-        while pending:
-            done, pending = wait(pending, self._patience(), "FIRST_COMPLETED")
+        tasks = deque(zip(genomes, rng.spawn(len(genomes)), strict=True))
+        working = {self.pool.submit(self._work, tasks) for _ in range(self.threads)}
+        while working:
+            done, working = wait(working, self._patience(), FIRST_EXCEPTION)
             for future in done:
-                self.offer(future.result())
-            if self.finished() if self.seconds else self._interrupted():
-                self.halt[0] = True
+                future.result()
+            self._watch()
 
-    def _improve_one(self, genome: Genome, rng: Generator) -> Genome:
-        if not self.halt[0]:
+    def _work(self, tasks: deque[tuple[Genome, Generator]]) -> None:
+        while not self.halt[0]:
+            with self._lock:
+                if not tasks:
+                    return
+                genome, rng = tasks.popleft()
             self.planner.improve(genome, self.effort, rng, self.halt)
-        return genome
+            self.offer(genome)
 
-    def _interrupted(self) -> bool:
-        return bool(self.halt[0] or self.share_of_time >= 1 or (self.stop and self.stop()))
+    def _watch(self) -> None:
+        if self.share_of_time >= 1 or (self.stop and self.stop()):
+            self.halt[0] = True
+        genome, value = self._best
+        if self.on_best and value < self._reported:
+            self._reported = value
+            self.on_best(genome, value)
 
     def _patience(self) -> float:
         if self.halt[0] or not self.seconds:

@@ -1,0 +1,54 @@
+"""Random shops in Taillard's style, and streams of weeks in which they change a little."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.problem import Ints
+from cigar_core.solve.models import Shop
+
+REPLACED_JOBS = 0.1
+CHANGED_DURATIONS = 0.1
+LARGEST_CHANGE = 0.2
+
+
+def random_shop(jobs: int, machines: int, rng: Generator) -> Shop:
+    """Every job visits every machine once, in random order, for 1 to 99 units of time."""
+    return next(weeks(jobs, machines, rng))
+
+
+def weeks(jobs: int, machines: int, rng: Generator, prefix: str = "J") -> Iterator[Shop]:
+    """Each week a tenth of the jobs are replaced and a tenth of the durations move by up to 20%."""
+    names = (f"{prefix}{number}" for number in count())
+    job_names = [next(names) for _ in range(jobs)]
+    routes = np.array([rng.permutation(machines) for _ in range(jobs)])
+    times = rng.integers(1, 100, routes.shape)
+    while True:
+        yield _shop(job_names, routes, times)
+        factors = 1 + rng.uniform(-LARGEST_CHANGE, LARGEST_CHANGE, times.shape)
+        changed = rng.random(times.shape) < CHANGED_DURATIONS
+        times = np.where(changed, np.rint(times * factors), times).astype(np.int64)
+        for job in rng.choice(jobs, round(REPLACED_JOBS * jobs), replace=False):
+            job_names[job] = next(names)
+            routes[job], times[job] = rng.permutation(machines), rng.integers(1, 100, machines)
+
+
+def alternating_weeks(jobs: int, machines: int, rng: Generator) -> Iterator[Shop]:
+    """Two kinds of week take turns. They share the machines but no job, and each drifts."""
+    kinds = weeks(jobs, machines, rng, "A"), weeks(jobs, machines, rng, "B")
+    while True:
+        yield from map(next, kinds)
+
+
+def _shop(job_names: list[str], routes: Ints, times: Ints) -> Shop:
+    jobs, machines = routes.shape
+    return Shop(
+        job_names=tuple(job_names),
+        machine_names=tuple(f"M{machine}" for machine in range(machines)),
+        job=np.repeat(np.arange(jobs), machines),
+        machine=routes.flatten(),
+        duration=times.flatten().astype(np.float64),
+        step_names=tuple(str(step) for step in range(machines)) * jobs,
+    )

@@ -1,0 +1,71 @@
+import math
+
+from numpy.random import Generator
+
+from cigar_core.problem import Floats, Genome, Genomes
+from cigar_core.solve.models import Shop
+from cigar_core.solve.planner import Halt, Tactics
+from cigar_core.solve.shop.orders import Orders
+from cigar_core.solve.shop.repair import match_operations, repair
+from cigar_core.solve.shop.routing import Routing
+from cigar_core.solve.shop.rules import Dispatcher, lower_bound
+from cigar_core.solve.shop.survival import SpacedSurvival
+from cigar_core.solve.shop.tabu import TabuSearch
+
+LARGEST_POPULATION = 32
+GENERATIONS = 20
+LEAST_MOVES_PER_OPERATION = 6
+LONGEST_SEARCH_SECONDS = 0.4
+
+
+class ShopPlanner:
+    """A job shop as a `Planner`. A genome is an order of its operations; the aim is makespan."""
+
+    maximise = False
+
+    def __init__(self, shop: Shop) -> None:
+        self.shop = shop
+        self._routing = Routing.of(shop.job, shop.machine, shop.duration)
+        self.encoding = Orders(self._routing)
+        self.lower_bound = lower_bound(self._routing)
+        self.moves_per_second = 1e9 / (450 + 1.4 * len(shop.job))
+        self._tabu = TabuSearch(self._routing, self.lower_bound)
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return self._routing.makespans(genomes)
+
+    def starts(self, genome: Genome) -> Floats:
+        """The start time of each operation, in the shop's own order."""
+        self._routing.check(genome)
+        return self._routing.starts(genome)
+
+    def by_rule(self) -> Genome:
+        """A free machine takes the waiting job that has the most work left."""
+        return Dispatcher(self._routing).plan()
+
+    def carry_over(self, earlier: Shop, plan: Genome) -> Genome:
+        routing = Routing.of(earlier.job, earlier.machine, earlier.duration)
+        routing.check(plan)
+        matches = match_operations(earlier, self.shop)
+        if (matches < 0).all():
+            return self.by_rule()
+        return repair(self._routing, matches, routing.times(plan))
+
+    def tactics(self, moves: int, remembered: int) -> Tactics:
+        """A larger budget buys both more individuals and a longer search of each.
+
+        Half of the first population starts afresh even with memory: a week with another
+        bottleneck needs a plan of another shape, which tabu search is slow to reach.
+        """
+        operations = self.encoding.length
+        population = min(2 * max(round(math.sqrt(moves / operations) / 8), 1), LARGEST_POPULATION)
+        effort = max(moves // (population * GENERATIONS), LEAST_MOVES_PER_OPERATION * operations)
+        return Tactics(
+            population,
+            effort=min(effort, int(LONGEST_SEARCH_SECONDS * self.moves_per_second)),
+            survive_by_progress=SpacedSurvival(self.encoding),
+            heirs=population // 2 if remembered else 0,
+        )
+
+    def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
+        self._tabu.improve(genome, effort, rng, halt)
