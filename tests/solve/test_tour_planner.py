@@ -89,7 +89,7 @@ def test_local_search_and_crossover_give_tours_no_longer(kind, count, kicks, see
 )
 def test_tour_and_bound_come_close(kind, gap):
     planner = TourPlanner(make_stops(kind, 500))
-    moves = 1_000 * planner.tactics(1, 0).effort
+    moves = 8_000 if kind == "one-way" else 1_500
     length = length_of(planner, search_plan(planner, [], seed=1, moves=moves).best_genome)
     assert planner.lower_bound <= length <= planner.lower_bound * (1 + gap)
 

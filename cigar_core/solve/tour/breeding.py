@@ -13,7 +13,7 @@ from cigar_core.solve.tour.construction import nearest_neighbour, tour_lengths
 from cigar_core.solve.tour.crossover import assemble, link_tours, shared_legs
 from cigar_core.solve.tour.network import ROUNDING, Network
 
-OTHER_MATES = 3
+OTHER_MATES = 2
 TAKEOVER = 0.2
 """A population has converged when more than this share of it ties with the best,"""
 STALLED = 0.15
@@ -45,7 +45,7 @@ class EdgeAssembly:
         if np.count_nonzero(lengths == lengths.min()) <= max(TAKEOVER * len(lengths), 2):
             children = self.children(genomes, parents, rng)
             shorter = tour_lengths(children, self.network.distances) < lengths[parents[:, 0]]
-            if shorter.mean() >= STALLED or (parents[:, 0] == parents[:, 1]).all():
+            if shorter.mean() >= STALLED:
                 return children
         return self.random(len(parents), rng)
 

@@ -8,8 +8,8 @@ from cigar_core.solve.tour.construction import insert_cheaply
 from cigar_core.solve.tour.network import Network
 
 GONE = -1
-STRAY_FACTOR = 2.0
-"""In a matrix, a stop has moved if both of its legs have grown this much more than most."""
+STRAY_FACTOR = 1.5
+"""In a matrix, a stop has moved if both of its legs have grown by this factor."""
 
 
 def carry_over(earlier: Stops, plan: Genome, stops: Stops, network: Network) -> Genome:
@@ -42,5 +42,5 @@ def _legs(distances: Floats, order: Genome) -> Floats:
 
 
 def _strays(legs_then: Floats, legs_now: Floats) -> Genome:
-    grown = legs_now * np.median(legs_then) > STRAY_FACTOR * legs_then * np.median(legs_now)
+    grown = legs_now > STRAY_FACTOR * legs_then
     return np.logical_and(grown, np.roll(grown, 1))

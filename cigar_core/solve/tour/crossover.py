@@ -59,7 +59,7 @@ def assemble(
             father = tours[families[row, mate]]
             stops, ends = _alternating_cycles(links, father, one_way, starts[row, mate], coins)
             links = _take_cycles(links, stops, ends, distances, sources, one_way)
-        before, here = np.int64(links[BEFORE, 0]), 0
+        before, here = int(np.int64(links[BEFORE, 0])), 0
         for place in range(tours.shape[2]):
             children[row, place] = here
             before, here = here, _onward(links, before, here)
@@ -70,18 +70,46 @@ def assemble(
 def _take_cycles(
     links: Genomes, stops: Ints, ends: Ints, distances: Floats, sources: Ints, one_way: bool
 ) -> Genomes:
-    """`links` with every cycle switched that shortens the tour."""
-    loop_of, trials = np.empty(links.shape[1], np.int64), 0
-    for index in range(len(ends) - 1):
-        cycle = stops[ends[index] : ends[index + 1]]
-        gain = _gain(cycle, distances)
-        if gain > 0 and trials < MAX_TRIALS and _fits(links, cycle, one_way):
-            trials += 1
-            trial = links.copy()
+    """`links` with every cycle switched that shortens the tour, alone or with one partner."""
+    loop_of, gains, trials = np.empty(links.shape[1], np.int64), np.empty(len(ends) - 1), 0
+    for index in range(len(gains)):
+        gains[index] = _gain(stops[ends[index] : ends[index + 1]], distances)
+    for index in range(len(gains)):
+        cycle, gain = stops[ends[index] : ends[index + 1]], gains[index]
+        if gain <= 0 or trials >= MAX_TRIALS or not _fits(links, cycle, one_way):
+            continue
+        trials += 1
+        trial = links.copy()
+        _switch(trial, cycle)
+        sizes, firsts = _find_loops(trial, loop_of)
+        partner = _partner(trial, loop_of, stops, ends, gains, one_way, gain)
+        if _join_loops(trial, loop_of, sizes, firsts, distances, sources, one_way, gain) > 0:
+            links = trial
+        elif partner != NONE:
+            trial, gain = links.copy(), gain + gains[partner]
             _switch(trial, cycle)
-            if _join_loops(trial, loop_of, distances, sources, one_way, gain) > 0:
+            _switch(trial, stops[ends[partner] : ends[partner + 1]])
+            sizes, firsts = _find_loops(trial, loop_of)
+            if _join_loops(trial, loop_of, sizes, firsts, distances, sources, one_way, gain) > 0:
                 links = trial
     return links
+
+
+@inner_kernel
+def _partner(
+    links: Genomes, loop_of: Ints, stops: Ints, ends: Ints, gains: Floats, one_way: bool,
+    gain: float,
+) -> int:  # fmt: skip
+    """The best cycle that runs through more than one loop and loses less than `gain`."""
+    best, bar = NONE, -gain
+    for index in range(len(gains)):
+        if gains[index] > bar:
+            cycle, bridges = stops[ends[index] : ends[index + 1]], False
+            for stop in cycle:
+                bridges |= loop_of[stop] != loop_of[cycle[0]]
+            if bridges and _fits(links, cycle, one_way):
+                best, bar = index, gains[index]
+    return best
 
 
 @kernel
@@ -166,19 +194,26 @@ def _switch(links: Genomes, cycle: Ints) -> None:
 
 
 @kernel
-def _join_loops(
-    links: Genomes, loop_of: Ints, distances: Floats, sources: Ints, one_way: bool, gain: float
-) -> float:
-    """Join the smallest loop to another until one is left. Returns what remains of `gain`."""
-    count = len(loop_of)
+def _find_loops(links: Genomes, loop_of: Ints) -> tuple[Ints, Ints]:
+    """Fill in `loop_of`. Returns the size of each loop, and one of its stops."""
+    count, loops = len(loop_of), 0
     sizes, firsts = np.empty(count // 2, np.int64), np.empty(count // 2, np.int64)
-    loops = 0
     for stop in range(count):
         loop_of[stop] = NONE
     for stop in range(count):
         if loop_of[stop] == NONE:
             sizes[loops], firsts[loops] = _label(links, loop_of, stop, loops), stop
             loops += 1
+    return sizes[:loops], firsts[:loops]
+
+
+@kernel
+def _join_loops(
+    links: Genomes, loop_of: Ints, sizes: Ints, firsts: Ints,
+    distances: Floats, sources: Ints, one_way: bool, gain: float,
+) -> float:  # fmt: skip
+    """Join the smallest loop to another until one is left. Returns what remains of `gain`."""
+    count, loops = len(loop_of), len(sizes)
     exchange = np.empty(4, np.int64)
     for _ in range(loops - 1):
         smallest = 0
@@ -202,7 +237,7 @@ def _cheapest_join(
 ) -> float:  # fmt: skip
     """The cost of joining the loop of `first` to another by the cycle put into `exchange`."""
     least, loop = np.inf, loop_of[first]
-    before, here = np.int64(links[BEFORE, first]), first
+    before, here = int(np.int64(links[BEFORE, first])), first
     while True:
         for rank in range(sources.shape[1]):
             source = sources[here, rank]
@@ -224,7 +259,7 @@ def _cheapest_join(
 
 @inner_kernel
 def _label(links: Genomes, loop_of: Ints, first: int, loop: int) -> int:
-    before, here, size = np.int64(links[BEFORE, first]), first, 0
+    before, here, size = int(np.int64(links[BEFORE, first])), first, 0
     while loop_of[here] != loop:
         loop_of[here] = loop
         before, here = here, _onward(links, before, here)

@@ -40,6 +40,8 @@ def relax(distances: Floats, inbound: Floats, tour: Genome) -> Relaxation:
     tolls = np.zeros((2, count))
     best = latest = _OneTree(*_lightest_one_tree(distances, inbound, tolls), tolls)
     clusters = cluster(best.legs[:-1], best.weights[:-1])
+    if one_way:  # a stop that is cheap to leave may be dear to enter, and need a large toll
+        clusters.moat[:count] += np.median(best.weights)
     sources = _sources(inbound, tolls, best.legs, best.weights, width)
     shortlisted = np.column_stack([sources.ravel(), np.repeat(np.arange(count), width)])
     # The legs of one whole tour keep the ascent on a sparse graph from running away.

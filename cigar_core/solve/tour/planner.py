@@ -16,8 +16,9 @@ from cigar_core.solve.tour.construction import tour_lengths
 from cigar_core.solve.tour.distances import distance_matrix
 from cigar_core.solve.tour.network import Network
 
-GENERATIONS = 20
-"""About how many a population of up to a thousand stops needs to converge."""
+GENERATIONS = 18
+"""About how many a population needs to converge."""
+STOPS_PER_KICK = 500
 SMALLEST, USUAL, LARGEST = 8, 100, 300
 """Sizes of the population."""
 RESTARTS = 6
@@ -36,7 +37,7 @@ class TourPlanner:
     def __init__(self, stops: Stops, threads: int | None = None) -> None:
         self.stops = stops
         self.network = Network.of(distance_matrix(stops))
-        self.encoding = EdgeAssembly(self.network, threads or numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+        self.encoding = EdgeAssembly(self.network, threads or numba.config.NUMBA_NUM_THREADS)
 
     @property
     def lower_bound(self) -> float:
@@ -44,7 +45,9 @@ class TourPlanner:
 
     @property
     def moves_per_second(self) -> float:
-        return self._kicks / (1e-4 + 2.5e-7 * self.encoding.length + 1.5e-5 * self._kicks)
+        count = self.encoding.length
+        seconds_per_individual = 1e-4 + 2.5e-7 * count + 1e-10 * count**2
+        return self._kicks / seconds_per_individual
 
     def evaluate(self, genomes: Genomes) -> Floats:
         return tour_lengths(genomes, self.network.distances)
@@ -67,8 +70,8 @@ class TourPlanner:
 
     @property
     def _kicks(self) -> int:
-        """For each individual. One-way tours share fewer legs, so crossover does less for them."""
-        return max(self.encoding.length // (20 if self.network.one_way else 500), 1)
+        """For each individual: few, because the same time does more in crossover."""
+        return max(self.encoding.length // STOPS_PER_KICK, 1)
 
 
 def tour_improver(distances: Floats) -> Callable[[Genome, int, Generator], None]:

@@ -1,0 +1,162 @@
+"""The tour solver against known optima, OR-Tools and its own cold start, as Markdown tables.
+
+    python -m benchmarks.solve_tours [PART]... [--data FOLDER]
+
+Minutes on two cores: gaps 3; guided 9 (it includes gaps); memory 7; hint 1.5; hint-long 11.
+"""
+
+import argparse
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import chain, islice, repeat
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.tour_instances import public_tours, shuffled, weeks
+from benchmarks.tour_peers import cp_sat, guided_local_search
+from benchmarks.tour_runs import Progress, polish_previous, solve
+from cigar_core.solve.models import Stops
+from cigar_core.solve.search import search_plan
+from cigar_core.solve.tour import TourPlanner, distance_matrix
+
+SEEDS = (101, 102, 103)
+STOPS = 1_000
+PARTS = ("gaps", "guided", "memory", "hint", "hint-long")
+WEEKS_BY_SECONDS = {1: 5, 10: 2}
+SHARES = (0.1, 0.25, 0.5)
+METHODS = {"memory": solve, "repaired previous plan": polish_previous, "no memory": solve}
+
+
+def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+def show_targets(*targets: tuple[str, str, object]) -> None:
+    rows = [(target, measured, "pass" if met else "miss") for target, measured, met in targets]
+    show("Targets", ("target", "measured", "verdict"), rows)
+
+
+def gaps(folder: Path, against_guided: bool) -> None:
+    names, problems, optima = zip(*public_tours(folder), strict=True)
+    versions = [
+        [shuffled(stops, np.random.default_rng(seed)) for seed in SEEDS] for stops in problems
+    ]
+    lengths = [
+        [solve(stops, 2, seed).best_at(2)[0] for stops, seed in zip(row, SEEDS, strict=True)]
+        for row in versions
+    ]
+    ours = np.array(lengths) / np.array(optima)[:, None] - 1
+    columns = {"mean gap": ours.mean(axis=1), "worst gap": ours.max(axis=1)}
+    targets = [
+        ("mean gap at most 0.3%", f"{ours.mean():.4%}", ours.mean() <= 0.003),
+        ("no gap above 1.5%", f"{ours.max():.4%}", ours.max() <= 0.015),
+    ]
+    if against_guided:
+        # It has no seed and uses one core: one run of each instance, two at a time.
+        with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+            matrices = [distance_matrix(row[0]) for row in versions]
+            theirs = np.array(list(pool.map(guided_local_search, matrices, repeat(20))))
+        columns["guided local search, 20 s"] = theirs / optima - 1
+        losses = np.count_nonzero(np.array(lengths) > theirs[:, None])
+        measured = f"worse in {losses} of {ours.size} runs"
+        targets.append(("never worse than guided local search", measured, not losses))
+    table = np.column_stack(list(columns.values()))
+    rows = zip((*names, "mean"), (*table, table.mean(axis=0)), strict=True)
+    cells = [(name, *(f"{gap:.3%}" for gap in row)) for name, row in rows]
+    show("Gap to the optimum at 2 s, three seeds", ("instance", *columns), cells)
+    show_targets(*targets)
+
+
+def stream(kinds: int, seed: int) -> Iterator[Stops]:
+    """Weeks that take turns among `kinds` unrelated sets of stops."""
+    generators = np.random.default_rng([seed, kinds]).spawn(kinds)
+    each = [weeks(STOPS, rng, f"{kind}-") for kind, rng in enumerate(generators)]
+    return chain.from_iterable(zip(*each, strict=True))
+
+
+def memory(kinds: int, seconds: int) -> None:
+    colds: list[float] = []
+    runs: dict[str, list[Progress]] = {method: [] for method in METHODS}
+    for seed in SEEDS:
+        problems = stream(kinds, seed)
+        past = [(stops, solve(stops, 1, seed).best_at(1)[1]) for stops in islice(problems, kinds)]
+        for stops in islice(problems, WEEKS_BY_SECONDS[seconds]):
+            colds.append(solve(stops, seconds, seed).best_at(seconds)[0])
+            for method, run in METHODS.items():
+                known = [] if method == "no memory" else past
+                runs[method].append(run(stops, seconds / 2, seed + 1_000, known))
+            past.append((stops, runs["memory"][-1].best_at(seconds / 2)[1]))
+    rows, excess, median = [], {}, {}
+    for method, own in runs.items():
+        lengths = np.array([[run.best_at(share * seconds)[0] for run in own] for share in SHARES])
+        excess[method] = (lengths / colds - 1).mean(axis=1)
+        shares = np.array(list(map(Progress.time_to, own, colds))) / seconds
+        shares[shares > 0.5] = np.inf
+        median[method] = f"{np.median(shares):.0%}".replace("inf%", "over 50%")
+        reached = f"{np.isfinite(shares).sum()} of {len(shares)}"
+        rows.append((method, *(f"{x:+.4%}" for x in excess[method]), reached, median[method]))
+    show(
+        f"{'Alternating' if kinds > 1 else 'Drifting'} weeks: length over a {seconds} s cold start",
+        (
+            "given half the time", *(f"at {share * seconds:g} s" for share in SHARES),
+            "weeks that reach it", "median share of its time",
+        ),
+        rows,
+    )  # fmt: skip
+    at_half, typical = excess["memory"][-1], median["memory"]
+    show_targets(
+        ("the median week reaches it in half the time", typical, typical != "over 50%"),
+        ("mean length at half the time is no larger", f"{at_half:+.4%}", at_half <= 0),
+    )
+
+
+def hint(seconds: int) -> None:
+    rows = []
+    for seed in SEEDS:
+        last, stops = islice(stream(1, seed), 2)
+        plan, planner = solve(last, 1, seed).best_at(1)[1], TourPlanner(stops)
+        repaired, distances = planner.carry_over(last, plan), distance_matrix(stops)
+        ours = solve(stops, seconds, seed, [(last, plan)]).best_at(seconds)[0]
+        theirs = [cp_sat(distances, repaired, 10 * seconds, workers, seed) for workers in (2, 8)]
+        rows.append((seed, planner.evaluate(repaired[None])[0], ours, *theirs))
+    show(
+        f"Memory at {seconds} s against CP-SAT at {10 * seconds} s, given the repaired last tour",
+        ("seed", "hint", "memory", "CP-SAT, 2 workers", "CP-SAT, 8 workers"),
+        [[f"{value:,.0f}" for value in row] for row in rows],
+    )
+    margins = np.array([ours / min(theirs) - 1 for _, _, ours, *theirs in rows])
+    show_targets(("shorter than the better CP-SAT", f"{margins.mean():+.3%}", margins.mean() < 0))
+
+
+def compile_kernels() -> None:
+    last, stops = islice(weeks(400, np.random.default_rng(0)), 2)
+    planner = TourPlanner(stops)
+    search_plan(planner, [planner.carry_over(last, planner.by_rule())], seed=0, moves=2_000)
+    distance_matrix(Stops(stops.names, "GEO", np.zeros((400, 2)), None))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data/tsp")
+    arguments = parser.parse_args()
+    parts = set(arguments.parts or ("guided", "memory", "hint"))
+    if unknown := parts - set(PARTS):
+        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
+    compile_kernels()
+    if parts & {"gaps", "guided"}:
+        gaps(arguments.data, "guided" in parts)
+    for kinds in (1, 2) if "memory" in parts else ():
+        for seconds in WEEKS_BY_SECONDS:
+            memory(kinds, seconds)
+    for part, seconds in ("hint", 1), ("hint-long", 10):
+        if part in parts:
+            hint(seconds)
+
+
+if __name__ == "__main__":
+    main()
