@@ -1,0 +1,1 @@
+"""Why a solution works: a run's cluster tree, its schemas, and hypotheses drawn from them."""
