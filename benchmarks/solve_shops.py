@@ -1,0 +1,163 @@
+"""The job-shop solver against best known plans, CP-SAT and its own cold start, as Markdown tables.
+
+    python -m benchmarks.solve_shops [PART]... [--data FOLDER] [--cp-sat-seeds N]
+
+Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 8; hint 1.5.
+"""
+
+import argparse
+import csv
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.shop_instances import alternating_weeks, random_shop, weeks
+from benchmarks.shop_peers import WORKERS, cp_sat
+from benchmarks.shop_runs import Solved, polish_previous, solve
+from benchmarks.solve_tours import SEEDS, show, show_targets
+from cigar_core.solve.models import Shop
+from cigar_core.solve.readers import read_problem
+from cigar_core.solve.search import search_plan
+from cigar_core.solve.shop import ShopPlanner
+
+PARTS = ("gaps", "cp-sat", "memory", "hint")
+CLASSES = ((15, 15), (20, 20), (30, 20), (50, 15), (100, 20))
+INSTANCES = 5
+GAP_TARGETS = {
+    "ta01–ta10": ([f"ta{number:02}" for number in range(1, 11)], 0.003),
+    "ta11 and ta21": (["ta11", "ta21"], 0.008),
+}
+STREAMS = {"Drifting": weeks, "Alternating": alternating_weeks}
+WEEKLY_SIZE = (30, 20)
+HISTORY_WEEKS, HISTORY_SECONDS = 4, 1
+MEASURED_WEEKS = (1, 1, 1, 1, 1, 1, 10, 10)
+"""The seconds of each week's cold start."""
+METHODS = {
+    "memory, a quarter of the time": (solve, 0.25),
+    "memory, half the time": (solve, 0.5),
+    "repaired previous plan, half the time": (polish_previous, 0.5),
+    "no memory, half the time": (lambda shop, seconds, seed, _: solve(shop, seconds, seed), 0.5),
+}
+
+
+def gaps(folder: Path) -> None:
+    with (folder / "optima.csv").open() as file:
+        best_known = {row["name"]: float(row["best_known"]) for row in csv.DictReader(file)}
+    rows, targets = [], []
+    for group, (names, limit) in GAP_TARGETS.items():
+        excess = []
+        for name in names:
+            shop = read_problem(folder / name).problem
+            assert isinstance(shop, Shop)
+            makespans = np.array([solve(shop, 2, seed).makespan for seed in SEEDS])
+            excess.append(makespans.mean() / best_known[name] - 1)
+            lengths = (f"{length:.0f}" for length in (best_known[name], *makespans))
+            rows.append((name, *lengths, f"{excess[-1]:.2%}"))
+        mean = np.mean(excess)
+        targets.append((f"{group}: mean gap at most {limit:.1%}", f"{mean:.2%}", mean <= limit))
+    header = ("instance", "optimum", *(f"seed {seed}" for seed in SEEDS), "mean gap")
+    show("Makespan at 2 s", header, rows)
+    show_targets(*targets)
+
+
+def against_cp_sat(peer_seeds: int) -> None:
+    rows, targets = [], []
+    for jobs, machines in CLASSES:
+        rng = np.random.default_rng([*SEEDS, jobs, machines])
+        shops = [random_shop(jobs, machines, rng) for _ in range(INSTANCES)]
+        ours = np.mean([solve(shop, 1, seed).makespan for shop in shops for seed in SEEDS])
+        runs = [(shop, seed) for shop in shops for seed in SEEDS[:peer_seeds]]
+        theirs = np.array([[cp_sat(shop, 10, n, seed) for n in WORKERS] for shop, seed in runs])
+        better, size = theirs.min(axis=1).mean(), f"{jobs}×{machines}"
+        rows.append((size, *(f"{mean:.1f}" for mean in (ours, *theirs.mean(axis=0), better))))
+        targets.append((f"{size}: no larger", f"{ours / better - 1:+.2%}", ours <= better))
+    show(
+        f"Mean makespan of {INSTANCES} shops: {len(SEEDS)} seeds of ours, {peer_seeds} of CP-SAT",
+        ("size", "ours, 1 s", *(f"CP-SAT, 10 s, {n} workers" for n in WORKERS), "better per run"),
+        rows,
+    )
+    show_targets(*targets)
+
+
+def history(stream: str, seed: int) -> tuple[list[Solved], Iterator[Shop]]:
+    """The first weeks of a stream, solved with memory, and the weeks to come."""
+    shops = STREAMS[stream](*WEEKLY_SIZE, np.random.default_rng([seed, len(stream)]))
+    past: list[Solved] = []
+    for shop in islice(shops, HISTORY_WEEKS):
+        past.append(solve(shop, HISTORY_SECONDS, seed, past))
+    return past, shops
+
+
+def memory(stream: str) -> None:
+    """Each share of the time is a run of its own, since a search paces itself by its limit."""
+    excess = defaultdict(list)
+    for seed in SEEDS:
+        past, shops = history(stream, seed)
+        for seconds, shop in zip(MEASURED_WEEKS, shops, strict=False):
+            cold = solve(shop, seconds, seed).makespan
+            results = {
+                method: run(shop, share * seconds, seed + 1_000, past)
+                for method, (run, share) in METHODS.items()
+            }
+            for method, result in results.items():
+                excess[seconds, method].append(result.makespan / cold - 1)
+            past.append(results["memory, half the time"])
+    rows, targets = [], []
+    for (seconds, method), each in excess.items():
+        mean, error = np.mean(each), np.std(each, ddof=1) / np.sqrt(len(each))
+        reached = f"{np.less_equal(each, 0).sum()} of {len(each)}"
+        rows.append((f"{seconds} s", method, f"{mean:+.2%}", f"{error:.2%}", reached))
+        if method.startswith("memory"):
+            targets.append((f"{method}: reaches a {seconds} s start", f"{mean:+.2%}", mean <= 0))
+    show(
+        f"{stream} weeks: makespan over that of a cold start",
+        ("cold start", "method", "mean", "standard error", "weeks that reach it"),
+        rows,
+    )
+    show_targets(*targets)
+
+
+def hint() -> None:
+    rows = []
+    for seed in SEEDS:
+        past, shops = history("Drifting", seed)
+        planner = ShopPlanner(shop := next(shops))
+        starts = planner.starts(planner.carry_over(*past[-1][:2]))
+        theirs = [cp_sat(shop, 10, workers, seed, starts) for workers in WORKERS]
+        ours = solve(shop, 1, seed, past).makespan
+        rows.append((seed, (starts + shop.duration).max(), ours, *theirs))
+    show(
+        "Memory at 1 s against CP-SAT at 10 s, given the repaired last plan",
+        ("seed", "hint", "memory", *(f"CP-SAT, {workers} workers" for workers in WORKERS)),
+        [[f"{value:.0f}" for value in row] for row in rows],
+    )
+    margin = np.mean([ours / min(theirs) - 1 for _, _, ours, *theirs in rows])
+    show_targets(("a smaller makespan than the better CP-SAT", f"{margin:+.2%}", margin < 0))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    data = Path(__file__).parents[2] / "shared/data/jobshop"
+    parser.add_argument("--data", type=Path, default=data)
+    parser.add_argument("--cp-sat-seeds", type=int, choices=(1, 2, 3), default=3)
+    arguments = parser.parse_args()
+    actions = {
+        "gaps": lambda: gaps(arguments.data),
+        "cp-sat": lambda: against_cp_sat(arguments.cp_sat_seeds),
+        "memory": lambda: [memory(stream) for stream in STREAMS],
+        "hint": hint,
+    }
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
+    compiling = ShopPlanner(random_shop(10, 10, np.random.default_rng(0)))
+    search_plan(compiling, [compiling.by_rule()], seed=0, moves=20_000)
+    for part in arguments.parts or PARTS:
+        actions[part]()
+
+
+if __name__ == "__main__":
+    main()
