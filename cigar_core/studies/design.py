@@ -1,0 +1,120 @@
+"""A study is a grid of experiments, its cells, which share a seed and differ in a few settings."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, Literal, TypeAlias
+
+from cigar_core.controls import Control, controls, unknown
+from cigar_core.domains import load_domain, make_settings
+from cigar_core.errors import SettingsError
+from cigar_core.experiment.result import Experiment
+from cigar_core.settings import MAX_RUNS, Settings
+
+MAX_CELLS = 48
+SHARED = ("domain", "seed", "repeats", "methods", "continues")
+"""What the cells of a sweep have in common, so that their repeats can be paired."""
+
+Kind: TypeAlias = Literal["sweep", "seeding", "claims"]
+Axes: TypeAlias = Mapping[str, str | Iterable[Any]]
+"""For each setting to vary, its values: a list, or text with commas between them."""
+
+
+@dataclass(frozen=True)
+class Design:
+    kind: Kind
+    title: str
+    varied: tuple[str, ...]
+    cells: tuple[Settings, ...]
+    trial: str = ""
+    """For claims: which of the trials this is."""
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """For claims: how it departs from that trial's fixed design."""
+
+    def __post_init__(self) -> None:
+        runs = sum(cell.problems * cell.repeats * len(cell.methods) for cell in self.cells)
+        if runs > MAX_RUNS:
+            raise SettingsError(
+                f"problems × repeats × methods, over all the experiments, must be at most "
+                f"{MAX_RUNS:,}; got {runs:,}."
+            )
+
+    def control(self, name: str) -> Control:
+        return controls(type(self.cells[0]))[name]
+
+    def values(self, name: str) -> list[Any]:
+        return list(dict.fromkeys(getattr(cell, name) for cell in self.cells))
+
+    def describe(self, cell: Settings) -> str:
+        shown = ((self.control(name), getattr(cell, name)) for name in self.varied)
+        return "; ".join(f"{control.title}: {control.shown(value)}" for control, value in shown)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    design: Design
+    experiments: Sequence[Experiment]
+    """One for each cell, finished or not."""
+
+    def cell(self, **point: Any) -> Experiment:
+        return next(
+            experiment
+            for experiment in self.experiments
+            if all(getattr(experiment.settings, name) == value for name, value in point.items())
+        )
+
+
+def sweepable(model: type[Settings]) -> dict[str, Control]:
+    """The settings that a sweep may vary: numbers and choices."""
+    return {
+        name: control
+        for name, control in controls(model).items()
+        if name not in SHARED and (control.limits or control.choices or control.kind is bool)
+    }
+
+
+def sweep_design(base: Settings, axes: Axes) -> Design:
+    if not 1 <= len(axes) <= 2:
+        raise SettingsError(f"A sweep varies one or two settings; got {len(axes)}.")
+    cells = grid(base, axes)
+    if len(cells) < 2:
+        raise SettingsError("A sweep needs at least two different values of a setting.")
+    titles = " and ".join(controls(type(base))[name].title for name in axes)
+    return Design("sweep", f"{load_domain(base.domain).title}, sweep: {titles}", (*axes,), cells)
+
+
+def grid(base: Settings, axes: Axes) -> tuple[Settings, ...]:
+    """Every combination of the values, each checked; the last setting varies fastest."""
+    if len(base.methods) < 2:
+        raise SettingsError("A sweep measures the gain of one method over another: choose two.")
+    if base.continues:
+        raise SettingsError("A sweep starts with an empty memory, so continues must stay empty.")
+    listed = {name: _listed(type(base), name, values) for name, values in axes.items()}
+    if (count := math.prod(map(len, listed.values()))) > MAX_CELLS:
+        raise SettingsError(f"A sweep may have at most {MAX_CELLS} combinations; got {count:,}.")
+    points = (dict(zip(listed, values, strict=True)) for values in product(*listed.values()))
+    return tuple(dict.fromkeys(make_settings(dict(base) | point) for point in points))
+
+
+def suggested_values(control: Control, value: Any) -> list[Any]:
+    """All the choices, or a few numbers around `value`."""
+    if not control.limits:
+        return list(control.choices) or [False, True]
+    low, high = control.limits
+    around = [value * factor for factor in (0.25, 0.5, 1, 2)] if value else [low, low * 4 or high]
+    rounded = (round(number, 4 if high <= 1 else None) for number in around)
+    return sorted({min(max(number, low), high) for number in rounded})
+
+
+def _listed(model: type[Settings], name: str, values: str | Iterable[Any]) -> list[Any]:
+    if name not in controls(model):
+        raise SettingsError(unknown("setting", name, sweepable(model)))
+    if name not in sweepable(model):
+        raise SettingsError(f"{name} cannot be varied: it is the same throughout a sweep.")
+    if isinstance(values, str):
+        values = values.replace(",", " ").split()
+    listed = list(values) if isinstance(values, Iterable) else [values]
+    if not listed:
+        raise SettingsError(f"Give at least one value for {controls(model)[name].title} ({name}).")
+    return listed

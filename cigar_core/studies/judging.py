@@ -1,0 +1,93 @@
+"""One rule decides every claim."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import pandas as pd
+
+from cigar_core.errors import CigarError
+from cigar_core.experiment.statistics import Gain, Outcome, paired_gains
+from cigar_core.experiment.verdict import Verdict
+from cigar_core.studies.claims import CLAIMS, claims_of
+from cigar_core.studies.design import Study
+from cigar_core.studies.gains import gain_columns, sweep_verdict
+
+Ruling: TypeAlias = Literal["holds", "does not hold", "unclear"]
+
+RULE = (
+    "A claim holds if every one of its predictions is confirmed, does not hold if any is "
+    "contradicted, and is otherwise unclear. Confirmed or contradicted means that the difference, "
+    "paired by repeat, passes Wilcoxon's test at 5% (with Holm's correction within the claim) "
+    "and that its 95% interval excludes zero."
+)
+RESULTS: dict[Outcome, str] = {
+    "better": "confirmed",
+    "worse": "contradicted",
+    "unclear": "undecided",
+    "too few": "too few repeats",
+}
+OUTCOMES: dict[Ruling, Outcome] = {
+    "holds": "better",
+    "does not hold": "worse",
+    "unclear": "unclear",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: str
+    tests: dict[str, Gain]
+    """By prediction. A positive difference is what the claim predicts."""
+
+    @property
+    def statement(self) -> str:
+        return CLAIMS[self.claim].statement
+
+    @property
+    def ruling(self) -> Ruling:
+        outcomes = {gain.outcome for gain in self.tests.values()}
+        if "worse" in outcomes:
+            return "does not hold"
+        return "holds" if outcomes == {"better"} else "unclear"
+
+    @property
+    def tally(self) -> str:
+        counts = Counter(gain.outcome for gain in self.tests.values())
+        parts = [
+            f"{counts[outcome]} {word}" for outcome, word in RESULTS.items() if counts[outcome]
+        ]
+        return f"Predictions: {', '.join(parts)}."
+
+
+def judge(study: Study) -> list[Finding]:
+    """Only a finished trial is judged: stopping when the result looks good would bias it."""
+    if any(len(cell.whole_repeats) < cell.settings.repeats for cell in study.experiments):
+        raise CigarError("A claim is judged only when all of its experiments have finished.")
+    return [
+        Finding(name, paired_gains(claim.predictions(study)))
+        for name, claim in claims_of(study.design.trial).items()
+    ]
+
+
+def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
+    """One row for each prediction."""
+    return pd.DataFrame(
+        {"claim": finding.claim, "verdict": finding.ruling, "prediction": prediction}
+        | gain_columns(gain, "difference")
+        for finding in findings
+        for prediction, gain in finding.tests.items()
+    )
+
+
+def study_verdict(study: Study) -> Verdict:
+    if study.design.kind != "claims":
+        return sweep_verdict(study)
+    findings = judge(study)
+    outcomes = {OUTCOMES[finding.ruling] for finding in findings}
+    return Verdict(
+        outcomes.pop() if len(outcomes) == 1 else "unclear",
+        "; ".join(f"{finding.claim}: {finding.ruling}" for finding in findings),
+        tuple(f"{f.statement} {f.ruling.capitalize()}." for f in findings),
+    )
