@@ -1,14 +1,11 @@
 """Navigation and server set-up."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 import streamlit as st
+from starlette.middleware import Middleware
 
-from cigar_core.jobs.example import ensure_example
-from cigar_core.jobs.launcher import ensure_worker
-from cigar_core.store import open_store
+from pages.common.gate import Gate
 from pages.common.session import keep_worker_alive
+from pages.common.startup import lifespan
 from pages.common.text import add_styles, friendly_errors
 
 
@@ -34,12 +31,4 @@ def main() -> None:
         page.run()
 
 
-@asynccontextmanager
-async def lifespan(app: st.App) -> AsyncIterator[None]:
-    store = open_store()
-    ensure_worker(store.home)
-    ensure_example(store)
-    yield
-
-
-app = st.App(main, lifespan=lifespan)
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)])

@@ -10,6 +10,10 @@ class NotFoundError(CigarError, LookupError):
     """No record has this id, or it belongs to someone else."""
 
 
+class LimitError(CigarError):
+    """The server's limits do not allow this."""
+
+
 class StoreError(CigarError):
     """The data folder cannot be read or written."""
 

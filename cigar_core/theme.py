@@ -38,6 +38,7 @@ def blank_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.
             "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
+            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": ACCENT},
             "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "x": 0},
             "xaxis": _axis(x_title),
             "yaxis": _axis(y_title),

@@ -5,6 +5,7 @@ from cigar_core.figures.curves import quality_chart
 from pages.common.charts import show_figure, show_verdict
 from pages.common.form import Form, pick_domain, run_button
 from pages.common.session import example, experiment_of, verdict_of
+from pages.views.sharing import show_gallery
 
 st.title("Can a search learn from experience?", anchor=False)
 st.markdown(
@@ -42,3 +43,5 @@ with shown:
         icon=":material/arrow_forward:",
         query_params={"id": record.id},
     )
+
+show_gallery()

@@ -1,6 +1,7 @@
 """Real processes for tests and benchmarks."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -58,12 +59,12 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = home.parent / f"server-{self.port}.log"
         self._command = [*command, "serve", "--port", str(self.port), *options]
-        self._environment = {"CIGAR_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
+        self._environment = {"CIGAR_HOME": str(home), "CIGAR_NO_BROWSER": "1"}
         self._environment |= environment or {}
 
     @property
     def operator_link(self):
-        return self.url
+        return re.findall(r"http\S+key=\w+", self.log.read_text())[-1]
 
     def start(self):
         with self.log.open("ab") as log:

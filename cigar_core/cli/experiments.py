@@ -13,6 +13,7 @@ from cigar_core.cli.shared import (
     Id,
     Json,
     Preset,
+    SchedulerAddress,
     Workers,
     check_writable,
     finish_with_progress,
@@ -25,7 +26,13 @@ commands = typer.Typer()
 
 
 @commands.command()
-def run(preset: Preset, changes: Changes = None, workers: Workers = None, csv: Csv = None) -> None:
+def run(
+    preset: Preset,
+    changes: Changes = None,
+    workers: Workers = None,
+    scheduler: SchedulerAddress = None,
+    csv: Csv = None,
+) -> None:
     """Run an experiment, store it and print its verdict."""
     from cigar_core.api.sources import read_settings
     from cigar_core.jobs.experiments import create_experiment
@@ -34,11 +41,13 @@ def run(preset: Preset, changes: Changes = None, workers: Workers = None, csv: C
     settings = read_settings(preset, parse_changes(changes))
     check_writable(csv)
     record = create_experiment(operator_workspace(), settings, status="interrupted")
-    _finish(record.id, workers, csv)
+    _finish(record.id, workers, scheduler, csv)
 
 
 @commands.command()
-def resume(record_id: Id, workers: Workers = None, csv: Csv = None) -> None:
+def resume(
+    record_id: Id, workers: Workers = None, scheduler: SchedulerAddress = None, csv: Csv = None
+) -> None:
     """Finish a stopped or interrupted experiment, with the results of an unbroken run."""
     from cigar_core.domains import register_domain
     from cigar_core.store import operator_workspace
@@ -47,7 +56,7 @@ def resume(record_id: Id, workers: Workers = None, csv: Csv = None) -> None:
     check_writable(csv)
     if ":" in (domain := record.request["settings"]["domain"]):
         register_domain(domain, Path.cwd())
-    _finish(record.id, workers, csv)
+    _finish(record.id, workers, scheduler, csv)
 
 
 @commands.command("list")
@@ -97,14 +106,14 @@ def settings(preset: Annotated[str, typer.Argument(help="As for `cigar run`.")])
     print_table(("key", "value", "allowed", "meaning"), rows)
 
 
-def _finish(record_id: str, workers: int | None, csv: Path | None) -> None:
+def _finish(record_id: str, workers: int | None, scheduler: str | None, csv: Path | None) -> None:
     from cigar_core.experiment.verdict import verdict
     from cigar_core.jobs.experiments import load_experiment
     from cigar_core.spreadsheets import to_csv
     from cigar_core.store import operator_workspace
 
     typer.echo(f"Experiment {record_id}", err=True)
-    finish_with_progress([record_id], "Running", workers)
+    finish_with_progress([record_id], "Running", workers, scheduler)
     experiment = load_experiment(operator_workspace(), record_id)
     if csv:
         csv.write_bytes(to_csv(experiment.table()))

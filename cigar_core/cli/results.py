@@ -27,7 +27,8 @@ def show(record_id: Id) -> None:
 def export(
     record_id: Id,
     kind: Annotated[
-        str, typer.Argument(help="csv, html, toml, statistics, cases, injections, ioh or svg.")
+        str,
+        typer.Argument(help="csv, html, toml, archive, statistics, cases, injections, ioh or svg."),
     ],
     path: Annotated[Path, typer.Argument(help="The file to write; for svg, a folder.")],
 ) -> None:

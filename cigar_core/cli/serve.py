@@ -1,7 +1,11 @@
+import os
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from cigar_core.cli.shared import SchedulerAddress
 
 commands = typer.Typer()
 
@@ -10,10 +14,26 @@ commands = typer.Typer()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Serve the gallery and links; start no work.")
+    ] = False,
+    scheduler: SchedulerAddress = None,
+    browser: Annotated[bool, typer.Option(help="Open the operator's link.")] = True,
 ) -> None:
     """Start the dashboard."""
     from streamlit.web.cli import main as streamlit
 
+    from cigar_core.hosting import hosting_from_environment
+    from cigar_core.jobs.cluster import Cluster
+    from cigar_core.store import open_store
+
+    chosen = {"READ_ONLY": read_only, "SCHEDULER": scheduler, "NO_BROWSER": not browser}
+    os.environ.update({f"CIGAR_{name}": str(value) for name, value in chosen.items() if value})
+    # Trouble found here is one line; found by the server, it would be a traceback.
+    open_store()
+    if address := hosting_from_environment().scheduler:
+        with closing(Cluster(address)) as cluster:
+            cluster.connect()
     package = Path(__file__).parents[1]
     installed = package / "_dashboard"
     script = (installed if installed.exists() else package.parent) / "app.py"

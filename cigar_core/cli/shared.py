@@ -25,6 +25,9 @@ Workers = Annotated[
     int | None, typer.Option(min=1, max=512, help="Processes to use.", show_default="all cores")
 ]
 Csv = Annotated[Path | None, typer.Option(metavar="PATH", help="Write the results here.")]
+SchedulerAddress = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Send experiments to this Dask scheduler.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -63,7 +66,9 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def finish_with_progress(record_ids: Sequence[str], label: str, workers: int | None) -> None:
+def finish_with_progress(
+    record_ids: Sequence[str], label: str, workers: int | None, address: str | None = None
+) -> None:
     """Run stored jobs here, with a progress bar on standard error."""
     from rich.console import Console
     from rich.progress import Progress
@@ -74,5 +79,9 @@ def finish_with_progress(record_ids: Sequence[str], label: str, workers: int | N
     with Progress(console=Console(stderr=True), refresh_per_second=5) as bar:
         task = bar.add_task(label, total=1)
         run_in_foreground(
-            operator_workspace(), record_ids, workers, lambda done: bar.update(task, completed=done)
+            operator_workspace(),
+            record_ids,
+            workers,
+            lambda done: bar.update(task, completed=done),
+            address,
         )

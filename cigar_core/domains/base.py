@@ -58,6 +58,10 @@ class Domain(ABC, Generic[S, P]):
     def relative(self, founder: P, previous: P, settings: S, rng: Generator) -> P:
         """The family's next member."""
 
+    def is_sound(self, problem: P) -> bool:
+        """Whether an imported problem, whose arrays have the right shapes, is safe to evaluate."""
+        return True
+
     def local_search(self, problem: P, settings: S) -> Improve | None:
         return None
 

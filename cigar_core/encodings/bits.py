@@ -24,6 +24,9 @@ class Bits:
         noise = rng.bit_generator.random_raw(size // 64 + 1).view(np.uint8)
         return np.unpackbits(noise, count=size).reshape(count, self.length)
 
+    def holds(self, genomes: Genomes) -> bool:
+        return bool(np.isin(genomes, (0, 1)).all())
+
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         pairs = (len(parents) + 1) // 2
         if not self.uniform:

@@ -21,6 +21,9 @@ class Permutation:
         orders = np.tile(np.arange(self.length, dtype=np.int16), (count, 1))
         return rng.permuted(orders, axis=1, out=orders)
 
+    def holds(self, genomes: Genomes) -> bool:
+        return bool((np.sort(genomes, axis=1) == np.arange(self.length)).all())
+
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         return _order_crossover(genomes, parents, rng.random((len(parents), 2)))
 
@@ -43,6 +46,9 @@ class Tour:
 
     def random(self, count: int, rng: Generator) -> Genomes:
         return Permutation(self.length).random(count, rng)
+
+    def holds(self, genomes: Genomes) -> bool:
+        return Permutation(self.length).holds(genomes)
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         draws = rng.random((len(parents), self.length))

@@ -32,6 +32,9 @@ class Reals:
     def random(self, count: int, rng: Generator) -> Genomes:
         return rng.uniform(self.low, self.high, (count, self.length))
 
+    def holds(self, genomes: Genomes) -> bool:
+        return bool(((genomes >= self.low) & (genomes <= self.high)).all())
+
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         draws = rng.random((len(parents), self.length))
         return _blend(genomes, parents, draws, float(self.low), float(self.high))

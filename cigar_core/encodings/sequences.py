@@ -21,6 +21,9 @@ class Sequence:
     def random(self, count: int, rng: Generator) -> Genomes:
         return rng.integers(self.symbols, size=(count, self.length), dtype=np.int16)
 
+    def holds(self, genomes: Genomes) -> bool:
+        return bool(((genomes >= 0) & (genomes < self.symbols)).all())
+
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         return two_point(genomes, parents, rng.random(((len(parents) + 1) // 2, 2)))
 

@@ -19,6 +19,10 @@ UnitKey: TypeAlias = tuple[str, int]
 CSV_COLUMNS = ("best", "evaluations", "evaluations_to_best", "generation_of_best", "unusable")
 
 
+def unit_keys(settings: Settings) -> list[UnitKey]:
+    return [(method, repeat) for repeat in range(settings.repeats) for method in settings.methods]
+
+
 @dataclass(frozen=True)
 class UnknownProblem:
     """Stands in for the problems of a domain that this process has not loaded."""

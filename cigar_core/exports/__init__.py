@@ -7,6 +7,7 @@ import pandas as pd
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.exports import tables
+from cigar_core.exports.archive import write_archive
 from cigar_core.exports.report import html_report
 from cigar_core.exports.settings_file import settings_toml
 from cigar_core.spreadsheets import to_csv
@@ -17,6 +18,8 @@ class Export(NamedTuple):
     help: str
     file_name: str
     write: Callable[[Experiment], bytes]
+    slow: bool = True
+    """Whether the dashboard leaves it to the worker."""
 
 
 def _csv(table: Callable[[Experiment], pd.DataFrame]) -> Callable[[Experiment], bytes]:
@@ -29,6 +32,7 @@ EXPORTS = {
         "One row for each method, repeat and problem, counted from 0.",
         "results.csv",
         _csv(Experiment.table),
+        slow=False,
     ),
     "html": Export(
         "Report (HTML)",
@@ -41,9 +45,20 @@ EXPORTS = {
         "`cigar run settings.toml` gives exactly these results again.",
         "settings.toml",
         lambda experiment: settings_toml(experiment.settings).encode(),
+        slow=False,
     ),
     "statistics": Export(
-        "Statistics (CSV)", "One row for each method.", "statistics.csv", _csv(tables.statistics)
+        "Statistics (CSV)",
+        "One row for each method.",
+        "statistics.csv",
+        _csv(tables.statistics),
+        slow=False,
+    ),
+    "archive": Export(
+        "Whole experiment",
+        "One file of plain data, which another CIGAR imports in History.",
+        "experiment.cigar",
+        write_archive,
     ),
     "cases": Export(
         "Cases (CSV)", "Every stored solution, with its genome.", "cases.csv", _csv(tables.cases)

@@ -5,20 +5,25 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+import numpy as np
+
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.replay import frames, replay
 from cigar_core.experiment.unit import Arrays
+from cigar_core.exports import EXPORTS
 from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.job import Job, Progress, Task
 from cigar_core.store import Record, Workspace, open_store, pack, unpack
 
 COMPUTATIONS = {
     "replay": "cigar_core.jobs.computations:replay_frames",
+    "export": "cigar_core.jobs.computations:export_file",
     "explain": "cigar_core.jobs.explanations:compute_explanation",
     "schema-search": "cigar_core.jobs.explanations:compute_schema_search",
 }
 """Functions of a workspace, a `Stop` and JSON keyword arguments, which return arrays."""
 KEPT = 20
+KEPT_BYTES = 50_000_000
 
 
 def request_computation(workspace: Workspace, name: str, **arguments: Any) -> Record:
@@ -28,8 +33,10 @@ def request_computation(workspace: Workspace, name: str, **arguments: Any) -> Re
     for record in earlier:
         if record.request == request:
             return record
-    for record in earlier[KEPT:]:
-        if record.kind == "computation":
+    room = KEPT_BYTES
+    for age, record in enumerate(earlier):
+        room -= record.size
+        if record.kind == "computation" and not record.active and (age >= KEPT or room < 0):
             workspace.delete(record.id)
     return workspace.create("computation", request=request, status="queued")
 
@@ -40,6 +47,12 @@ def computed(workspace: Workspace, record_id: str) -> Arrays:
 
 def replay_frames(workspace: Workspace, stop: Stop, experiment: str, **run: Any) -> Arrays:
     return frames(replay(load_experiment(workspace, experiment), stop=stop, **run))
+
+
+def export_file(workspace: Workspace, stop: Stop, experiment: str, kind: str, as_of: str) -> Arrays:
+    """`as_of` only tells apart requests made before and after the experiment changed."""
+    data = EXPORTS[kind].write(load_experiment(workspace, experiment))
+    return {"file": np.frombuffer(data, np.uint8)}
 
 
 class ComputationJob(Job):

@@ -3,11 +3,11 @@
 from functools import partial
 
 from cigar_core.domains import AnyDomain, load_domain
-from cigar_core.experiment.result import Experiment, UnitKey
+from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
 from cigar_core.experiment.unit import Arrays, Unit
 from cigar_core.experiment.walk import Walk
 from cigar_core.jobs.executors import process_pool
-from cigar_core.jobs.experiments import default_title, unit_keys
+from cigar_core.jobs.experiments import default_title
 from cigar_core.settings import Settings
 
 

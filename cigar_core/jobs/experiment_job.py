@@ -8,7 +8,7 @@ from typing import Any
 from cigar_core.domains import load_domain
 from cigar_core.errors import CigarError
 from cigar_core.experiment.methods import Stop
-from cigar_core.experiment.result import UnitKey
+from cigar_core.experiment.result import UnitKey, unit_keys
 from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.walk import Walk
 from cigar_core.jobs.experiments import (
@@ -16,7 +16,6 @@ from cigar_core.jobs.experiments import (
     part_name,
     stored_settings,
     summarise,
-    unit_keys,
 )
 from cigar_core.jobs.job import Job, Progress, Task
 from cigar_core.store import Record, Workspace, pack, unpack

@@ -3,23 +3,25 @@
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from cigar_core.controls import controls
 from cigar_core.domains import domain_table, load_domain
 from cigar_core.errors import SettingsError
-from cigar_core.experiment.result import Experiment, UnitKey
+from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
 from cigar_core.experiment.unit import Arrays
 from cigar_core.experiment.verdict import verdict
+from cigar_core.exports.archive import MAX_UNPACKED_BYTES, read_archive
 from cigar_core.settings import Settings
 from cigar_core.store import Record, Workspace, pack, unpack
 from cigar_core.version import ENGINE_VERSION
 
+PRESET_GENES = 225
+SMALL_POPULATION = 15
+
 
 def part_name(kind: str, key: UnitKey) -> str:
     return f"{kind}/{key[0]}/{key[1]}"
-
-
-def unit_keys(settings: Settings) -> list[UnitKey]:
-    return [(method, repeat) for repeat in range(settings.repeats) for method in settings.methods]
 
 
 def create_experiment(
@@ -54,6 +56,12 @@ def save_experiment(workspace: Workspace, experiment: Experiment, **fields: Any)
         progress=1.0,
         **({"title": experiment.title, "notes": experiment.notes} | fields),
     )
+
+
+def import_experiment(workspace: Workspace, data: bytes) -> Record:
+    """Store the experiment in an exported file as this workspace's own."""
+    most = MAX_UNPACKED_BYTES if workspace.is_operator else MAX_UNPACKED_BYTES // 10
+    return save_experiment(workspace, read_archive(data, most))
 
 
 def load_experiment(workspace: Workspace, experiment_id: str) -> Experiment:
@@ -123,6 +131,13 @@ def summarise(experiment: Experiment) -> dict[str, Any]:
     return asdict(verdict(experiment))
 
 
+def _cost(settings: Settings) -> int:
+    """Evaluations, weighted where each is slower than in a preset. Visitors' limits count these."""
+    problem = load_domain(settings.domain).stranger(settings, np.random.default_rng(0))
+    weight = max(problem.encoding.length / PRESET_GENES, 1, SMALL_POPULATION / settings.population)
+    return round(settings.cost * weight)
+
+
 def _request(settings: Settings, first: int) -> dict[str, Any]:
     domain = load_domain(settings.domain)
     return {
@@ -130,5 +145,6 @@ def _request(settings: Settings, first: int) -> dict[str, Any]:
         "objective": domain.objective,
         "maximise": domain.maximise,
         "first": first,
+        "cost": _cost(settings),
         "engine": ENGINE_VERSION,
     }

@@ -1,12 +1,23 @@
 """Coordinating stored jobs from the calling process, as `cigar run` does."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
 from cigar_core.errors import CigarError
+from cigar_core.jobs.cluster import Cluster
 from cigar_core.jobs.executors import Processes, available_cores
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.store import Workspace, open_store
+
+
+@contextmanager
+def executors(
+    scratch: Path, workers: int | None = None, address: str | None = None
+) -> Iterator[tuple[Processes, Cluster | None]]:
+    with ExitStack() as stack:
+        processes = stack.enter_context(closing(Processes(workers or available_cores(), scratch)))
+        yield processes, stack.enter_context(closing(Cluster(address))) if address else None
 
 
 def run_in_foreground(
@@ -14,16 +25,17 @@ def run_in_foreground(
     record_ids: Sequence[str],
     workers: int | None = None,
     on_progress: Callable[[float], None] = lambda share: None,
+    address: str | None = None,
 ) -> None:
     """Finish these jobs or raise. Create them as `interrupted`, so that no worker takes them."""
     store = open_store(workspace.home)
-    with closing(Processes(workers or available_cores(), store.scratch)) as processes:
-        scheduler = Scheduler(store, processes)
+    with executors(store.scratch, workers, address) as (processes, cluster):
+        scheduler = Scheduler(store, processes, cluster)
         try:
             for record_id in record_ids:
                 finished = workspace.own(record_id).status == "finished"
                 if not finished and not scheduler.claim(record_id, resume=True):
-                    raise CigarError(workspace.own(record_id).message or "It is already running.")
+                    raise CigarError(scheduler.errors.get(record_id, "It is already running."))
             while scheduler.busy:
                 scheduler.step()
                 on_progress(sum(workspace.own(i).progress for i in record_ids) / len(record_ids))
@@ -31,6 +43,5 @@ def run_in_foreground(
             scheduler.abandon()
     for record in map(workspace.own, record_ids):
         if record.status != "finished":
-            raise CigarError(
-                record.message or f"It was stopped. Resume it with its id, {record.id}."
-            )
+            stopped = f"It was stopped. To carry on: cigar resume {record.parent or record.id}"
+            raise CigarError(scheduler.errors.get(record.id, stopped))

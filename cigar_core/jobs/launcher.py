@@ -17,7 +17,8 @@ def ensure_worker(home: Path) -> None:
     store = open_store(home)
     with _starting:
         ours = _started.get(home)
-        if (ours and ours.poll() is None) or store.is_locked(WORKER_LOCK):
+        alive = (ours and ours.poll() is None) or store.is_locked(WORKER_LOCK)
+        if alive or store.hosting.read_only:
             return
         with (store.scratch / "worker.log").open("ab") as log:
             _started[home] = subprocess.Popen(

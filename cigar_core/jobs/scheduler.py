@@ -51,6 +51,8 @@ class Scheduler:
         self._claims: list[Claim] = []
         self._running: dict[Future[Any], tuple[Claim, Task]] = {}
         self._owner_turns: dict[str, float] = {}
+        self.errors: dict[str, str] = {}
+        """Why jobs failed, by id, in case the store could not be told."""
 
     @property
     def busy(self) -> bool:
@@ -185,5 +187,6 @@ class Scheduler:
             if not isinstance(error, CigarError):
                 log.exception("Job %s failed", record_id)
                 message = f"Something unexpected went wrong: {error!r}"
-            with suppress(NotFoundError):
+            self.errors[record_id] = message
+            with suppress(NotFoundError, StoreError):
                 self._store.update(record_id, status="failed", message=message, seconds_left=None)

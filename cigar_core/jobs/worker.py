@@ -2,15 +2,15 @@
 
 import os
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from filelock import Timeout
 
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.walk import Walk
-from cigar_core.jobs.executors import Processes, available_cores
 from cigar_core.jobs.experiment_job import run_slice
+from cigar_core.jobs.foreground import executors
 from cigar_core.jobs.launcher import WORKER_LOCK
 from cigar_core.jobs.scheduler import TICK_SECONDS, Scheduler
 from cigar_core.store import Store, open_store
@@ -27,14 +27,18 @@ def warm_up(stop: Stop) -> None:
 
 
 def serve_queue(store: Store, idle_seconds: float) -> None:
-    with closing(Processes(available_cores(), store.scratch)) as processes:
-        scheduler = Scheduler(store, processes)
+    """Also ends if the server restarts with other hosting; it then starts a new worker."""
+    hosting = store.hosting
+    with executors(store.scratch, address=hosting.scheduler) as (processes, cluster):
+        scheduler = Scheduler(store, processes, cluster)
         if not store.listed(QUEUE):
             for _ in range(processes.slots):
                 processes.submit(warm_up, processes.new_flag())
         last_busy = time.monotonic()
         try:
-            while time.monotonic() - last_busy < idle_seconds and store.scratch.exists():
+            while time.monotonic() - last_busy < idle_seconds and store.hosting == hosting:
+                if not store.scratch.exists():
+                    break
                 for record_id in store.listed(QUEUE):
                     scheduler.claim(record_id)
                 if scheduler.busy:

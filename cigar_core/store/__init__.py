@@ -1,9 +1,9 @@
 """Everything that is kept on disk. No other package touches diskcache."""
 
 from cigar_core.store.codec import pack, unpack
-from cigar_core.store.record import Record, Status
+from cigar_core.store.record import OPERATOR, Record, Status
 from cigar_core.store.store import Store, open_store
-from cigar_core.store.workspace import OPERATOR, Workspace, operator_workspace
+from cigar_core.store.workspace import Workspace, operator_workspace
 
 __all__ = [
     "OPERATOR",

@@ -4,6 +4,9 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
+OPERATOR = "operator"
+VISITOR_PREFIX = "visitor-"
+
 Status: TypeAlias = Literal[
     "queued", "running", "finished", "stopped", "interrupted", "failed", "damaged"
 ]

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,15 @@ from platformdirs import user_data_path
 from pydantic import ValidationError
 
 from cigar_core.errors import NotFoundError, StoreError
-from cigar_core.store.record import Record
+from cigar_core.hosting import Hosting
+from cigar_core.store.limits import check_queue, check_storage
+from cigar_core.store.record import OPERATOR, VISITOR_PREFIX, Record
 from cigar_core.store.vault import Vault
 
 QUEUE = "queue"
+GALLERY = "gallery"
+RECORD_BYTES = 4000
+"""What a record counts for against limits on storage, beside its parts."""
 
 
 class Store:
@@ -26,13 +32,26 @@ class Store:
         """Locks and signals between processes; nothing here needs to be kept."""
         self.scratch.mkdir(mode=0o700, exist_ok=True)
 
-    def add(self, record: Record, parts: Mapping[str, bytes] | None = None) -> Record:
+    @property
+    def hosting(self) -> Hosting:
+        """As the server last started with. It is stored so that the worker obeys it too."""
+        return Hosting.model_validate_json(self.vault.get("hosting") or b"{}", extra="ignore")
+
+    @hosting.setter
+    def hosting(self, hosting: Hosting) -> None:
+        if hosting != self.hosting:
+            self.vault.set("hosting", hosting.model_dump_json().encode())
+
+    def add(
+        self, record: Record, parts: Mapping[str, bytes] | None = None, *, limited: bool = True
+    ) -> Record:
         with self.vault.transaction():
+            self._charge(record.owner, RECORD_BYTES, limited)
             self._write(record)
             self.enlist(f"owner/{record.owner}", record.id)
             if record.parent:
                 self.enlist(f"pieces/{record.parent}", record.id)
-            return self.update(record.id, parts, status=record.status)
+            return self.update(record.id, parts, limited=limited, status=record.status)
 
     def record(self, record_id: str) -> Record:
         record = self._read(record_id)
@@ -46,7 +65,12 @@ class Store:
         return record
 
     def update(
-        self, record_id: str, parts: Mapping[str, bytes] | None = None, **changes: Any
+        self,
+        record_id: str,
+        parts: Mapping[str, bytes] | None = None,
+        *,
+        limited: bool = True,
+        **changes: Any,
     ) -> Record:
         """Write parts and change fields, all or nothing. The queue follows the status."""
         with self.vault.transaction():
@@ -59,10 +83,11 @@ class Store:
                     count += 1
                 size += len(data) - len(replaced or b"")
                 self.vault.set(f"part/{record_id}/{name}", data)
+            self._charge(record.owner, size - record.size, limited)
             record = record.model_copy(update=changes | {"parts": count, "size": size})
             self._write(record)
             if changes.get("status") == "queued":
-                self.enlist(QUEUE, record_id)
+                self._enqueue(record)
             elif "status" in changes and not record.active:
                 self.delist(QUEUE, record_id)
         return record
@@ -80,13 +105,25 @@ class Store:
         with self.vault.transaction():
             for piece in self.listed(f"pieces/{record_id}"):
                 self.delete(piece, owner)
+            self.vault.delete(f"list/pieces/{record_id}")
+            self.erase(record_id, owner)
+
+    def erase(self, record_id: str, owner: str) -> None:
+        """Remove one record, even a damaged one, without its pieces."""
+        with self.vault.transaction():
+            freed = 0 if self.vault.get(f"record/{record_id}") is None else RECORD_BYTES
             for index, name in enumerate(self.part_names(record_id)):
+                freed += len(self.part(record_id, name) or b"")
                 self.vault.delete(f"part/{record_id}/{name}")
                 self.vault.delete(f"name/{record_id}/{index}")
             self.vault.delete(f"record/{record_id}")
-            self.vault.delete(f"list/pieces/{record_id}")
-            self.delist(f"owner/{owner}", record_id)
-            self.delist(QUEUE, record_id)
+            self._charge(owner, -freed, limited=False)
+            for name in (f"owner/{owner}", QUEUE, GALLERY):
+                self.delist(name, record_id)
+
+    def all_ids(self) -> list[str]:
+        lists = [key.removeprefix("list/") for key in self.vault.keys("list/owner/")]
+        return [record_id for name in lists for record_id in self.listed(name)]
 
     def listed(self, name: str) -> list[str]:
         """The ids in a named list, oldest first."""
@@ -114,6 +151,25 @@ class Store:
                 return False
         except Timeout:
             return True
+
+    def _enqueue(self, record: Record) -> None:
+        if record.owner.startswith(VISITOR_PREFIX):
+            waiting = []
+            for other in set(self.listed(QUEUE)) - {record.id}:
+                with suppress(StoreError):
+                    waiting.append(self._read(other))
+            check_queue(self.hosting, record, [r for r in waiting if r.owner != OPERATOR])
+        self.enlist(QUEUE, record.id)
+
+    def _charge(self, owner: str, size: int, limited: bool) -> None:
+        """Keep count of the bytes that each visitor, and all of them, have stored."""
+        if size and owner.startswith(VISITOR_PREFIX):
+            keys = (f"usage/{owner}", "usage")
+            totals = [int(self.vault.get(key) or 0) + size for key in keys]
+            if limited and size > 0:
+                check_storage(self.hosting, *totals)
+            for key, total in zip(keys, totals, strict=True):
+                self.vault.set(key, str(total).encode())
 
     def _read(self, record_id: str) -> Record:
         data = self.vault.get(f"record/{record_id}")

@@ -1,5 +1,6 @@
 """diskcache made durable: text keys, bytes values, inside SQLite, never evicted or pickled."""
 
+import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ import diskcache
 from cigar_core.errors import StoreError
 
 FORMAT = 1
+JOURNAL_BYTES = 2**22
+DISK_FULL = "The disk is full. What was stored before is safe; free some space and try again."
 
 
 class BytesOnly(diskcache.Disk):  # type: ignore[misc]
@@ -40,30 +43,33 @@ class Vault:
                 cull_limit=0,
                 sqlite_synchronous=2,
                 # Before 3.51.3, SQLite's write-ahead log has a rare race between connections.
-                sqlite_journal_mode="truncate",
+                # A journal that keeps its room also lets a full disk be read and tidied.
+                sqlite_journal_mode="persist",
+                sqlite_journal_size_limit=JOURNAL_BYTES,
             )
 
     def get(self, key: str) -> bytes | None:
         with self._explained():
-            value: bytes | None = self._cache.get(key, retry=True)
+            value: bytes | None = self._cache.get(key)
         return value
 
     def set(self, key: str, value: bytes) -> None:
         with self._explained():
-            self._cache.set(key, value, retry=True)
+            self._cache.set(key, value)
 
     def delete(self, key: str) -> None:
         with self._explained():
-            self._cache.delete(key, retry=True)
+            self._cache.delete(key)
 
-    def __contains__(self, key: str) -> bool:
+    def keys(self, prefix: str) -> list[str]:
+        """Scans every key."""
         with self._explained():
-            return key in self._cache
+            return [key for key in self._cache if key.startswith(prefix)]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the writes inside happen, or none. Transactions may nest."""
-        with self._explained(), self._cache.transact(retry=True):
+        with self._explained(), self._cache.transact():
             yield
 
     def _check_format(self) -> None:
@@ -82,5 +88,10 @@ class Vault:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
-            raise StoreError(f"The data folder {self.folder} cannot be used: {error}.") from error
+        except (sqlite3.Error, OSError, diskcache.Timeout) as error:
+            # After a full disk SQLite rolls back by itself, and diskcache's own attempt then fails.
+            cause = error.__context__ if "cannot rollback" in str(error) else error
+            if "disk is full" in str(cause) or getattr(cause, "errno", None) == errno.ENOSPC:
+                raise StoreError(DISK_FULL) from error
+            reason = str(cause) or "it is locked or read-only"
+            raise StoreError(f"The data folder {self.folder} cannot be used: {reason}.") from error

@@ -4,23 +4,27 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from cigar_core.errors import NotFoundError, StoreError
-from cigar_core.store.record import Record
-from cigar_core.store.store import Store, open_store
+from cigar_core.errors import LimitError, NotFoundError, StoreError
+from cigar_core.store.record import OPERATOR, Record
+from cigar_core.store.store import GALLERY, Store, open_store
 
-OPERATOR = "operator"
+MAX_TITLE = 200
+MAX_NOTES = 3000
 SHAREABLE = ("experiment", "study")
 """Kinds that anyone who knows the id may look at. Only the owner may change them."""
 
 
 class Workspace:
-    def __init__(self, store: Store, owner: str) -> None:
+    def __init__(self, store: Store, owner: str, *, read_only: bool = False) -> None:
         self._store = store
         self.owner = owner
+        self.is_operator = owner == OPERATOR
+        self.read_only = read_only
         self.home = store.home
 
     def create(self, kind: str, parts: Mapping[str, bytes] | None = None, **fields: Any) -> Record:
         """Store a new record. With `status="queued"` it is a job for the worker."""
+        self._check_writable(fields)
         record = Record(kind=kind, owner=self.owner, **fields)
         if record.parent:
             self.own(record.parent)
@@ -66,7 +70,24 @@ class Workspace:
     def update(
         self, record_id: str, parts: Mapping[str, bytes] | None = None, **changes: Any
     ) -> Record:
+        self._check_writable(changes)
+        if fixed := changes.keys() & {"id", "kind", "owner", "parent", "limited"}:
+            raise TypeError(f"A record's {fixed.pop()} cannot be changed.")
         return self._store.update(self.own(record_id).id, parts, **changes)
+
+    def gallery(self) -> list[Record]:
+        published = []
+        for record_id in reversed(self._store.listed(GALLERY)):
+            with suppress(NotFoundError, StoreError):
+                published.append(self.view(record_id))
+        return published
+
+    def publish(self, record_id: str, published: bool = True) -> None:
+        self._check_writable()
+        if not self.is_operator:
+            raise LimitError("Only the operator can change the gallery.")
+        change = self._store.enlist if published else self._store.delist
+        change(GALLERY, self.own(record_id, "experiment").id)
 
     def stop(self, record_id: str) -> None:
         with self._store.vault.transaction():
@@ -82,6 +103,7 @@ class Workspace:
                     self._store.update(record.id, status="queued", message="")
 
     def delete(self, record_id: str) -> None:
+        self._check_writable()
         if record_id not in self._store.listed(f"owner/{self.owner}"):
             self.own(record_id)
         self._store.delete(record_id, self.owner)
@@ -89,7 +111,15 @@ class Workspace:
     def transaction(self) -> AbstractContextManager[None]:
         return self._store.vault.transaction()
 
+    def _check_writable(self, fields: Mapping[str, Any] | None = None) -> None:
+        if self.read_only:
+            raise LimitError("This server is read-only: it shows results and starts no work.")
+        for name, most in (("title", MAX_TITLE), ("notes", MAX_NOTES)):
+            if len((fields or {}).get(name, "")) > most:
+                raise LimitError(f"The {name} may have up to {most:,} characters.")
+
     def _with_pieces(self, record_id: str) -> list[Record]:
+        self._check_writable()
         records = [self.own(record_id)]
         for piece in self._store.listed(f"pieces/{record_id}"):
             with suppress(NotFoundError):

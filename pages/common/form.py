@@ -97,8 +97,10 @@ def run_button(label: str, values: Mapping[str, Any], tweaks: str | None = None)
     settings = None
     with friendly_errors():
         settings = make_settings(values)
-    icon = ":material/play_arrow:"
-    if st.button(label, type="primary", icon=icon, width="stretch") and settings:
+    icon, locked = ":material/play_arrow:", workspace().read_only
+    if locked:
+        st.caption("This server is read-only: it shows results and starts no work.")
+    if st.button(label, type="primary", icon=icon, width="stretch", disabled=locked) and settings:
         with friendly_errors():
             record = create_experiment(workspace(), settings, tweaks)
             st.switch_page("pages/results.py", query_params={"id": record.id})

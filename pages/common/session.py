@@ -1,25 +1,47 @@
 """Who is looking, and what they may see."""
 
+import shutil
+
 import streamlit as st
 
 from cigar_core.errors import NotFoundError
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.verdict import Verdict, verdict
+from cigar_core.hosting import MEGABYTE
 from cigar_core.jobs.example import EXAMPLES, ensure_example
 from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.launcher import ensure_worker
-from cigar_core.store import Record, Workspace, open_store, operator_workspace
+from cigar_core.store import Record, Workspace, open_store
+from cigar_core.store.access import new_key, owner_of
+from cigar_core.store.vault import DISK_FULL
+from pages.common.gate import owner_from
 from pages.common.links import linked_choice
 from pages.common.text import notice
 
 
 def workspace() -> Workspace:
-    return operator_workspace()
+    """This browser's. Without cookies it is a visitor's that lasts as long as the session."""
+    if "workspace" not in st.session_state:
+        store = open_store()
+        owner = owner_from(st.context.cookies) or owner_of(store, new_key()) or ""
+        st.session_state["workspace"] = Workspace(store, owner, read_only=store.hosting.read_only)
+    own: Workspace = st.session_state["workspace"]
+    return own
+
+
+def upload_limit() -> int:
+    """In megabytes."""
+    most: int = st.get_option("server.maxUploadSize")
+    visitors = max(min(open_store().hosting.visitor_upload_mb, most), 1)
+    return most if workspace().is_operator else visitors
 
 
 def keep_worker_alive() -> None:
-    ensure_worker(workspace().home)
+    home = workspace().home
+    if shutil.disk_usage(home).free < MEGABYTE:
+        notice(DISK_FULL, "bad")
+    ensure_worker(home)
 
 
 def example() -> Record:

@@ -20,6 +20,9 @@ STYLES = """<style>
 .notice strong { display: block; font-size: 1.25rem; }
 .heading { font-size: 1.8rem; font-weight: 700; margin: 0; padding: 0; overflow-wrap: anywhere; }
 .heading.small { font-size: 1.05rem; font-weight: 600; }
+/* A table's own CSV button would let a spreadsheet run names such as =1+1. */
+[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none; }
+[data-testid="stCaptionContainer"] { opacity: 0.8; }
 </style>"""
 
 

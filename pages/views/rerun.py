@@ -11,6 +11,7 @@ from cigar_core.store import Record
 from pages.common.form import SECTIONS, Form, run_button
 from pages.common.session import experiment_of, workspace
 from pages.common.text import friendly_errors
+from pages.views.sharing import show_owner_actions, show_share_button
 
 
 def earlier_record(record: Record) -> Record | None:
@@ -39,13 +40,15 @@ def show_origin(record: Record) -> None:
 
 
 def show_actions(record: Record) -> None:
-    known = experiment_of(record).domain is not None
+    known = experiment_of(record).domain is not None and not workspace().read_only
     with st.container(horizontal=True):
         if known and st.button("Tweak and rerun", icon=":material/tune:"):
             tweak(record)
         can_continue = known and record.status == "finished"
         if can_continue and st.button("Continue with this memory", icon=":material/fast_forward:"):
             carry_on(record)
+        show_share_button()
+        show_owner_actions(record)
 
 
 @st.dialog("Tweak and rerun", width="medium")

@@ -1,0 +1,42 @@
+"""Commands that move data between machines."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cigar_core.cli.shared import check_writable
+
+commands = typer.Typer()
+
+
+@commands.command()
+def backup(path: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
+    """Copy everything that is stored, visitors' work included, into one file."""
+    from cigar_core.store import open_store
+    from cigar_core.store.backup import back_up
+
+    check_writable(path)
+    tally = back_up(open_store(), path)
+    damaged = f" {tally.skipped} damaged could not be read." if tally.skipped else ""
+    typer.echo(f"Records backed up: {tally.copied}.{damaged}")
+
+
+@commands.command()
+def restore(path: Annotated[Path, typer.Argument(help="A file from `cigar backup`.")]) -> None:
+    """Bring back what is missing or damaged. Whatever is stored and sound stays as it is."""
+    from cigar_core.store import backup, open_store
+
+    tally = backup.restore(open_store(), path)
+    typer.echo(f"Records restored: {tally.copied}. Already here: {tally.skipped}.")
+
+
+@commands.command("import")
+def import_file(
+    path: Annotated[Path, typer.Argument(help="A file from `cigar export ID archive`.")],
+) -> None:
+    """Check and store an experiment from another server, and print its new id."""
+    from cigar_core.jobs.experiments import import_experiment
+    from cigar_core.store import operator_workspace
+
+    typer.echo(import_experiment(operator_workspace(), path.read_bytes()).id)

@@ -1,0 +1,131 @@
+"""A finished experiment as one file of plain arrays, which another server checks and opens."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from cigar_core.domains import AnyDomain, load_domain, make_settings
+from cigar_core.engine.run import CASE, INJECTION, NO_CASE, TRACE
+from cigar_core.errors import CigarError, LimitError, SettingsError
+from cigar_core.experiment.result import Experiment, unit_keys
+from cigar_core.experiment.unit import SCORE, Arrays, Unit
+from cigar_core.hosting import MEGABYTE
+from cigar_core.settings import Settings
+
+FORMAT = 1
+MAX_UNPACKED_BYTES = 1000 * MEGABYTE
+TABLES = {"scores": SCORE, "trace": TRACE, "cases": CASE, "injections": INJECTION}
+
+
+class Manifest(BaseModel):
+    format: int
+    title: str
+    notes: str
+    first: int = Field(ge=0)
+    settings: dict[str, Any]
+
+
+def write_archive(experiment: Experiment) -> bytes:
+    manifest = Manifest(
+        format=FORMAT,
+        title=experiment.title,
+        notes=experiment.notes,
+        first=experiment.first,
+        settings=experiment.settings.model_dump(mode="json") | {"continues": None},
+    )
+    arrays: dict[str, Any] = {"manifest": np.frombuffer(manifest.model_dump_json().encode(), "u1")}
+    for method, repeat in unit_keys(experiment.settings):
+        details = experiment.details((method, repeat))
+        if details is None:
+            raise CigarError("Only a finished experiment can be exported whole.")
+        for name, array in {**experiment.scores[method, repeat], **details}.items():
+            arrays[f"{method}/{repeat}/{name}"] = array
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def read_archive(data: bytes, max_bytes: int = MAX_UNPACKED_BYTES) -> Experiment:
+    """Nothing in the file is trusted: compiled code does not check the bounds of arrays."""
+    try:
+        with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
+            if sum(member.file_size for member in archive.zip.infolist()) > max_bytes:
+                raise LimitError(f"This file unpacks to more than {max_bytes // MEGABYTE:,} MB.")
+            return _experiment(dict(archive))
+    except SettingsError as error:
+        raise CigarError(f"This file's settings cannot be used here. {error}") from error
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
+        *(ValidationError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
+    ) as error:
+        raise CigarError("This is not a whole, unaltered CIGAR experiment file.") from error
+
+
+def _experiment(arrays: Arrays) -> Experiment:
+    described = json.loads(arrays["manifest"].tobytes())
+    if described["format"] > FORMAT:
+        raise CigarError("This file was written by a newer CIGAR. Upgrade to import it.")
+    manifest = Manifest.model_validate(described)
+    settings = make_settings(manifest.settings | {"continues": None})
+    domain = load_domain(settings.domain)
+    grouped: dict[str, dict[str, Any]] = {}
+    for path, array in arrays.items():
+        unit, _, name = path.rpartition("/")
+        grouped.setdefault(unit, {})[name] = np.ascontiguousarray(array)
+    units = {key: grouped[f"{key[0]}/{key[1]}"] for key in unit_keys(settings)}
+    for unit_arrays in units.values():
+        _check_tables(unit_arrays, manifest.first + settings.problems)
+        _check_solutions(domain, settings, unit_arrays)
+    return Experiment(
+        settings=settings,
+        objective=domain.objective,
+        maximise=domain.maximise,
+        scores={key: {n: unit.pop(n) for n in ("scores", "trace")} for key, unit in units.items()},
+        details=units.get,
+        first=manifest.first,
+        title=manifest.title,
+        notes=manifest.notes,
+    )
+
+
+def _require(condition: Any) -> None:
+    if not np.all(condition):
+        raise ValueError("The arrays contradict each other.")
+
+
+def _check_tables(arrays: Arrays, problems: int) -> None:
+    _require([arrays[n].dtype == dtype and arrays[n].ndim == 1 for n, dtype in TABLES.items()])
+    scores, cases, injections = arrays["scores"], arrays["cases"], arrays["injections"]
+    _require(len(scores) == problems and len(arrays["genomes"]) == len(cases))
+    for name, least in (("trace", 1), ("cases", 1), ("injections", 0)):
+        _require(scores[name].min() >= least and scores[name].sum() == len(arrays[name]))
+    ends = np.cumsum(scores["cases"])
+    _require(scores["best"] == cases["value"][ends - 1])
+    known = np.repeat(ends - scores["cases"], scores["injections"])
+    _require((injections["case"] >= NO_CASE) & (injections["case"] < known))
+    _require(
+        (injections["share"] >= 0) & (injections["share"] < 2) & (injections["generation"] >= 0)
+    )
+
+
+def _check_solutions(domain: AnyDomain, settings: Settings, arrays: Arrays) -> None:
+    """Each problem has the form that the settings give, and each case the score that it claims."""
+    rng = np.random.default_rng(0)
+    model = domain.stranger(settings, rng)
+    for name in (attribute.name for attribute in fields(model)):
+        stored, wanted = arrays[f"problem.{name}"], np.asarray(getattr(model, name))
+        _require(stored.dtype == wanted.dtype and stored.shape[1:] == wanted.shape)
+        _require(np.isfinite(stored) if wanted.ndim else stored == wanted)
+    genomes, sample = arrays["genomes"], model.encoding.random(1, rng)
+    _require(genomes.dtype == sample.dtype and genomes.shape[1:] == sample.shape[1:])
+    _require(model.encoding.holds(genomes))
+    unit = Unit.restore(domain.problem, arrays)
+    for problem, run in zip(unit.problems, unit.runs, strict=True):
+        _require(domain.is_sound(problem))
+        _require(np.allclose(problem.evaluate(run.genomes), run.cases["value"]))

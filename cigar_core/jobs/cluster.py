@@ -1,0 +1,127 @@
+"""Sending brief tasks to a Dask cluster. Only the operator ever names the scheduler."""
+
+import time
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Any
+
+from cigar_core.errors import CigarError
+from cigar_core.jobs.executors import Flag, run_task
+from cigar_core.jobs.job import Task
+from cigar_core.store.record import new_id
+
+CONNECT_SECONDS = 4
+PATIENCE_SECONDS = 30
+"""How long work waits for a cluster that has lost its last worker."""
+
+
+class EventFlag:
+    """A Dask event, which tasks look up by name from wherever they run."""
+
+    def __init__(self, client: Any) -> None:
+        self._name, self._client = f"cigar-stop-{new_id()}", client
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_name": self._name, "_client": None}
+
+    def set(self) -> None:
+        if self._client.status == "running":
+            self._event().set()
+
+    def is_set(self) -> bool:
+        return bool(self._event().is_set())
+
+    def clear(self) -> None:
+        if self._client.status == "running":
+            self._event().clear()
+
+    def _event(self) -> Any:
+        from distributed import Event
+
+        return Event(self._name, self._client)
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self._client: Any = None
+        self._threads, self._counted, self._last_staffed = 0, 0.0, 0.0
+        self._pending: dict[Future[Any], Any] = {}
+
+    @property
+    def slots(self) -> int:
+        """Counted afresh every second. Waiting tasks fail if the cluster stays empty."""
+        now = time.monotonic()
+        if self._pending and now - self._counted > 1:
+            self._count_threads()
+            if now - self._last_staffed > PATIENCE_SECONDS:
+                for result in list(self._pending):
+                    self._settle(result, error=self._no_workers())
+        return max(self._threads, 1)
+
+    def connect(self) -> None:
+        if not find_spec("distributed"):
+            raise CigarError("A scheduler needs Dask: install CIGAR with its `cluster` extra.")
+        from distributed import Client
+
+        if not (self._client and self._client.status == "running"):
+            try:
+                self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError) as error:
+                raise CigarError(f"No Dask scheduler answers at {self.address}.") from error
+        deadline = time.monotonic() + CONNECT_SECONDS
+        while not self._count_threads():
+            if time.monotonic() > deadline:
+                raise self._no_workers()
+            time.sleep(0.2)
+
+    def new_flag(self) -> Flag:
+        self.connect()
+        return EventFlag(self._client)
+
+    def submit(self, task: Task, flag: Flag) -> "Future[Any]":
+        from distributed import KilledWorker
+
+        result: Future[Any] = Future()
+
+        def relay(remote: Any) -> None:
+            try:
+                self._settle(result, value=remote.result())
+            except KilledWorker:
+                self._settle(result, error=BrokenExecutor())
+            except (CancelledError, OSError):
+                lost = CigarError(f"Contact with the scheduler at {self.address} was lost.")
+                self._settle(result, error=lost)
+            except Exception as error:
+                self._settle(result, error=error)
+
+        remote = self._pending[result] = self._client.submit(run_task, task, flag, key=new_id())
+        remote.add_done_callback(relay)
+        return result
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def _settle(
+        self, result: "Future[Any]", value: Any = None, error: BaseException | None = None
+    ) -> None:
+        if self._pending.pop(result, None) is None:
+            return
+        if error:
+            result.set_exception(error)
+        else:
+            result.set_result(value)
+
+    def _count_threads(self) -> int:
+        self._threads, self._counted = 0, time.monotonic()
+        with suppress(OSError, RuntimeError, CancelledError):
+            if self._client.status == "running":
+                self._threads = sum(self._client.nthreads().values())
+        if self._threads:
+            self._last_staffed = self._counted
+        return self._threads
+
+    def _no_workers(self) -> CigarError:
+        return CigarError(f"The Dask scheduler at {self.address} has no workers.")

@@ -1,0 +1,37 @@
+"""Who a secret stands for. Nothing else, an address least of all, grants anything."""
+
+import hashlib
+import re
+import secrets
+
+from cigar_core.store.record import OPERATOR, VISITOR_PREFIX
+from cigar_core.store.store import Store
+
+KEY_PATTERN = re.compile("[0-9a-f]{48}")
+
+
+def new_key() -> str:
+    return secrets.token_hex(24)
+
+
+def operator_key(store: Store) -> str:
+    """Made once, so that the operator's link and cookie survive a restart."""
+    if key := store.vault.get("operator-key"):
+        return key.decode()
+    with store.vault.transaction():
+        if not store.vault.get("operator-key"):
+            store.vault.set("operator-key", new_key().encode())
+    return operator_key(store)
+
+
+def owner_of(store: Store, key: str | None) -> str | None:
+    """None for anything that is not a key. The store holds only a hash of a visitor's."""
+    if not (key and KEY_PATTERN.fullmatch(key)):
+        return None
+    if secrets.compare_digest(key, operator_key(store)):
+        return OPERATOR
+    return VISITOR_PREFIX + fingerprint(key)
+
+
+def fingerprint(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:32]

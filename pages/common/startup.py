@@ -1,0 +1,47 @@
+"""What the server does once, before its first visitor."""
+
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from cigar_core.hosting import hosting_from_environment
+from cigar_core.jobs.example import ensure_example
+from cigar_core.jobs.launcher import ensure_worker
+from cigar_core.store import open_store
+from cigar_core.store.access import operator_key
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    store = open_store()
+    store.hosting = hosting_from_environment()
+    print("Starting CIGAR. The first start also computes an example.", flush=True)
+    ensure_example(store)
+    ensure_worker(store.home)
+    link = f"{_address()}?key={operator_key(store)}"
+    print(
+        f"\nYour own link, with your history and no limits. Keep it secret:\n  {link}\n"
+        f"\nThe address to give to others:\n  {_address()}\n",
+        flush=True,
+    )
+    if _has_screen() and not os.environ.get("CIGAR_NO_BROWSER"):
+        threading.Timer(0.5, webbrowser.open, [link]).start()
+    yield
+
+
+def _address() -> str:
+    host = st.get_option("server.address")
+    host = "localhost" if host in (None, "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    path = st.get_option("server.baseUrlPath").strip("/")
+    return f"{scheme}://{host}:{st.get_option('server.port')}/{path}{'/' if path else ''}"
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in the server's terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
