@@ -115,9 +115,9 @@ def _latest(graph: Table, last_of_jobs: Operations, noise: int) -> tuple[int, in
     """The makespan, and one of the operations that end at it."""
     latest = 0
     for index in range(len(last_of_jobs)):
-        last = np.int64(last_of_jobs[index])
+        last = int(np.int64(last_of_jobs[index]))
         tie_break = (noise * (2 * last + 1) >> 50) & 0xFF
-        latest = max(latest, np.int64(graph[BEFORE, last]["reach"]) << 24 | tie_break << 16 | last)
+        latest = max(latest, graph[BEFORE, last]["reach"] << 24 | tie_break << 16 | last)
     return latest >> 24, latest & 0xFFFF
 
 
@@ -232,7 +232,7 @@ def _job_times(graph: Table, side: int, operation: int) -> tuple[int, int, int]:
     """When its job lets an operation start, how long it takes, and the path through the job on."""
     node, mirrored = graph[side, operation], graph[1 - side, operation]
     ready, rest = graph[side, node["in_job"]], graph[1 - side, mirrored["in_job"]]
-    return np.int64(ready["reach"]), np.int64(node["duration"]), np.int64(rest["reach"])
+    return ready["reach"], node["duration"], rest["reach"]
 
 
 @kernel
@@ -284,8 +284,8 @@ def _reorder(
     order; side AFTER's marks it as delayed.
     """
     other, step = 1 - side, 2 * side - 1
-    start = np.int64(graph[BEFORE, operation]["place"])
-    stop = np.int64(graph[BEFORE, target]["place"])
+    start = int(np.int64(graph[BEFORE, operation]["place"]))
+    stop = int(np.int64(graph[BEFORE, target]["place"]))
     delayed[0], count, free = operation, 1, start
     graph[AFTER, operation]["place"] = 1
     for distance in range(1, abs(stop - start) + 1):
@@ -296,8 +296,8 @@ def _reorder(
         graph[AFTER, current]["place"] = late
         delayed[np.uint32(count)] = order[np.uint32(free)] = current
         graph[BEFORE, current]["place"] = free
-        count += np.int64(late)
-        free += step * (1 - np.int64(late))
+        count += late != 0
+        free += step * (late == 0)
     for index in range(count):
         current = order[np.uint32(free)] = delayed[index]
         graph[BEFORE, current]["place"] = free
