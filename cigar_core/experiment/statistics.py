@@ -116,4 +116,5 @@ def _gain(differences: Floats) -> Gain:
 def _wilcoxon(moved: Floats) -> float:
     # With ties, scipy's default for small samples is a permutation test that takes a second. The
     # exact distribution without ties, which rounds against significance, takes a millisecond.
-    return float(stats.wilcoxon(moved, method="exact" if len(moved) <= 50 else "asymptotic").pvalue)
+    test = stats.wilcoxon(moved, method="exact") if len(moved) <= 50 else stats.wilcoxon(moved)
+    return float(test.pvalue)

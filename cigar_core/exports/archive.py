@@ -54,9 +54,10 @@ def write_archive(experiment: Experiment) -> bytes:
 def read_archive(data: bytes, max_bytes: int = MAX_UNPACKED_BYTES) -> Experiment:
     """Nothing in the file is trusted: compiled code does not check the bounds of arrays."""
     try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        if sum(member.file_size for member in members) > max_bytes:
+            raise LimitError(f"This file unpacks to more than {max_bytes // MEGABYTE:,} MB.")
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
-            if sum(member.file_size for member in archive.zip.infolist()) > max_bytes:
-                raise LimitError(f"This file unpacks to more than {max_bytes // MEGABYTE:,} MB.")
             return _experiment(dict(archive))
     except SettingsError as error:
         raise CigarError(f"This file's settings cannot be used here. {error}") from error

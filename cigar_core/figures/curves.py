@@ -82,7 +82,7 @@ def trend(x: Floats, y: Floats) -> Floats | None:
     known = np.isfinite(y)
     if known.sum() < 3:
         return None
-    line: Floats = np.polyval(np.polyfit(x[known], y[known], 1), x)
+    line = np.polyval(np.polyfit(x[known], y[known], 1), x)
     return np.where(known, line, np.nan)
 
 

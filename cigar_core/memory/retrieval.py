@@ -28,13 +28,12 @@ def retrieve(
     if len(cases) <= count:
         return np.arange(len(cases))
 
+    closest = strategy.endswith("closest")
+    member = population.genomes[:1] if closest else population.genomes[-1:]
+
     def appeal(genomes: Genomes) -> Floats:
-        likeness: Floats
-        if strategy.endswith("closest"):
-            likeness = encoding.similarity(population.genomes[:1], genomes)[0]
-            return likeness
-        likeness = encoding.similarity(population.genomes[-1:], genomes)[0]
-        return 1 - likeness
+        likeness = encoding.similarity(member, genomes).ravel()
+        return likeness if closest else 1 - likeness
 
     if strategy.startswith("probably"):
         return lottery(cases, count, appeal, rng)
