@@ -1,3 +1,185 @@
+"""Solving a user's file, and looking after the memories of plans."""
+
+import json
+import math
+import signal
+from datetime import datetime
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from cigar_core.cli.shared import Json, check_writable, print_table, printable
+from cigar_core.errors import SettingsError
+
+if TYPE_CHECKING:
+    from cigar_core.jobs.plan_memory import PlanMemory
+    from cigar_core.solve.outcome import Outcome
+
 commands = typer.Typer()
+memories = typer.Typer(help="List, prune, export and import memories of plans.")
+commands.add_typer(memories, name="memory", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The memory's name.")]
+
+
+def _option(metavar: str, about: str, *names: str, default: str | bool = False) -> Any:
+    return typer.Option(*names, metavar=metavar, help=about, show_default=default)
+
+
+@commands.command()
+def solve(
+    file: Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, OR-Library, Taillard or TSPLIB.")],
+    instance: Annotated[str | None, _option("NAME", "The sheet or instance to read.")] = None,
+    column: Annotated[
+        list[str] | None, _option("ROLE=HEADING", "Say which column is which: duration=Hours.")
+    ] = None,
+    seconds: Annotated[float | None, _option("S", "The time to search.", default="10")] = None,
+    evaluations: Annotated[
+        int | None, _option("N", "Moves of local search, in place of a time. Repeatable.")
+    ] = None,
+    seed: Annotated[int, _option("N", "Decides the luck.", default=True)] = 0,
+    threads: Annotated[int | None, _option("N", "Threads to use.", default="all cores")] = None,
+    memory: Annotated[
+        str | None, _option("NAME", "The memory to use and add to.", default="default")
+    ] = None,
+    no_memory: Annotated[bool, typer.Option("--no-memory", help="Use and store nothing.")] = False,
+    csv: Annotated[Path | None, _option("PATH", "Write the plan as CSV.", "--csv")] = None,
+    xlsx: Annotated[Path | None, _option("PATH", "Write the plan as xlsx.", "--xlsx")] = None,
+    as_json: Json = False,
+) -> None:
+    """Plan a job shop or a round trip. Ctrl+C ends the search and keeps the best plan."""
+    from cigar_core.api.solve import solve_file
+    from cigar_core.solve.downloads import plan_csv, plan_xlsx, tidy
+
+    if no_memory and memory is not None:
+        raise SettingsError("Give either --memory or --no-memory, not both.")
+    for path in filter(None, (csv, xlsx)):
+        check_writable(path)
+        if path.resolve() == file.resolve():
+            raise SettingsError(f"The plan would overwrite {file}. Name another file for it.")
+    progress = _Progress()
+    solved = solve_file(
+        file,
+        seconds=seconds,
+        evaluations=evaluations,
+        seed=seed,
+        threads=threads,
+        memory=None if no_memory else "default" if memory is None else memory,
+        instance=instance,
+        columns=_parse_columns(column or []),
+        on_message=_tell,
+        on_plan=progress.show,
+        stop=progress.interrupted.is_set,
+    )
+    if solved.account.warning:
+        _tell(solved.account.warning)
+    if csv:
+        csv.write_bytes(plan_csv(solved.plan))
+    if xlsx:
+        xlsx.write_bytes(plan_xlsx(solved.plan))
+    if as_json:
+        typer.echo(json.dumps(solved.to_data()))
+        return
+    if not (csv or xlsx):
+        table = tidy(solved.table())
+        print_table(list(table.columns), table.astype(str).to_numpy().tolist())
+    for line in str(solved).split("\n"):
+        typer.echo(printable(line))
+
+
+@memories.command("list")
+def list_memories(as_json: Json = False) -> None:
+    """List the memories."""
+    from cigar_core.jobs.plan_memory import memory_records
+    from cigar_core.store import operator_workspace
+
+    rows = [{"name": r.title, **r.summary} for r in memory_records(operator_workspace())]
+    _print_rows(rows, as_json, "There are no memories yet. Solving a file starts one.")
+
+
+@memories.command()
+def show(name: Name, as_json: Json = False) -> None:
+    """List a memory's problems, newest first."""
+    memory = _memory(name)
+    memory.require()
+    rows = [
+        entry._asdict() | {"saved": datetime.fromtimestamp(entry.saved).isoformat(" ", "seconds")}
+        for entry in memory.entries()
+    ]
+    _print_rows(rows, as_json, "This memory is empty.")
+
+
+@memories.command()
+def remove(name: Name, problem: Annotated[str, typer.Argument(help="Its id or title.")]) -> None:
+    """Remove one problem from a memory."""
+    _memory(name).remove(problem)
+
+
+@memories.command()
+def delete(name: Name) -> None:
+    """Delete a whole memory for good."""
+    _memory(name).delete()
+
+
+@memories.command()
+def export(name: Name, path: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
+    """Write a memory as plain JSON."""
+    path.write_bytes(_memory(name).export_data())
+
+
+@memories.command("import")
+def import_memory(
+    name: Name, path: Annotated[Path, typer.Argument(help="An exported memory.")]
+) -> None:
+    """Add an exported memory's problems to a new or existing memory."""
+    from cigar_core.solve.memory_file import MAX_BYTES
+
+    with path.open("rb") as file:
+        added = _memory(name).import_data(file.read(MAX_BYTES + 1))
+    typer.echo(f"New problems: {added:,}.")
+
+
+class _Progress:
+    """Prints each better plan. From the first plan on, Ctrl+C asks the search to end."""
+
+    def __init__(self) -> None:
+        self.interrupted = Event()
+        self._shown = math.inf
+
+    def show(self, outcome: "Outcome") -> None:
+        if self._shown == math.inf:
+            signal.signal(signal.SIGINT, lambda *_: self.interrupted.set())
+        if outcome.objective < self._shown:
+            self._shown = outcome.objective
+            _tell(f"{outcome.account.seconds:6.1f} s  {outcome.headline}")
+
+
+def _parse_columns(pairs: list[str]) -> dict[str, str | None]:
+    columns: dict[str, str | None] = {}
+    for pair in pairs:
+        role, equals, heading = pair.partition("=")
+        if not equals:
+            raise SettingsError(f"--column takes ROLE=HEADING, such as job=Order; got {pair!r}.")
+        columns[role.strip().lower()] = heading.strip() or None
+    return columns
+
+
+def _memory(name: str) -> "PlanMemory":
+    from cigar_core.api.solve import plan_memory
+
+    return plan_memory(name)
+
+
+def _tell(message: str) -> None:
+    typer.echo(printable(message), err=True)
+
+
+def _print_rows(rows: list[dict[str, Any]], as_json: bool, if_empty: str) -> None:
+    if as_json:
+        typer.echo(json.dumps(rows, indent=2))
+    elif rows:
+        print_table(list(rows[0]), [list(row.values()) for row in rows])
+    else:
+        typer.echo(if_empty)

@@ -6,6 +6,7 @@ import zipfile
 
 import pandas as pd
 
+from cigar_core.errors import CigarError
 from cigar_core.solve.plans import Plan, Route, Schedule
 from cigar_core.spreadsheets import distinct_names, to_csv, to_xlsx
 
@@ -14,14 +15,14 @@ _NOT_IN_FILE_NAME = re.compile(r'[<>|".]')
 
 
 def plan_csv(plan: Plan) -> bytes:
-    return to_csv(_tidy(plan.table()))
+    return to_csv(tidy(plan.table()))
 
 
 def plan_xlsx(plan: Plan) -> bytes:
     """A tour on one sheet; a schedule whole, then its machine load and a sheet per machine."""
     if isinstance(plan, Route):
-        return to_xlsx({"Tour": _tidy(plan.table())})
-    sheets = [("Plan", _tidy(plan.table())), ("Machine load", _tidy(plan.machine_load()))]
+        return to_xlsx({"Tour": tidy(plan.table())})
+    sheets = [("Plan", tidy(plan.table())), ("Machine load", tidy(plan.machine_load()))]
     if len(set(plan.shop.machine.tolist())) > MAX_MACHINE_SHEETS:
         return to_xlsx([*sheets, ("By machine", _by_machine(plan))])
     return to_xlsx([*sheets, *machine_tables(plan).items()])
@@ -38,6 +39,15 @@ def machines_zip(schedule: Schedule) -> bytes:
     return buffer.getvalue()
 
 
+def plan_file(plan: Plan, suffix: str) -> bytes:
+    """The content of a file whose name ends in `suffix`."""
+    if suffix.lower() == ".zip" and isinstance(plan, Schedule):
+        return machines_zip(plan)
+    if write := {".csv": plan_csv, ".xlsx": plan_xlsx}.get(suffix.lower()):
+        return write(plan)
+    raise CigarError("A plan is saved as .csv or .xlsx; a schedule also as .zip, by machine.")
+
+
 def machine_tables(schedule: Schedule) -> dict[str, pd.DataFrame]:
     """The work of each machine that has any, in the order in which it is done."""
     groups = _by_machine(schedule).groupby("machine", sort=False)
@@ -45,11 +55,11 @@ def machine_tables(schedule: Schedule) -> dict[str, pd.DataFrame]:
 
 
 def _by_machine(schedule: Schedule) -> pd.DataFrame:
-    table = _tidy(schedule.table()).assign(number=schedule.shop.machine)
+    table = tidy(schedule.table()).assign(number=schedule.shop.machine)
     return table.sort_values(["number", "start", "end"]).drop(columns="number")
 
 
-def _tidy(table: pd.DataFrame) -> pd.DataFrame:
+def tidy(table: pd.DataFrame) -> pd.DataFrame:
     """Writes 0.30000000000000004 as 0.3, and 12.0 as 12 in a column of whole numbers."""
     for heading in table.select_dtypes("float"):
         values = table[heading].map(lambda value: float(f"{value:.14g}"))

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from cigar_core.errors import CigarError
@@ -19,6 +20,7 @@ from cigar_core.solve.models import (
     Shop,
     Stops,
 )
+from cigar_core.solve.readers.reading import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +114,39 @@ class Route:
 
 
 Plan: TypeAlias = Schedule | Route
+UserProblem: TypeAlias = Shop | Stops
+
+
+def problem_of(plan: Plan) -> UserProblem:
+    return plan.shop if isinstance(plan, Schedule) else plan.stops
+
+
+def decisions_of(plan: Plan) -> Floats | Ints:
+    """A schedule's start times, or a route's order."""
+    return plan.start if isinstance(plan, Schedule) else plan.order
+
+
+def checked_plan(problem: UserProblem, decisions: NDArray[Any], claimed: float) -> Plan:
+    """The reverse of `problem_of` and `decisions_of`, if the checker agrees."""
+    plan: Plan = (
+        Schedule(problem, decisions.astype(np.float64))
+        if isinstance(problem, Shop)
+        else Route(problem, decisions)
+    )
+    plan.check(claimed)
+    return plan
+
+
+def kind_of(problem: UserProblem) -> str:
+    return "jobshop" if isinstance(problem, Shop) else "tsp"
+
+
+def described(problem: UserProblem) -> str:
+    if isinstance(problem, Stops):
+        return counted(len(problem.names), "stop")
+    jobs, machines = len(problem.job_names), len(problem.machine_names)
+    return f"{counted(jobs, 'job')} on {counted(machines, 'machine')}"
+
 
 _Name: TypeAlias = Annotated[str, Field(min_length=1)]
 _Index: TypeAlias = Annotated[int, Field(ge=0, lt=MAX_OPERATIONS)]
@@ -207,7 +242,7 @@ _PROBLEM: TypeAdapter[_ShopData | _StopsData] = TypeAdapter(
 )
 
 
-def problem_to_data(problem: Shop | Stops) -> dict[str, Any]:
+def problem_to_data(problem: UserProblem) -> dict[str, Any]:
     """Lists, strings and numbers only, ready for JSON."""
     data: dict[str, Any] = {"kind": "shop" if isinstance(problem, Shop) else "stops"}
     for name, value in vars(problem).items():
@@ -218,7 +253,7 @@ def problem_to_data(problem: Shop | Stops) -> dict[str, Any]:
     return data
 
 
-def problem_from_data(data: object) -> Shop | Stops:
+def problem_from_data(data: object) -> UserProblem:
     """The reverse of `problem_to_data`. Trusts nothing in `data`."""
     try:
         return _PROBLEM.validate_python(data).problem()

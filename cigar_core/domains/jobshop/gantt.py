@@ -44,7 +44,7 @@ def gantt(
     ]
     shade = job % len(JOB_COLOURS)
     if len(job) <= MOST_BARS:
-        labels = [_label(job_names[owner]) for owner in job]
+        labels = [short_label(job_names[owner]) for owner in job]
         _add_bars(figure, machine, start, duration, shade, labels, notes)
     else:
         _add_shapes(figure, machine, start, end, shade, notes)
@@ -55,7 +55,7 @@ def gantt(
         yaxis={
             "range": [rows - 0.5, -0.5],
             "tickvals": list(named),
-            "ticktext": [_label(machine_names[row]) for row in named],
+            "ticktext": [short_label(machine_names[row]) for row in named],
             "showgrid": False,
         },
         uniformtext={"minsize": 9, "mode": "hide"},
@@ -152,7 +152,7 @@ def _tint(colour: str) -> str:
     return "#" + bytes((channel + 255) // 2 for channel in bytes.fromhex(colour[1:])).hex()
 
 
-def _label(name: str) -> str:
+def short_label(name: str) -> str:
     """A long name keeps its end, which is often the number that tells it from the others."""
     half = LONGEST_LABEL // 2
     return theme.plain(name if len(name) <= LONGEST_LABEL else f"{name[:half]}…{name[1 - half :]}")

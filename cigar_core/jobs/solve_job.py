@@ -1,0 +1,77 @@
+"""A solve as one long task, which writes its plans to the store as it finds them."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cigar_core.errors import CigarError
+from cigar_core.jobs.job import Job, Progress, Task
+from cigar_core.jobs.plan_memory import PlanMemory
+from cigar_core.jobs.solve_parts import pack_outcome
+from cigar_core.jobs.solve_steps import solve_and_remember
+from cigar_core.jobs.solves import load_outcome, load_problem
+from cigar_core.solve.outcome import Outcome
+from cigar_core.solve.solving import Limits
+from cigar_core.solve.warming import MOVES, warm
+from cigar_core.store import Workspace, open_store
+
+
+def warm_up(stop: Callable[[], bool]) -> None:
+    """A task that compiles, or loads, both solvers."""
+    for kind in MOVES:
+        if not stop():
+            warm(kind)
+
+
+class SolveJob(Job):
+    _started = False
+
+    def next_task(self) -> Task | None:
+        if self._started:
+            return None
+        self._started = True
+        return partial(_solve, self.workspace.home, self.workspace.owner, self.record.id)
+
+    def accept(self, result: None) -> Progress:
+        if following := self.record.request.get("then"):
+            with suppress(CigarError):
+                self.workspace.resume(following)
+        return Progress(1.0)
+
+    def summary(self) -> dict[str, Any]:
+        return self.workspace.own(self.record.id).summary
+
+
+def _solve(home: Path, owner: str, record_id: str, stop: Callable[[], bool]) -> None:
+    workspace = Workspace(open_store(home), owner)
+    record, problem = workspace.own(record_id), load_problem(workspace, record_id)
+    seconds, name = record.request["seconds"], record.request["memory"]
+    # A task that runs again, after a crash or a stop, must not lose the plan that it had.
+    known = load_outcome(workspace, record_id, problem)
+    known = known or load_outcome(workspace, record_id, problem, "start")
+
+    def announce(stage: str) -> None:
+        workspace.update(record_id, summary=record.summary | {"stage": stage}, progress=0.0)
+
+    def report(outcome: Outcome) -> None:
+        spent = min(outcome.account.seconds, seconds)
+        workspace.update(
+            record_id,
+            {"outcome": pack_outcome(outcome)},
+            summary={"headline": outcome.headline},
+            progress=spent / seconds,
+        )
+
+    outcome = solve_and_remember(
+        problem,
+        record.title,
+        Limits(seconds=seconds, seed=record.request["seed"]),
+        PlanMemory(workspace, name) if name else None,
+        start=known.plan if known else None,
+        announce=announce,
+        report=report,
+        stop=stop,
+    )
+    report(outcome)

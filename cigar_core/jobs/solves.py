@@ -1,0 +1,82 @@
+"""Solves as records: queueing them for the worker, and reading what they have found."""
+
+from contextlib import suppress
+from typing import Any
+
+from cigar_core.controls import validate
+from cigar_core.errors import NotFoundError
+from cigar_core.jobs.plan_memory import PlanMemory, tidy_title
+from cigar_core.jobs.solve_parts import pack_problem, unpack_outcome, unpack_problem
+from cigar_core.solve.examples import Example
+from cigar_core.solve.outcome import Outcome
+from cigar_core.solve.plans import UserProblem, described
+from cigar_core.solve.readers import read_problem
+from cigar_core.solve.solving import Limits
+from cigar_core.store import Record, Status, Workspace, open_store
+
+KIND = "solve"
+EXAMPLE_SECONDS = 3.0
+
+
+def create_solve(
+    workspace: Workspace,
+    problem: UserProblem,
+    title: str,
+    seconds: float,
+    memory: str | None,
+    status: Status = "queued",
+    **more: Any,
+) -> Record:
+    request = {
+        "seconds": validate(Limits, {"seconds": seconds}).time_limit,
+        "memory": None if memory is None else PlanMemory(workspace, memory).name,
+        "size": described(problem),
+        "seed": 0,
+    }
+    parts = {"problem": pack_problem(problem)}
+    title = tidy_title(title)
+    return workspace.create(KIND, parts, title=title, request=request | more, status=status)
+
+
+def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
+    """A new solve that starts from this one's plan, with fresh luck."""
+    problem, request = load_problem(workspace, record.id), record.request
+    with workspace.transaction():
+        new = create_solve(
+            workspace, problem, record.title, seconds, request["memory"], seed=request["seed"] + 1
+        )
+        return workspace.update(new.id, {"start": workspace.part(record.id, "outcome") or b""})
+
+
+def create_example(workspace: Workspace, example: Example) -> Record:
+    """Queue the first week in an empty memory. The second follows, and is the one returned."""
+    memory = PlanMemory(workspace, f"Example: {example.title}")
+    first, second = (
+        (read_problem(week.content).problem, f"{example.title}, {week.title.lower()}")
+        for week in example.weeks
+    )
+    with workspace.transaction():
+        with suppress(NotFoundError):
+            memory.delete()
+        later = create_solve(workspace, *second, EXAMPLE_SECONDS, memory.name, "interrupted")
+        earlier = create_solve(workspace, *first, EXAMPLE_SECONDS, memory.name, then=later.id)
+        return workspace.update(later.id, request=later.request | {"after": earlier.id})
+
+
+def load_problem(workspace: Workspace, record_id: str) -> UserProblem:
+    return unpack_problem(workspace.part(record_id, "problem"))
+
+
+def load_outcome(
+    workspace: Workspace, record_id: str, problem: UserProblem, part: str = "outcome"
+) -> Outcome | None:
+    """The best plan so far, checked once more."""
+    data = workspace.part(record_id, part)
+    return unpack_outcome(problem, data) if data else None
+
+
+def is_working(workspace: Workspace, record: Record) -> bool:
+    """Also true for the moment after Stop in which the last plan is checked and remembered."""
+    return record.active or (
+        record.status == "stopped" and open_store(workspace.home).is_locked(record.id)
+    )

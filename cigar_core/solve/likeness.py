@@ -1,0 +1,115 @@
+"""Whether an earlier problem is related to this one, judged from a small sketch of each.
+
+Shared names prove nothing: any two files may number their jobs from 1. So the things that share a
+name must also resemble each other more than they resemble the others.
+"""
+
+import json
+from collections import Counter
+from hashlib import blake2b
+
+import numpy as np
+
+from cigar_core.problem import Floats, Table
+from cigar_core.solve.models import Shop, Stops
+from cigar_core.solve.plans import UserProblem
+
+SKETCH_SIZE = 512
+LEAST_OVERLAP = 0.1
+TRAITS = ("duration", "position", "x", "y", "remoteness")
+SKETCH = np.dtype([("key", "<u8"), ("group", "<u8"), *((trait, "<f8") for trait in TRAITS)])
+"""An operation or a stop, by the hash of its name. Traits that it does not have are NaN."""
+
+
+def sketch(problem: UserProblem) -> Table:
+    """The items with the lowest keys, so that problems sample the same names."""
+    items = _operations(problem) if isinstance(problem, Shop) else _stops(problem)
+    return items[np.argsort(items["key"])[:SKETCH_SIZE]]
+
+
+def likeness(earlier: Table, today: Table) -> float:
+    """Of two sketches: 0 if unrelated, up to 1 if they show no difference."""
+    reach = min((s["key"][-1] for s in (earlier, today) if len(s) == SKETCH_SIZE), default=None)
+    if reach is not None:
+        earlier, today = earlier[earlier["key"] <= reach], today[today["key"] <= reach]
+    _, old, new = np.intersect1d(earlier["key"], today["key"], True, True)
+    if len(new) < max(LEAST_OVERLAP * len(today), 1):
+        return 0.0
+    grouped = np.argsort(today["group"][new], kind="stable")
+    then, now = earlier[old[grouped]], today[new[grouped]]
+    shared = [trait for trait in TRAITS if not np.isnan(then[trait][0] + now[trait][0])]
+    agreements = {
+        trait: agreement
+        for trait in shared
+        if (agreement := _agreement(then[trait], now[trait], now["group"])) is not None
+    }
+    overlap = len(new) / max(len(earlier), len(today))
+    if not agreements:
+        return overlap * all(np.array_equal(then[trait], now[trait]) for trait in shared)
+    # One axis agrees between any two files that are sorted along it.
+    axes = [agreements[axis] for axis in ("x", "y") if axis in agreements]
+    evidence = min(axes) if axes else max(agreements.values())
+    if evidence < min(0.2 + 1.5 / np.sqrt(len(new)), 0.9):
+        return 0.0
+    return overlap * float(np.mean(np.maximum(axes or list(agreements.values()), 0)))
+
+
+def digest(problem: UserProblem) -> str:
+    """Equal for problems that differ at most in the order of their jobs or stops."""
+    if isinstance(problem, Shop):
+        jobs = [problem.job_names[job] for job in problem.job]
+        machines = [problem.machine_names[machine] for machine in problem.machine]
+        rows = zip(jobs, problem.step_names, machines, problem.duration.tolist(), strict=True)
+        content = json.dumps(sorted(rows, key=lambda row: row[0])).encode()
+    else:
+        order = sorted(range(len(problem.names)), key=problem.names.__getitem__)
+        numbers = problem.points if problem.matrix is None else problem.matrix[:, order]
+        assert numbers is not None
+        names = json.dumps([problem.metric, sorted(problem.names)])
+        content = names.encode() + numbers[order].tobytes()
+    return blake2b(content, digest_size=6).hexdigest()
+
+
+def _agreement(then: Floats, now: Floats, group: Table) -> float | None:
+    """1 if namesakes rank alike; near 0 if no more alike than neighbours in the same group."""
+    then, now = (np.searchsorted(np.sort(values), values) / 1.0 for values in (then, now))
+    crossed = np.abs(then[1:] - now[:-1]) + np.abs(then[:-1] - now[1:])
+    by_chance = crossed[group[1:] == group[:-1]] / 2
+    return float(1 - np.abs(then - now).mean() / by_chance.mean()) if by_chance.any() else None
+
+
+def _operations(shop: Shop) -> Table:
+    visits: Counter[tuple[str, str]] = Counter()
+    keys = []
+    for job, machine in zip(shop.job.tolist(), shop.machine.tolist(), strict=True):
+        pair = shop.job_names[job], shop.machine_names[machine]
+        visits[pair] += 1
+        keys.append(_hashed(*pair, visits[pair]))
+    items = _items(keys)
+    items["group"] = np.array([_hashed(name) for name in shop.machine_names], "<u8")[shop.machine]
+    items["duration"] = shop.duration
+    items["position"] = np.arange(len(keys)) - np.searchsorted(shop.job, shop.job)
+    return items
+
+
+def _stops(stops: Stops) -> Table:
+    items = _items([_hashed(name) for name in stops.names])
+    if stops.matrix is not None:
+        items["remoteness"] = stops.matrix.mean(axis=1)
+    else:
+        assert stops.points is not None
+        items["x"], items["y"] = stops.points.T
+        items["remoteness"] = np.hypot(*(stops.points - stops.points.mean(axis=0)).T)
+    return items
+
+
+def _items(keys: list[int]) -> Table:
+    items = np.zeros(len(keys), SKETCH)
+    items["key"] = keys
+    for trait in TRAITS:
+        items[trait] = np.nan
+    return items
+
+
+def _hashed(*names: object) -> int:
+    return int.from_bytes(blake2b(ascii(names).encode(), digest_size=8).digest())

@@ -1,0 +1,149 @@
+"""A checked plan, with how good it is and where it came from."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+import pandas as pd
+
+from cigar_core.solve.changes import Changes, amount
+from cigar_core.solve.plans import Plan, Schedule, kind_of, problem_of
+
+Ending: TypeAlias = Literal["searching", "limit", "optimal", "stopped"]
+
+
+@dataclass(frozen=True)
+class Recollection:
+    """An earlier problem whose plan was tried on this one."""
+
+    id: str
+    title: str
+    likeness: float
+    repaired: float
+    """The objective of its plan once fitted to this problem, before any search."""
+    share: float = 0.0
+    """Of the result's family tree."""
+
+
+@dataclass(frozen=True)
+class Account:
+    """Everything about a search except its plan."""
+
+    objective: float
+    by_rule: float
+    lower_bound: float
+    seconds: float = 0.0
+    """Of search, without reading, compiling and preparing."""
+    ending: Ending = "searching"
+    recalled: list[Recollection] = field(default_factory=list)
+    """The one that helped most comes first."""
+    changes: Changes | None = None
+    """Since the first of `recalled`."""
+    memory: str | None = None
+    """Where the plan is remembered."""
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    plan: Plan
+    account: Account
+
+    @property
+    def objective(self) -> float:
+        """The makespan or the tour's length."""
+        return self.account.objective
+
+    @property
+    def gain(self) -> float:
+        """The share of the simple rule's objective that the plan saves."""
+        return max(1 - self.objective / self.account.by_rule, 0) if self.account.by_rule else 0.0
+
+    @property
+    def gap(self) -> float:
+        """The largest share of the objective that any other plan could save."""
+        if self.account.ending == "optimal" or not self.objective:
+            return 0.0
+        return max(1 - self.account.lower_bound / self.objective, 0)
+
+    @property
+    def helped_by(self) -> Recollection | None:
+        """The earlier problem from whose plan most of this one descends."""
+        return next((earlier for earlier in self.account.recalled if earlier.share), None)
+
+    @property
+    def measure(self) -> str:
+        if isinstance(self.plan, Schedule):
+            return "Finishing time"
+        return "Length in km" if self.plan.stops.metric in ("globe", "GEO") else "Length"
+
+    @property
+    def headline(self) -> str:
+        return f"{self.measure}: {amount(self.objective)}"
+
+    @property
+    def rule(self) -> str:
+        return (
+            "most work left goes first" if isinstance(self.plan, Schedule) else "nearest stop next"
+        )
+
+    @property
+    def quality(self) -> str:
+        rule = f"the simple rule “{self.rule}” ({amount(self.account.by_rule)})"
+        gain = f"{percent(self.gain)} shorter than by" if self.gain > 1e-12 else "The same as by"
+        if self.account.ending == "optimal":
+            return f"{gain} {rule}. No plan can be shorter."
+        return (
+            f"{gain} {rule}. No plan can be below {amount(self.account.lower_bound)}, "
+            f"so at most {percent(self.gap)} is left to gain."
+        )
+
+    @property
+    def origin(self) -> str:
+        """What memory did for this plan."""
+        account = self.account
+        if not account.recalled:
+            return "No earlier problem was used."
+        first = account.recalled[0]
+        fitted = f"fitted to this problem, it gave {amount(first.repaired)}"
+        if account.ending == "searching":
+            return f"Starting from the plan of “{first.title}”: {fitted}."
+        if first.share:
+            return f"The plan of “{first.title}” helped: {fitted} before any search."
+        return f"The plan of “{first.title}” was tried ({fitted}), but another start did better."
+
+    def table(self) -> pd.DataFrame:
+        return self.plan.table()
+
+    def as_data(self, *, numbered: bool) -> dict[str, Any]:
+        """Ready for JSON. `numbered` says that the names are numbers, as in the text formats."""
+        account, plan = self.account, self.plan
+        data = {
+            "kind": kind_of(problem_of(plan)),
+            **vars(account),
+            "gain": self.gain,
+            "gap": self.gap,
+            "helped_by": self.helped_by and self.helped_by.title,
+            "recalled": [vars(earlier) for earlier in account.recalled],
+            "changes": account.changes and account.changes.summary,
+        }
+        if not isinstance(plan, Schedule):
+            return data | {"tour": list(map(int, plan.names)) if numbered else plan.names}
+        operations = plan.table(steps_from_zero=True)
+        if numbered:
+            operations = operations.astype({"job": int, "machine": int})
+        bottleneck = int(plan.bottleneck) if numbered else plan.bottleneck
+        return data | {"bottleneck": bottleneck, "operations": operations.to_dict("records")}
+
+    def __str__(self) -> str:
+        lines = [self.headline, self.quality]
+        if isinstance(self.plan, Schedule):
+            load = self.plan.machine_load()["load"].max()
+            lines.append(f"The bottleneck is machine “{self.plan.bottleneck}”, {load:.0%} busy.")
+        lines.append(self.origin)
+        if self.account.changes:
+            lines.append(f"Since then: {self.account.changes.summary}")
+        return "\n".join(lines)
+
+
+def percent(share: float) -> str:
+    return "under 0.1%" if 1e-12 < share < 0.001 else f"{share:.1%}"

@@ -1,0 +1,115 @@
+"""A checked plan: its figures, pictures, tables and downloads."""
+
+import re
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+from streamlit import column_config as column
+
+from cigar_core.figures.chart import Chart
+from cigar_core.figures.plans import load_chart, plan_chart
+from cigar_core.solve.changes import amount
+from cigar_core.solve.downloads import plan_file, tidy
+from cigar_core.solve.outcome import Outcome, percent
+from cigar_core.solve.plans import Schedule
+from cigar_core.store import Record
+from pages.common.charts import show_figure
+from pages.common.links import linked_tab
+from pages.common.text import notice
+
+ENDINGS = {
+    "limit": "Searched for {seconds:.1f} seconds.",
+    "optimal": "The search ended as soon as this was certain.",
+    "stopped": "Stopped after {seconds:.1f} seconds.",
+    "searching": "The search was cut off after {seconds:.1f} seconds.",
+}
+RECALLED = {
+    "title": column.TextColumn("Earlier problem"),
+    "likeness": column.NumberColumn("Alike", format="percent"),
+    "repaired": column.NumberColumn("Its plan, fitted to this one", format="localized"),
+    "share": column.NumberColumn(
+        "Part in the result",
+        format="percent",
+        help="New plans are bred from older ones. This is its share of the result’s ancestry.",
+    ),
+}
+
+
+def show_so_far(outcome: Outcome) -> None:
+    notice(f"{outcome.quality} {outcome.origin}", "info", f"{outcome.headline} so far")
+    _show_chart(plan_chart(outcome.plan), "plan-so-far")
+
+
+def show_finished(record: Record, outcome: Outcome) -> None:
+    account, plan = outcome.account, outcome.plan
+    ending = ENDINGS[account.ending].format(seconds=account.seconds)
+    origin = outcome.origin if account.recalled else ""
+    notice(f"{outcome.quality} {ending} {origin}", "good", outcome.headline)
+    if account.warning:
+        notice(account.warning, "bad")
+    _offer_downloads(record, outcome)
+    views = {"Plan": partial(_show_chart, plan_chart(plan), "plan")}
+    if isinstance(plan, Schedule):
+        views["Machines"] = partial(_show_machines, plan)
+    views["Table"] = partial(_show_table, outcome)
+    views["What changed"] = partial(_show_memory, outcome)
+    linked_tab(views)
+
+
+def _offer_downloads(record: Record, outcome: Outcome) -> None:
+    kinds = {".xlsx": "Excel", ".csv": "CSV"}
+    if isinstance(outcome.plan, Schedule):
+        kinds[".zip"] = "CSV for each machine"
+    stem = re.sub(r"\W+", "-", re.sub(r"\.(csv|tsv|xlsx|txt|tsp)\b", "", record.title))[:60]
+    with st.container(horizontal=True):
+        for suffix, label in kinds.items():
+            st.download_button(
+                label,
+                partial(plan_file, outcome.plan, suffix),
+                f"plan-{stem}{suffix}",
+                type="primary" if suffix == ".xlsx" else "secondary",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+
+
+def _show_chart(chart: Chart, key: str) -> None:
+    show_figure(chart.figure, key)
+    st.caption(chart.caption)
+
+
+def _show_machines(schedule: Schedule) -> None:
+    load = schedule.machine_load()
+    busiest = f"{percent(load['load'].max())} of the time ({amount(load['busy'].max())} of work)"
+    notice(f"The bottleneck is “{schedule.bottleneck}”. It is busy {busiest}.", "plain")
+    _show_chart(load_chart(schedule), "machine-load")
+    share = {"Load": column.NumberColumn(format="percent")}
+    st.dataframe(_headed(tidy(load)), hide_index=True, column_config=share)
+
+
+def _show_table(outcome: Outcome) -> None:
+    st.dataframe(_headed(tidy(outcome.table())), hide_index=True)
+    st.caption("A checker, separate from the solver, has verified this plan against your table.")
+
+
+def _show_memory(outcome: Outcome) -> None:
+    account = outcome.account
+    if account.changes:
+        notice(f"Since “{account.recalled[0].title}”: {account.changes.summary}", "plain")
+        if account.changes.rows:
+            st.dataframe(_headed(account.changes.table()), hide_index=True)
+        st.subheader("Earlier plans that were tried", anchor=False)
+        tried = pd.DataFrame(map(vars, account.recalled))[list(RECALLED)]
+        st.dataframe(tried, hide_index=True, column_config=RECALLED)
+    else:
+        st.markdown(
+            "No earlier problem was used. When the memory holds one with many of the same names, "
+            "the search starts from its plan, and the differences are listed here."
+        )
+    if account.memory:
+        st.text(f"This problem was added to the memory “{account.memory}”.")
+
+
+def _headed(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns=str.capitalize)

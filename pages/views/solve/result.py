@@ -1,0 +1,99 @@
+"""One solve: the best plan so far while it runs, and then everything about its plan."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from cigar_core.errors import NotFoundError
+from cigar_core.jobs.solves import KIND, is_working, load_outcome, load_problem, search_on
+from cigar_core.solve.outcome import Outcome
+from cigar_core.solve.plans import UserProblem
+from cigar_core.store import Record
+from pages.common.progress import show_unfinished
+from pages.common.session import keep_worker_alive, workspace
+from pages.common.text import duration, friendly_errors, heading, notice
+from pages.views.solve import plan
+from pages.views.solve.navigation import PAGE, open_solve
+from pages.views.solve.start import pick_seconds
+
+POLL_SECONDS = 1
+
+
+def show(record_id: str) -> None:
+    st.page_link(PAGE, label="Solve another file", icon=":material/arrow_back:")
+    try:
+        record = workspace().own(record_id, KIND)
+    except NotFoundError:
+        cause = "It may have been deleted, or made in another browser or on another server."
+        notice(cause, "plain", "There is no plan at this link")
+        return
+    before = _week_before(record)
+    for running in filter(None, (before, record)):
+        if is_working(workspace(), running):
+            heading(running.title)
+            _show_live(running.id)
+            return
+    heading(record.title)
+    outcome = _outcome(record)
+    if record.status == "failed" or (record.resumable and not outcome):
+        show_unfinished(record)
+    if outcome:
+        plan.show_finished(record, outcome)
+        _offer_more_time(record, outcome)
+    if before:
+        label = "See the first week’s plan"
+        st.page_link(PAGE, label=label, icon=":material/history:", query_params={"id": before.id})
+
+
+def _week_before(record: Record) -> Record | None:
+    with suppress(NotFoundError):
+        return workspace().own(record.request.get("after", ""), KIND)
+    return None
+
+
+@st.fragment(run_every=POLL_SECONDS)
+@friendly_errors()
+def _show_live(record_id: str) -> None:
+    keep_worker_alive()
+    record = workspace().own(record_id)
+    if not is_working(workspace(), record):
+        st.rerun()
+    outcome = _outcome(record)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(record.progress, _stage(record))
+        label = "Stop and keep this plan" if outcome else "Stop"
+        if st.button(label, key="stop", icon=":material/stop:", disabled=not record.active):
+            workspace().stop(record.id)
+            st.rerun()
+    if outcome:
+        plan.show_so_far(outcome)
+
+
+def _stage(record: Record) -> str:
+    if record.status == "queued":
+        return "Waiting for its turn…"
+    if not record.active:
+        return "Stopping…"
+    if "stage" in record.summary or not record.summary:
+        return str(record.summary.get("stage", "Starting. The clock is not running yet."))
+    return f"Searching, {duration((1 - record.progress) * record.request['seconds'])} left at most"
+
+
+def _offer_more_time(record: Record, outcome: Outcome) -> None:
+    if outcome.account.ending == "optimal":
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        seconds = pick_seconds()
+        clicked = st.button("Search on from this plan", icon=":material/resume:")
+    if clicked:
+        open_solve(search_on(workspace(), record, seconds))
+
+
+def _outcome(record: Record) -> Outcome | None:
+    """`record` must come from this visitor's workspace, which has checked that it is theirs."""
+    return load_outcome(workspace(), record.id, _problem(record.id))
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _problem(record_id: str) -> UserProblem:
+    return load_problem(workspace(), record_id)

@@ -1,0 +1,98 @@
+"""Choosing a file or an example, and starting the search."""
+
+import streamlit as st
+
+from cigar_core.jobs.plan_memory import LONGEST_NAME, memory_records
+from cigar_core.jobs.solves import create_example, create_solve
+from cigar_core.solve.examples import CsvFile, examples, templates
+from cigar_core.solve.solving import DEFAULT_SECONDS
+from pages.common.session import workspace
+from pages.common.text import friendly_errors
+from pages.views.solve.navigation import open_solve
+from pages.views.solve.preview import Upload, understood
+
+TIME_LIMITS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
+
+
+def show() -> None:
+    file = st.file_uploader(
+        "Your file: xlsx, CSV or TSV; or OR-Library, Taillard or TSPLIB text",
+        key="solve.file",
+        help="A job shop has one row for each operation, with its job, machine and duration. A "
+        "round trip has one row for each stop, with x and y or latitude and longitude, or is a "
+        "square table of distances.",
+    )
+    if not file:
+        _offer_examples()
+        return
+    found, settings, details = st.container(), st.container(), st.container()
+    with details:
+        chosen = understood(Upload(file.file_id, file.name, file.getvalue()), found)
+    if chosen:
+        with settings, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            seconds, memory = pick_seconds(), _pick_memory()
+            clicked = st.button("Solve", type="primary", icon=":material/play_arrow:", width=160)
+        if clicked:
+            with settings, friendly_errors():
+                open_solve(create_solve(workspace(), *chosen, seconds, memory))
+
+
+def pick_seconds() -> float:
+    return st.selectbox(
+        "Time limit",
+        TIME_LIMITS,
+        TIME_LIMITS.index(int(DEFAULT_SECONDS)),
+        lambda s: f"{s // 60} minutes" if s > 60 else f"{s} second{'s' * (s > 1)}",
+        key="solve.seconds",
+        persist_state="session",
+        width=160,
+        help="You see the best plan so far, and can stop at any time and keep it.",
+    )
+
+
+def _pick_memory() -> str | None:
+    names = dict.fromkeys(["default", *(record.title for record in memory_records(workspace()))])
+    st.session_state.setdefault("solve.memory", "default")
+    return st.selectbox(
+        "Memory",
+        names,
+        None,
+        key="solve.memory",
+        persist_state="session",
+        accept_new_options=True,
+        placeholder="None: use and store nothing",
+        width=280,
+        help="The search starts from related plans in this memory, and its own plan is added. "
+        f"Type a name of up to {LONGEST_NAME} letters to start another memory.",
+    )
+
+
+def _offer_examples() -> None:
+    st.subheader("Or watch two weeks of an example", anchor=False)
+    offers = examples()
+    for column, (key, example) in zip(st.columns(len(offers)), offers.items(), strict=True):
+        with column, st.container(border=True, height="stretch"):
+            st.markdown(f"**{example.title}**  \n{example.description}")
+            with st.container(horizontal=True):
+                label = f"Try the {example.title.lower()}"
+                clicked = st.button(label, key=f"example.{key}", type="primary")
+                for week in example.weeks:
+                    _offer_file(week)
+            if clicked:
+                with friendly_errors():
+                    open_solve(create_example(workspace(), example))
+    st.subheader("Templates to fill in", anchor=False)
+    with st.container(horizontal=True):
+        for template in templates().values():
+            _offer_file(template)
+
+
+def _offer_file(file: CsvFile) -> None:
+    st.download_button(
+        file.title,
+        file.content,
+        file.file_name,
+        key=file.file_name,
+        icon=":material/download:",
+        on_click="ignore",
+    )
