@@ -1,0 +1,7 @@
+import streamlit as st
+
+from pages.common.links import linked_tab
+from pages.views import claims, idea
+
+st.title("How it works", anchor=False)
+linked_tab({"The idea": idea.show, "Claims": claims.show, "Glossary": idea.show_glossary})

@@ -1,0 +1,17 @@
+import streamlit as st
+
+from pages.common.links import linked_tab
+from pages.views import research_compare, research_forms, research_study
+
+if study_id := st.query_params.get("id"):
+    research_study.show(study_id)
+else:
+    st.title("Research", anchor=False)
+    linked_tab(
+        {
+            "Methods": research_forms.show_methods,
+            "Sweep": research_forms.show_sweep,
+            "Seeding": research_forms.show_seeding,
+            "Compare": research_compare.show,
+        }
+    )

@@ -12,8 +12,8 @@ from cigar_core.studies import evidence
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.seeding import TWO_PROBLEMS
 
-REPEATS = {"circuits": 40, "allocation": 20, "jobshop": 12}
-"""The paper's three domains. The slower one gets fewer repeats."""
+REPEATS = {"circuits": 80, "allocation": 30, "jobshop": 20}
+"""The paper's three domains. The slower ones get fewer repeats."""
 SHORT = {"problems": 20}
 IN_ALL_THREE = "Streams of 20 problems in each of the paper's three domains"
 

@@ -87,10 +87,11 @@ def rough_seeds_travel_further(study: Study) -> Predictions:
 
 
 def more_so_when_larger(study: Study) -> Predictions:
-    large, small = (
-        _early_lead(study, n, FAR) - _early_lead(study, n, NEAR) for n in (LARGE, SMALL)
-    )
-    return {f"That gain is greater with {LARGE} inputs than {SMALL} (% of outputs)": large - small}
+    far, near = (_early_lead(study, LARGE, d) - _early_lead(study, SMALL, d) for d in (FAR, NEAR))
+    return {
+        "Far apart, early seeds lead by more on larger problems (% of outputs)": far,
+        "Distance matters more on larger problems (% of outputs)": far - near,
+    }
 
 
 def polished_seeds_flatten_sooner(study: Study) -> Predictions:

@@ -1,7 +1,7 @@
 """One rule decides every claim."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -69,6 +69,12 @@ def judge(study: Study) -> list[Finding]:
         Finding(name, paired_gains(claim.predictions(study)))
         for name, claim in claims_of(study.design.trial).items()
     ]
+
+
+def findings_on(studies: Iterable[Study], claims: Sequence[str]) -> list[Finding]:
+    """Of the named claims only, if any are named."""
+    findings = (finding for study in studies for finding in judge(study))
+    return [finding for finding in findings if finding.claim in claims or not claims]
 
 
 def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:

@@ -1,0 +1,178 @@
+"""The gain across a sweep, and experiments side by side."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.statistics import mean_interval
+from cigar_core.experiment.verdict import number
+from cigar_core.figures.chart import Chart
+from cigar_core.figures.curves import PROBLEM_AXIS, better, objective_axis, problem_numbers
+from cigar_core.methods import METHODS
+from cigar_core.studies.comparison import Comparison
+from cigar_core.studies.design import Design, Study
+from cigar_core.studies.gains import sweep_table
+from cigar_core.theme import DIVERGING, NEUTRAL, PALETTE, blank_figure, method_colour, plain
+
+DASHES = ("solid", "dot", "dash", "longdashdot", "dashdot", "longdash")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
+BARS = "Bars are 95% intervals: where a whole bar is above zero, the method is ahead."
+
+
+def sweep_charts(study: Study) -> dict[str, Chart]:
+    """A curve for one setting, a heatmap and curves for two, and curves by size for seeding."""
+    design, table = study.design, sweep_table(study)
+    if design.kind == "seeding":
+        size = design.varied[0]
+        charts = {
+            f"seeding-{value}": _seeding_chart(study, table[table[size] == value], value)
+            for value in design.values(size)
+        }
+        return _on_one_scale(charts, table)
+    if len(design.varied) == 1:
+        figure = _gain_figure(study, design.varied[0])
+        for method, rows in table.groupby("method", sort=False):
+            style = METHODS[str(method)].label, method_colour(str(method)), SYMBOLS[0]
+            _add_gains(figure, design, rows, design.varied[0], *style)
+        caption = f"Each point is one experiment, judged on the later half of its problems. {BARS}"
+        return {"sweep": Chart("How does the gain change?", caption, figure)}
+    charts = {}
+    for method, rows in table.groupby("method", sort=False):
+        label, (across, within) = METHODS[str(method)].label, design.varied
+        charts[f"heatmap-{method}"] = _heatmap(study, rows, label)
+        caption = f"One line for each value of “{design.control(within).title}”. {BARS}"
+        figure = _lines(study, rows, across, within)
+        charts[f"sweep-{method}"] = Chart(f"How sure is the gain of {label}?", caption, figure)
+    return charts
+
+
+def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
+    """One chart for each thing measured, since different units cannot share an axis."""
+    figures: dict[str, go.Figure] = {}
+    for (letter, experiment), dash in zip(comparison.lettered.items(), DASHES, strict=False):
+        blank = blank_figure(PROBLEM_AXIS, objective_axis(experiment), 420)
+        figure = figures.setdefault(experiment.objective, blank)
+        for method in experiment.methods:
+            figure.add_scatter(
+                x=problem_numbers(experiment),
+                y=mean_interval(experiment.grid(method))[0],
+                name=f"{letter}: {METHODS[method].label}",
+                mode="lines+markers" if experiment.settings.problems < 12 else "lines",
+                line={"color": method_colour(method), "dash": dash},
+                showlegend=True,
+                yhoverformat=".4~r",
+            )
+        figure.update_layout(hovermode="x unified")
+    caption = "Means over repeats. The colour tells the method, the kind of line the experiment."
+    return {
+        f"comparison-{place}": Chart("How good are the answers?", caption, figure)
+        for place, figure in enumerate(figures.values())
+    }
+
+
+def _seeding_chart(study: Study, rows: pd.DataFrame, value: Any) -> Chart:
+    size, distance, stage = study.design.varied
+    control = study.design.control(size)
+    caption = (
+        "The gain on the second problem from seeds taken early (rough), midway or late (polished) "
+        f"in the run on the first. {BARS}"
+    )
+    title = f"{control.title}: {control.shown(value)}"
+    return Chart(title, caption, _lines(study, rows, distance, stage))
+
+
+def _on_one_scale(charts: dict[str, Chart], table: pd.DataFrame) -> dict[str, Chart]:
+    extent = table[["gain", "gain_low", "gain_high"]].stack().dropna().tolist()
+    low, high = min([0, *extent]), max([0, *extent])
+    if margin := (high - low) / 20:
+        for chart in charts.values():
+            chart.figure.update_yaxes(range=[low - margin, high + margin])
+    return charts
+
+
+def _lines(study: Study, rows: pd.DataFrame, across: str, within: str) -> go.Figure:
+    design, figure = study.design, _gain_figure(study, across)
+    labels = _labels(design, rows, within)
+    for place, label in enumerate(dict.fromkeys(labels)):
+        style = PALETTE[place % len(PALETTE)], SYMBOLS[place % len(SYMBOLS)]
+        _add_gains(figure, design, rows[np.array(labels) == label], across, label, *style)
+    return figure
+
+
+def _gain_figure(study: Study, across: str) -> go.Figure:
+    design = study.design
+    figure = blank_figure(plain(design.control(across).title), _gain_axis(study.experiments[0]))
+    figure.add_hline(y=0, line={"color": NEUTRAL, "width": 1})
+    figure.update_layout(scattermode="group", scattergap=0.8)
+    return figure.update_xaxes(type="linear" if _is_numeric(design, across) else "category")
+
+
+def _add_gains(
+    figure: go.Figure,
+    design: Design,
+    rows: pd.DataFrame,
+    across: str,
+    name: str,
+    colour: str,
+    symbol: str,
+) -> None:
+    numeric = _is_numeric(design, across)
+    rows = rows.sort_values(across) if numeric else rows
+    figure.add_scatter(
+        x=rows[across].tolist() if numeric else _labels(design, rows, across),
+        y=rows["gain"].tolist(),
+        error_y={"array": (rows["gain_high"] - rows["gain"]).tolist(), "thickness": 1.5},
+        name=name,
+        mode="lines+markers" if numeric else "markers",
+        marker={"color": colour, "symbol": symbol, "size": 9},
+        showlegend=True,
+        yhoverformat=".3~r",
+    )
+
+
+def _heatmap(study: Study, rows: pd.DataFrame, method: str) -> Chart:
+    design = study.design
+    across, down = design.varied
+    clear = rows["gain_outcome"].isin(["better", "worse"])
+    figure = blank_figure(*(plain(design.control(name).title) for name in design.varied))
+    figure.add_heatmap(
+        x=_labels(design, rows, across),
+        y=_labels(design, rows, down),
+        z=rows["gain"].tolist(),
+        text=[
+            "" if np.isnan(gain) else number(gain) + "*" * sure
+            for gain, sure in zip(rows["gain"], clear, strict=True)
+        ],
+        texttemplate="%{text}",
+        zmid=0,
+        colorscale=DIVERGING,
+        colorbar={"title": {"text": "Gain"}, "thickness": 12},
+        xgap=2,
+        ygap=2,
+        hovertemplate="%{x} and %{y}: gain %{text}<extra></extra>",
+    )
+    figure.update_xaxes(type="category", showgrid=False)
+    figure.update_yaxes(type="category", showgrid=False)
+    first = study.experiments[0]
+    caption = (
+        f"{first.objective}: blue is better than {METHODS[first.baseline].label}, orange is "
+        "worse. A star marks a difference that is unlikely to be luck."
+    )
+    return Chart(f"Where does {method} gain most?", caption, figure)
+
+
+def _gain_axis(experiment: Experiment) -> str:
+    baseline = METHODS[experiment.baseline].label
+    return f"{plain(experiment.objective)}: gain<br>over {baseline} {better(True)}"
+
+
+def _labels(design: Design, rows: pd.DataFrame, name: str) -> list[str]:
+    control = design.control(name)
+    return [plain(control.shown(getattr(design.cells[cell], name))) for cell in rows["cell"]]
+
+
+def _is_numeric(design: Design, name: str) -> bool:
+    return design.control(name).limits is not None and None not in design.values(name)

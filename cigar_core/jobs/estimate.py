@@ -1,0 +1,104 @@
+"""How long experiments will take here, from a few hundredths of a second of the real thing."""
+
+import time
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import count, groupby
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from timeit import repeat
+from typing import NamedTuple
+
+from cigar_core.domains import load_domain
+from cigar_core.experiment.walk import Walk
+from cigar_core.jobs.executors import available_cores
+from cigar_core.jobs.experiment_job import SLICE_SECONDS, run_slice
+from cigar_core.settings import Settings
+from cigar_core.store import Record, Store, open_store
+
+PROBE_SECONDS = 0.03
+PROBE_PROBLEMS = 4
+PROBE_POPULATION = 100
+PROBE_EVALUATIONS = 3000
+PROBED_CELLS = 3
+"""For each domain. The other cells are taken to go at the average pace of these."""
+
+
+class Pace(NamedTuple):
+    per_evaluation: float
+    per_unit: float
+    """Setting up one method for one repeat, and packing its results."""
+
+
+def estimate(cells: Sequence[Settings], workers: int) -> float:
+    """Seconds, if the machine has nothing else to do."""
+    seconds = 0.0
+    for _, group in groupby(cells, lambda cell: cell.domain):
+        alike = list(group)
+        probed = alike[:: -(-len(alike) // PROBED_CELLS)]
+        for method in alike[0].methods:
+            paces = [_pace(_in_miniature(cell), method) for cell in probed]
+            seconds += sum(
+                cell.repeats * (pace.per_unit + pace.per_evaluation * cell.budget * cell.problems)
+                for cell in alike
+                for pace in paces
+            ) / len(paces)
+    units = sum(cell.repeats * len(cell.methods) for cell in cells)
+    return seconds / min(workers, units)
+
+
+def estimate_stored(cells: Sequence[Settings], workers: int | None = None) -> float:
+    """As `estimate`, for work that is saved as it goes. With many short units, saving dominates."""
+    workers = workers or available_cores()
+    seconds = estimate(cells, workers)
+    units = sum(cell.repeats * len(cell.methods) for cell in cells)
+    write, read = _store_pace(open_store().scratch)
+    # Each result is written once, and each time the scheduler looks at every cell.
+    return seconds + max(units, seconds * workers / SLICE_SECONDS) * (write + read * len(cells))
+
+
+@cache
+def _store_pace(scratch: Path) -> tuple[float, float]:
+    """Seconds to save a result and to look at a running job, in a throwaway store on this disk."""
+    with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
+        store = Store(Path(folder))
+        job = store.add(Record(kind="probe", owner="", status="running"))
+        with store.lock(job.id):
+            write = repeat(lambda: store.update(job.id, {"result": bytes(8192)}), number=1)
+            return median(write), median(repeat(lambda: store.record(job.id), number=1))
+
+
+def _in_miniature(settings: Settings) -> Settings:
+    """Without the settings that only multiply the work, so that changing them needs no probe."""
+    return settings.model_copy(
+        update={
+            "population": min(settings.population, PROBE_POPULATION),
+            "evaluations": min(settings.budget, PROBE_EVALUATIONS),
+            "generations": 1,
+            "problems": PROBE_PROBLEMS,
+            "repeats": 1,
+            "seed": 0,
+            "methods": ("ga",),
+            "continues": None,
+        }
+    )
+
+
+@lru_cache(maxsize=512)
+def _pace(settings: Settings, method: str) -> Pace:
+    """The faster of two probes, since the first may have had to load or compile code."""
+    return Pace(*map(min, _probe(settings, method), _probe(settings, method)))
+
+
+def _probe(settings: Settings, method: str) -> Pace:
+    began = time.thread_time()
+    walk = Walk(load_domain(settings.domain), settings, method, 0)
+    ready = time.thread_time()
+    generations = count()
+    walk.advance(stop=lambda: next(generations) > 2 and time.thread_time() > ready + PROBE_SECONDS)
+    solved = time.thread_time()
+    walk.remaining = 0
+    run_slice((method, 0), walk, lambda: False)
+    evaluations = sum(run.evaluations for run in walk.unit.runs)
+    return Pace((solved - ready) / evaluations, ready - began + time.thread_time() - solved)

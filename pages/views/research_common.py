@@ -1,0 +1,69 @@
+"""What the screens that start and show studies have in common."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from cigar_core.figures.chart import Chart
+from cigar_core.jobs.estimate import estimate_stored
+from cigar_core.jobs.studies import load_study, study_state
+from cigar_core.settings import Settings
+from cigar_core.spreadsheets import to_csv
+from cigar_core.store import Record
+from cigar_core.studies.design import Study
+from pages.common.charts import show_chart
+from pages.common.progress import show_progress
+from pages.common.session import keep_worker_alive, workspace
+from pages.common.text import duration, friendly_errors
+
+POLL_SECONDS = 1.0
+
+
+def estimate_text(cells: Sequence[Settings]) -> str:
+    """Ask for it last on a page: the first estimate for a domain has to load its code."""
+    count = f"{len(cells)} experiments, " if len(cells) > 1 else ""
+    tries = sum(cell.cost for cell in cells)
+    return f"{count}{tries:,} tries: roughly {duration(estimate_stored(cells))} on this computer."
+
+
+def watch_study(record: Record) -> None:
+    @st.fragment(run_every=POLL_SECONDS)
+    @friendly_errors()
+    def poll() -> None:
+        keep_worker_alive()
+        state = study_state(workspace(), workspace().view(record.id, "study"))
+        if not state.active:
+            st.rerun()
+        show_progress(state)
+
+    poll()
+
+
+def study_of(state: Record) -> Study:
+    """`state` must come from `study_state`, which has checked that this visitor may see it."""
+    return _settled_study(state.id, state.status, state.size)
+
+
+def show_charts(charts: dict[str, Chart]) -> None:
+    across = min(len(charts), 2)
+    for place, (name, chart) in enumerate(charts.items()):
+        if place % across == 0:
+            row = st.columns(across, gap="large")
+        with row[place % across]:
+            show_chart(chart, name)
+
+
+def offer_csv(table: pd.DataFrame, name: str) -> None:
+    st.download_button(
+        "Download as CSV",
+        to_csv(table),
+        f"cigar-{name}.csv",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+
+
+@st.cache_resource(max_entries=12, show_spinner=False)
+def _settled_study(study_id: str, status: str, size: int) -> Study:
+    return load_study(workspace(), study_id)

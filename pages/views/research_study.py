@@ -1,0 +1,73 @@
+"""One stored study: a sweep, a seeding experiment or a trial of the paper's claims."""
+
+import streamlit as st
+
+from cigar_core.errors import NotFoundError
+from cigar_core.experiment.verdict import Verdict
+from cigar_core.exports.studies import SWEEP_NOTE, readable_sweep
+from cigar_core.figures.studies import sweep_charts
+from cigar_core.jobs.studies import study_state
+from cigar_core.store import Record
+from cigar_core.studies.design import Study
+from cigar_core.studies.gains import sweep_table, sweep_verdict
+from cigar_core.studies.judging import RULE, findings_table, judge
+from pages.common.charts import show_verdict
+from pages.common.progress import show_unfinished
+from pages.common.session import workspace
+from pages.common.text import heading, notice
+from pages.views.claims import show_findings
+from pages.views.research_common import offer_csv, show_charts, study_of, watch_study
+
+
+def show(study_id: str) -> None:
+    st.page_link("pages/research.py", label="Research", icon=":material/arrow_back:")
+    try:
+        record = study_state(workspace(), workspace().view(study_id, "study"))
+    except NotFoundError as error:
+        notice(str(error), "plain", "There is no study at this link")
+        return
+    heading(record.title)
+    if record.status == "damaged":
+        notice(record.message, "bad")
+    elif record.active:
+        watch_study(record)
+        st.caption("This carries on if you reload or close the page. History lists it.")
+    else:
+        _show_settled(record)
+
+
+def _show_settled(record: Record) -> None:
+    study = study_of(record)
+    if record.resumable:
+        show_unfinished(record)
+    if study.design.kind != "claims":
+        _show_sweep(record, study)
+    elif record.status == "finished":
+        show_findings(record)
+        st.caption(RULE)
+        offer_csv(findings_table(judge(study)), f"{record.id[:6]}-claims")
+    _link_to_cells(study)
+
+
+def _show_sweep(record: Record, study: Study) -> None:
+    show_verdict(Verdict(**record.summary) if record.summary else sweep_verdict(study))
+    if not any(experiment.whole_repeats for experiment in study.experiments):
+        return
+    show_charts(sweep_charts(study))
+    st.subheader("The numbers", anchor=False)
+    st.dataframe(readable_sweep(study), hide_index=True)
+    st.caption(SWEEP_NOTE)
+    offer_csv(sweep_table(study), f"{record.id[:6]}-sweep")
+
+
+def _link_to_cells(study: Study) -> None:
+    st.subheader("Look inside", anchor=False)
+    labels = {cell.id: study.design.describe(cell.settings) for cell in study.experiments}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox("Experiment", labels, format_func=labels.__getitem__)
+        st.page_link(
+            "pages/results.py",
+            label="Open its results",
+            icon=":material/arrow_forward:",
+            query_params={"id": chosen or ""},
+        )
