@@ -29,7 +29,8 @@ def solve(shop: Shop, seconds: float, seed: int, memory: Sequence[Solved] = ()) 
     common = [len(set(shop.job_names) & set(earlier.shop.job_names)) for earlier in memory]
     nearest = [memory[week] for week in np.argsort(common)[::-1][:RECALLED] if common[week]]
     carried = [planner.carry_over(earlier.shop, earlier.plan) for earlier in nearest]
-    run = search_plan(planner, carried, seed=seed, seconds=deadline - time.perf_counter())
+    left = max(deadline - time.perf_counter(), 1e-6)
+    run = search_plan(planner, carried, seed=seed, seconds=left)
     return _checked(planner, run.best_genome)
 
 

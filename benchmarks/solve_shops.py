@@ -7,6 +7,7 @@ Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memor
 
 import argparse
 import csv
+import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -155,6 +156,7 @@ def main() -> None:
         parser.error(f"unknown part: {', '.join(sorted(unknown))}")
     compiling = ShopPlanner(random_shop(10, 10, np.random.default_rng(0)))
     search_plan(compiling, [compiling.by_rule()], seed=0, moves=20_000)
+    gc.freeze()  # a full collection over the imported libraries can outlast the shortest run
     for part in arguments.parts or PARTS:
         actions[part]()
 
