@@ -137,12 +137,12 @@ class SearchSettings(Validated):
         int,
         setting(
             "Solutions kept at hand",
-            "For Adaptive CIGAR: the most stored solutions that it chooses among. The others "
-            "stay stored.",
+            "For Adaptive CIGAR: how many stored solutions it tries on each new problem. The "
+            "others stay stored.",
             "research",
-            (1, 2000),
+            (1, 200),
         ),
-    ] = 100
+    ] = 24
     hypothesis_timing: Annotated[
         str,
         setting(

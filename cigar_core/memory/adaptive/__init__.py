@@ -1,0 +1,5 @@
+"""The method `adaptive`; docs/adaptive.md explains it."""
+
+from cigar_core.memory.adaptive.method import Adaptive
+
+__all__ = ["Adaptive"]

@@ -1,0 +1,139 @@
+"""Adaptive CIGAR: try stored answers on the new problem, and breed from those that prove good."""
+
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.engine import Population, Search, elitist
+from cigar_core.engine.population import best_of
+from cigar_core.memory.adaptive.experience import Experience
+from cigar_core.memory.cases import CaseBase
+from cigar_core.memory.method import Method
+from cigar_core.problem import Encoding, Floats, Genome, Genomes, Ints
+from cigar_core.settings import SearchSettings
+
+AUDITION_SHARE = 0.25
+"""The most of a budget that is spent on trying cases."""
+LATE = 0.75
+"""A run is in its last stretch once this share of its budget is spent."""
+STILL_FITS = 0.85
+"""A case that keeps this share of its advantage over random solutions needs no repair."""
+TOP_UP = 3
+"""Newcomers at a time during a run, as a multiple of the injection share."""
+LENDERS = 3
+"""How many of the best cases may lend to a run that started without them."""
+
+
+class Adaptive(Method):
+    def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
+        super().__init__(settings, case_base)
+        self.experience = Experience(case_base, settings.working_set)
+
+    def begin(self, signature: Floats, rng: Generator) -> None:
+        super().begin(signature, rng)
+        self.relatives: Ints = np.empty(0, np.int64)
+        """The cases that scored well on this problem, best first."""
+        self.held_back = False
+
+    def founders(self, search: Search) -> tuple[Genomes, Ints] | None:
+        """A budget of one population leaves nothing for an audition, so cases take places in it."""
+        if search.remaining > search.rules.population or not len(cases := self.shortlist(search)):
+            return None
+        return self.case_base.genomes[cases], cases
+
+    def inject(self, search: Search) -> None:
+        if search.generation == 0:
+            self.start(search)
+        elif len(self.relatives):
+            fitness = search.population.fitness
+            if fitness[0] == fitness[-1]:
+                self.revive(search)
+            elif self.held_back and search.ledger.count > LATE * search.rules.evaluations:
+                self.lend(search)
+
+    def shortlist(self, search: Search) -> Ints:
+        """The working set, or as much of it as the budget affords, newest first."""
+        self.experience.catch_up(search.problem.encoding, search.ledger.sign)
+        affordable = min(int(AUDITION_SHARE * search.rules.evaluations), search.remaining)
+        cases = self.experience.working_set[::-1][: affordable if self.size else 0]
+        return np.array(sorted(cases, reverse=True), np.int64)
+
+    def start(self, search: Search) -> None:
+        cases = self.shortlist(search)
+        if not len(cases):
+            return
+        tried = search.audition(self.case_base.genomes.take(cases, axis=0), cases)
+        promise = float(tried.fitness.max())
+        typical = float(search.population.fitness[len(search.population.ids) // 2])
+        if promise <= typical:
+            return
+        rows = self.related(tried.fitness, promise, typical)
+        self.relatives = cases[rows[np.argsort(-tried.fitness[rows], kind="stable")]]
+        self.held_back = self.experience.misleads(promise)
+        if self.held_back or not search.remaining:
+            return
+        lead = int(rows[0])
+        if self.is_exhausted(search, cases[lead], float(tried.fitness[lead]), typical):
+            self.leave(search, tried.genomes[lead], cases[lead])
+        else:
+            self.build_on(search, tried, cases, lead)
+
+    def related(self, fitness: Floats, promise: float, typical: float) -> Ints:
+        """The rows that get at least halfway from a typical random solution to the best case.
+
+        The newest of them leads, not the best: the best is often an old answer that is hard to
+        improve on, while following the newest lets each search carry on from the last.
+        """
+        halfway = promise / 2 + typical / 2 if typical > -np.inf else promise
+        return np.flatnonzero(fitness >= min(halfway, promise))
+
+    def is_exhausted(self, search: Search, case: int, fitness: float, typical: float) -> bool:
+        """Whether the case's own run improved, then got stuck, and the case still fits."""
+        run = self.case_base.runs[int(self.case_base.sources(np.array(case)))]
+        stuck = run.generation_of_best > 0 and run.evaluations_to_best < LATE * run.evaluations
+        return stuck and fitness - typical >= STILL_FITS * (search.ledger.sign * run.best - typical)
+
+    def build_on(self, search: Search, tried: Population, cases: Ints, lead: int) -> None:
+        """Let in the lead, and its children by the best of everything scored so far."""
+        encoding, genome = search.problem.encoding, tried.genomes[lead]
+        mates = best_of(search.population, tried, len(cases))
+        picks = self.rng.integers(len(mates.ids), size=search.rules.population)
+        children = self._cross(encoding, genome, mates.genomes, picks)
+        distances = 1 - encoding.similarity(genome[None], np.vstack([children, mates.genomes]))[0]
+        mate_rows = mates.ids[picks] - tried.ids[0]  # negative for members of the population
+        after_mate = 2 * distances[: len(picks)] > distances[len(picks) + picks]
+        sources = cases[np.where(after_mate & (mate_rows >= 0), mate_rows, lead)]
+        _compete(search, tried.take(slice(lead, lead + 1)))
+        _compete(search, search.audition(children, sources))
+
+    def leave(self, search: Search, genome: Genome, case: int) -> None:
+        """Cross the lead with the random population; let in only the children least like it."""
+        encoding, strangers = search.problem.encoding, search.population.genomes
+        children = self._cross(encoding, genome, strangers, np.arange(len(strangers)))
+        likeness = encoding.similarity(genome[None], children)[0]
+        far = np.argsort(likeness, kind="stable")[: len(children) // 2]
+        _compete(search, search.audition(children[far], np.full(len(far), case)))
+
+    def revive(self, search: Search) -> None:
+        """A population of equals takes in newcomers even if they are worse."""
+        search.admit(self._children_of_best(search, self.relatives))
+
+    def lend(self, search: Search) -> None:
+        """A population that has grown up without memory takes what it can use."""
+        _compete(search, self._children_of_best(search, self.relatives[:LENDERS]))
+
+    def _children_of_best(self, search: Search, among: Ints) -> Population:
+        count = min(TOP_UP * self.size, search.rules.population - 1)
+        cases = among[self.rng.integers(len(among), size=count)]
+        best, mates = search.population.genomes[0], self.case_base.genomes.take(cases, axis=0)
+        children = self._cross(search.problem.encoding, best, mates, np.arange(len(cases)))
+        return search.audition(children, cases)
+
+    def _cross(self, encoding: Encoding, genome: Genome, mates: Genomes, picks: Ints) -> Genomes:
+        """One child of `genome` by each of the rows `picks` of `mates`."""
+        parents = np.zeros((len(picks), 2), np.int64)
+        parents[:, 1] = picks + 1
+        return encoding.cross(np.concatenate([genome[None], mates]), parents, self.rng)
+
+
+def _compete(search: Search, newcomers: Population) -> None:
+    search.population = elitist(search.population, newcomers)
