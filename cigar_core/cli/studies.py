@@ -10,6 +10,7 @@ from cigar_core.cli.shared import (
     Changes,
     Csv,
     Preset,
+    SchedulerAddress,
     Workers,
     check_writable,
     finish_with_progress,
@@ -43,6 +44,7 @@ def sweep(
     seeding: Seeding = False,
     changes: Changes = None,
     workers: Workers = None,
+    scheduler: SchedulerAddress = None,
     csv: Csv = None,
 ) -> None:
     """Run an experiment for each value of one or two settings, and print the gains."""
@@ -50,7 +52,7 @@ def sweep(
 
     design = read_design(preset, _parse_axes(vary), seeding, parse_changes(changes))
     check_writable(csv)
-    report_study(_run(design, workers), csv)
+    report_study(_run(design, workers, scheduler), csv)
 
 
 @commands.command()
@@ -61,6 +63,7 @@ def claims(
     list_only: Annotated[bool, typer.Option("--list", help="Name them, and run none.")] = False,
     changes: Changes = None,
     workers: Workers = None,
+    scheduler: SchedulerAddress = None,
     csv: Csv = None,
 ) -> None:
     """Test the paper's claims, and print each verdict with its evidence."""
@@ -72,7 +75,7 @@ def claims(
         return
     designs = claim_designs(names or (), parse_changes(changes))
     check_writable(csv)
-    _report_claims([_run(design, workers) for design in designs], names or (), csv)
+    _report_claims([_run(design, workers, scheduler) for design in designs], names or (), csv)
 
 
 @commands.command()
@@ -139,15 +142,15 @@ def _report_claims(studies: Iterable["Study"], names: Sequence[str], csv: Path |
     _write_csv(findings_table(findings), csv)
 
 
-def _run(design: "Design", workers: int | None) -> "Study":
+def _run(design: "Design", workers: int | None, scheduler: str | None) -> "Study":
     from cigar_core.jobs.estimate import estimate_stored
     from cigar_core.jobs.studies import cell_ids, create_study, load_study
     from cigar_core.store import operator_workspace
 
-    seconds = estimate_stored(design.cells, workers)
+    forecast = "" if scheduler else f", about {estimate_stored(design.cells, workers):,.0f} s"
     record = create_study(operator_workspace(), design, "interrupted")
-    typer.echo(f"Study {record.id}: {printable(design.title)}, about {seconds:,.0f} s", err=True)
-    finish_with_progress(cell_ids(record), "Running", workers)
+    typer.echo(f"Study {record.id}: {printable(design.title)}{forecast}", err=True)
+    finish_with_progress(cell_ids(record), "Running", workers, scheduler)
     return load_study(operator_workspace(), record.id)
 
 

@@ -166,7 +166,7 @@ def _heatmap(study: Study, rows: pd.DataFrame, method: str) -> Chart:
 
 def _gain_axis(experiment: Experiment) -> str:
     baseline = METHODS[experiment.baseline].label
-    return f"{plain(experiment.objective)}: gain<br>over {baseline} {better(True)}"
+    return f"Gain over {baseline} {better(True)}<br>{plain(experiment.objective)}"
 
 
 def _labels(design: Design, rows: pd.DataFrame, name: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import asdict
+from textwrap import shorten
 from typing import Any
 
 from cigar_core.errors import CigarError, NotFoundError, StoreError
@@ -13,6 +14,7 @@ from cigar_core.jobs.experiments import (
 )
 from cigar_core.store import Record, Status, Workspace
 from cigar_core.store.record import new_id
+from cigar_core.store.workspace import MAX_TITLE
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.judging import study_verdict
 
@@ -94,13 +96,14 @@ def _create_parent(workspace: Workspace, design: Design) -> Record:
         "changes": dict(design.changes),
         "cells": [new_id() for _ in design.cells],
     }
-    return workspace.create("study", title=design.title, request=request)
+    return workspace.create("study", title=shorten(design.title, MAX_TITLE), request=request)
 
 
 def _cell_fields(record: Record, design: Design) -> list[dict[str, Any]]:
+    titles = (f"{design.describe(cell)} ({design.title})" for cell in design.cells)
     return [
-        {"id": cell_id, "parent": record.id, "title": f"{design.title} ({design.describe(cell)})"}
-        for cell_id, cell in zip(cell_ids(record), design.cells, strict=True)
+        {"id": cell_id, "parent": record.id, "title": shorten(title, MAX_TITLE)}
+        for cell_id, title in zip(cell_ids(record), titles, strict=True)
     ]
 
 

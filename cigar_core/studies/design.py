@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import islice, product
 from typing import Any, Literal, TypeAlias
 
 from cigar_core.controls import Control, controls, unknown
 from cigar_core.domains import load_domain, make_settings
-from cigar_core.errors import SettingsError
+from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.experiment.result import Experiment
 from cigar_core.settings import MAX_RUNS, Settings
 
@@ -47,8 +47,12 @@ class Design:
         return list(dict.fromkeys(getattr(cell, name) for cell in self.cells))
 
     def describe(self, cell: Settings) -> str:
-        shown = ((self.control(name), getattr(cell, name)) for name in self.varied)
-        return "; ".join(f"{control.title}: {control.shown(value)}" for control, value in shown)
+        return "; ".join(
+            load_domain(cell.domain).title
+            if name == "domain"
+            else f"{self.control(name).title}: {self.control(name).shown(getattr(cell, name))}"
+            for name in self.varied
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +62,10 @@ class Study:
     """One for each cell, finished or not."""
 
     def cell(self, **point: Any) -> Experiment:
-        return next(
-            experiment
-            for experiment in self.experiments
-            if all(getattr(experiment.settings, name) == value for name, value in point.items())
-        )
+        for experiment in self.experiments:
+            if all(getattr(experiment.settings, name) == value for name, value in point.items()):
+                return experiment
+        raise NotFoundError("This study lacks an experiment that its claims need. Run it afresh.")
 
 
 def sweepable(model: type[Settings]) -> dict[str, Control]:
@@ -91,18 +94,23 @@ def grid(base: Settings, axes: Axes) -> tuple[Settings, ...]:
     if base.continues:
         raise SettingsError("A sweep starts with an empty memory, so continues must stay empty.")
     listed = {name: _listed(type(base), name, values) for name, values in axes.items()}
-    if (count := math.prod(map(len, listed.values()))) > MAX_CELLS:
-        raise SettingsError(f"A sweep may have at most {MAX_CELLS} combinations; got {count:,}.")
+    if math.prod(map(len, listed.values())) > MAX_CELLS:
+        raise SettingsError(f"A sweep may have at most {MAX_CELLS} combinations of values.")
     points = (dict(zip(listed, values, strict=True)) for values in product(*listed.values()))
     return tuple(dict.fromkeys(make_settings(dict(base) | point) for point in points))
 
 
-def suggested_values(control: Control, value: Any) -> list[Any]:
-    """All the choices, or a few numbers around `value`."""
+def suggested_values(base: Settings, name: str) -> list[Any]:
+    """All of a setting's choices, or a few numbers around its value."""
+    control = controls(type(base))[name]
     if not control.limits:
         return list(control.choices) or [False, True]
     low, high = control.limits
-    around = [value * factor for factor in (0.25, 0.5, 1, 2)] if value else [low, low * 4 or high]
+    automatic = {"evaluations": base.budget, "inject_every": base.injection_interval}
+    value = getattr(base, name) or automatic.get(name)
+    around = (
+        [value * factor for factor in (0.25, 0.5, 1, 2)] if value else [0, high / 50, high / 10]
+    )
     rounded = (round(number, 4 if high <= 1 else None) for number in around)
     return sorted({min(max(number, low), high) for number in rounded})
 
@@ -114,7 +122,7 @@ def _listed(model: type[Settings], name: str, values: str | Iterable[Any]) -> li
         raise SettingsError(f"{name} cannot be varied: it is the same throughout a sweep.")
     if isinstance(values, str):
         values = values.replace(",", " ").split()
-    listed = list(values) if isinstance(values, Iterable) else [values]
+    listed = list(islice(values, MAX_CELLS + 1)) if isinstance(values, Iterable) else [values]
     if not listed:
         raise SettingsError(f"Give at least one value for {controls(model)[name].title} ({name}).")
     return listed

@@ -27,7 +27,7 @@ def seeding_axes(base: Settings) -> dict[str, list[Any]]:
         )
     size = getattr(base, sizes[0])
     smallest, _ = known[sizes[0]].limits or (1, size)
-    distances = suggested_values(known[DISTANCE], getattr(base, DISTANCE))
+    distances = suggested_values(base, DISTANCE)
     return {
         sizes[0]: sorted({max(round(size * 2 / 3), smallest), size}),
         DISTANCE: sorted({distances[0], getattr(base, DISTANCE), distances[-1]}),

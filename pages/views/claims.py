@@ -22,8 +22,8 @@ EVIDENCE_NOTE = (
 def show() -> None:
     st.markdown(
         "Louis and McDonnell, who invented CIGAR, made these claims in *Learning with "
-        "case-injected genetic algorithms* (2004). Each button runs the experiment on this "
-        "computer, and the verdict is worked out from the results."
+        "case-injected genetic algorithms* (2004). Each button runs the experiment here and "
+        "now, and the verdict is worked out from the results."
     )
     with st.expander("How a verdict is reached"):
         st.markdown(RULE)
@@ -56,7 +56,9 @@ def _show_untested(trial: str) -> None:
     for name, claim in claims_of(trial).items():
         statement, button = st.columns([4, 1], vertical_alignment="center")
         statement.markdown(f"{claim.statement} :gray-badge[Not tested yet]")
-        if button.button("Test this claim", key=f"claim.{name}", width="stretch"):
+        if button.button(
+            "Test this claim", key=f"claim.{name}", width="stretch", disabled=workspace().read_only
+        ):
             with friendly_errors():
                 create_study(workspace(), trial_design(trial))
                 st.rerun()

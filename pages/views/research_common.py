@@ -22,9 +22,12 @@ POLL_SECONDS = 1.0
 
 def estimate_text(cells: Sequence[Settings]) -> str:
     """Ask for it last on a page: the first estimate for a domain has to load its code."""
+    if workspace().read_only:
+        return "This server is read-only: it shows results and starts no work."
     count = f"{len(cells)} experiments, " if len(cells) > 1 else ""
     tries = sum(cell.cost for cell in cells)
-    return f"{count}{tries:,} tries: roughly {duration(estimate_stored(cells))} on this computer."
+    time = duration(estimate_stored(cells))
+    return f"{count}{tries:,} tries: roughly {time} if nothing else is running."
 
 
 def watch_study(record: Record) -> None:

@@ -1,11 +1,11 @@
 """Setting up an experiment with any methods, a sweep, or the seeding experiment."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
-from cigar_core.controls import Control, Level, controls
+from cigar_core.controls import Level, controls
 from cigar_core.domains import load_domain, make_settings
 from cigar_core.jobs.experiments import create_experiment
 from cigar_core.jobs.studies import create_study
@@ -40,7 +40,8 @@ def show_sweep() -> None:
         f"combination of values is a whole experiment; there can be up to {MAX_CELLS}."
     )
     form = _form("sweep", problems=20, repeats=20)
-    offered = sweepable(load_domain(form.values["domain"]).settings)
+    base = make_settings(form.values)
+    offered = sweepable(type(base))
     axes: dict[str, Any] = {}
     for label, default in (("Setting to vary", "inject_percent"), ("Second setting", NOTHING)):
         titles = {name: control.title for name, control in offered.items() if name not in axes}
@@ -51,15 +52,12 @@ def show_sweep() -> None:
             titles,
             list(titles).index(default),
             titles.__getitem__,
-            key=f"sweep.{form.values['domain']}.{label}",
+            key=f"sweep.{base.domain}.{label}",
             persist_state="session",
         )
         if name:
-            suggested = suggested_values(offered[name], form.values[name])
             with values:
-                axes[name] = _pick_values(
-                    f"sweep.{form.values['domain']}", offered[name], suggested
-                )
+                axes[name] = _pick_values("sweep", base, name, suggested_values(base, name))
     form.fields("methods")
     form.level("basic", 3, without=(*axes,))
     _more_settings(form, without=("methods", *axes))
@@ -77,7 +75,7 @@ def show_seeding() -> None:
     usual, axes = seeding.seeding_axes(base), {}
     for column, (name, values) in zip(st.columns(3), usual.items(), strict=True):
         with column:
-            axes[name] = _pick_values(f"seeding.{base.domain}", controls(type(base))[name], values)
+            axes[name] = _pick_values("seeding", base, name, values)
     form.level("basic", without=("problems", *axes))
     _more_settings(form, (*seeding.TWO_PROBLEMS, *axes, "inject_every"), SECTIONS)
     _offer(
@@ -99,15 +97,14 @@ def _more_settings(
             form.level(level, 3, without)
 
 
-def _pick_values(form: str, control: Control, suggested: Iterable[Any]) -> str | list[Any]:
-    common: dict[str, Any] = {"key": f"{form}.values.{control.name}", "persist_state": "session"}
+def _pick_values(purpose: str, base: Settings, name: str, start: list[Any]) -> str | list[Any]:
+    control, key = controls(type(base))[name], f"{purpose}.{base.domain}.values.{name}"
+    common: dict[str, Any] = {"key": key, "help": control.help, "persist_state": "session"}
+    label = f"{control.title}: values to try"
     if control.limits:
-        about = f"{control.help} Put commas between the values. Each is {control.allowed}."
-        text = ", ".join(map(control.shown, suggested))
-        return st.text_input(f"Values of: {control.title}", text, 400, help=about, **common)
-    options = suggested_values(control, None)
-    label = f"Values of: {control.title}"
-    return st.multiselect(label, options, suggested, control.shown, help=control.help, **common)
+        common["help"] += f" Put commas between the values. Each is {control.allowed}."
+        return st.text_input(label, ", ".join(map(control.shown, start)), 400, **common)
+    return st.multiselect(label, suggested_values(base, name), start, control.shown, **common)
 
 
 def _offer(label: str, check: Callable[[], Design | Settings]) -> None:
@@ -116,7 +113,9 @@ def _offer(label: str, check: Callable[[], Design | Settings]) -> None:
     with friendly_errors():
         work = check()
     with st.container(horizontal=True, vertical_alignment="center"):
-        clicked = st.button(label, type="primary", icon=":material/play_arrow:")
+        clicked = st.button(
+            label, type="primary", icon=":material/play_arrow:", disabled=workspace().read_only
+        )
         estimate = st.empty()
     if isinstance(work, Design):
         if clicked:
