@@ -1,0 +1,33 @@
+from functools import partial
+
+import streamlit as st
+
+from cigar_core.explain.findings import caveats
+from cigar_core.explain.wording import figure
+from pages.common.links import linked_tab
+from pages.common.text import notice
+from pages.views.explain import ancestry, choice, findings, genes, report, schema, tree
+
+if not {"id", "preset"} & st.query_params.keys():
+    choice.offer_presets()
+    st.stop()
+
+source, explanation = choice.linked_explanation()
+if explanation:
+    st.markdown(
+        f"The search tried **{explanation.history.total('evaluations'):,.0f}** solutions. The best "
+        f"of them, *the answer*, scores **{figure(explanation.best)}**."
+    )
+    for caveat in caveats(explanation):
+        notice(caveat, "plain" if explanation.faithful else "bad")
+    tabs = {
+        "Findings": partial(findings.show, explanation),
+        "Tree": partial(tree.show, explanation),
+        "Genes": partial(genes.show, explanation),
+        "Schema": partial(schema.show, explanation, source),
+        "Report": partial(report.show, explanation),
+        "Ancestry": partial(ancestry.show, explanation),
+    }
+    if not explanation.binary:
+        del tabs["Schema"]
+    linked_tab(tabs)

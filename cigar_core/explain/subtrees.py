@@ -47,6 +47,8 @@ def branches(tree: Tree, top: int, count: int) -> Ints:
 
     heap = [entry(top)]
     while len(heap) < count and cases["left"][case := heap[0][2]] != NO_NODE:
+        if cases["spread"][case] == 0 < cases["spread"][top]:
+            break  # identical individuals are told apart only on zooming in
         heapq.heapreplace(heap, entry(cases["left"][case]))
         heapq.heappush(heap, entry(cases["right"][case]))
     return np.sort([case for *_, case in heap])

@@ -1,15 +1,13 @@
 """The case base of one run: a binary tree whose leaves are its individuals."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
 
 from cigar_core.compiled import kernel
 from cigar_core.engine import Search
 from cigar_core.engine.ledger import BORN, FATHER, LAST_ALIVE, MOTHER
-from cigar_core.explain.distances import distances
+from cigar_core.explain.clustering import cluster
 from cigar_core.problem import Encoding, Floats, Genomes, Ints, Table
 
 NO_NODE = -1
@@ -35,6 +33,8 @@ class Tree:
     individuals: Table
     """In the order of the leaves, as are `genomes`."""
     genomes: Genomes
+    orders: Ints
+    """For every case, the number of places in which all its leaves are the same."""
 
     def leaves(self, case: int) -> slice:
         start = int(self.cases["start"][case])
@@ -43,11 +43,6 @@ class Tree:
     def additive(self, case: int) -> Ints:
         """For bit strings: how many of the case's leaves have a 1 in each place."""
         return np.asarray(self.genomes[self.leaves(case)].sum(axis=0, dtype=np.int64))
-
-    @cached_property
-    def orders(self) -> Ints:
-        """For every case, the number of places in which all its leaves are the same."""
-        return _orders(self.cases, self.genomes)
 
     def leaf_of(self, individual: int) -> int:
         """The case of an individual, by its id; NO_NODE if it is not in the tree."""
@@ -71,11 +66,13 @@ def describe_individuals(search: Search, ids: Ints) -> Table:
 def grow_tree(
     encoding: Encoding, individuals: Table, genomes: Genomes, fitness_weight: float = 1.0
 ) -> Tree:
-    merges = linkage(distances(encoding, genomes, individuals["fitness"], fitness_weight), "ward")
+    merges = cluster(encoding, genomes, individuals["fitness"], fitness_weight)
     cases = np.zeros(2 * len(individuals) - 1, CASE)
     rows = _arrange(cases, merges, individuals)
-    _summarise(cases, individuals[rows])
-    return Tree(cases, individuals[rows], genomes[rows])
+    _balance_twins(cases, rows)
+    leaves, genomes = individuals[rows], genomes[rows]
+    _summarise(cases, leaves)
+    return Tree(cases, leaves, genomes, _orders(cases, genomes))
 
 
 @kernel
@@ -89,26 +86,42 @@ def _arrange(cases: Table, merges: Floats, individuals: Table) -> Ints:
         totals[count + step] = totals[int(merges[step, 0])] + totals[int(merges[step, 1])]
         weights[count + step] = int(merges[step, 3])
     rows, numbers = np.empty(count, np.int64), np.zeros(len(cases), np.int64)
-    cases[0].parent = NO_NODE
-    for cluster in range(len(cases) - 1, -1, -1):
-        number = numbers[cluster]
+    cases[0].parent, cases[0].weight = NO_NODE, count
+    for node in range(len(cases) - 1, -1, -1):
+        number = numbers[node]
         case = cases[number]
-        case.weight = weights[cluster]
-        if cluster < count:
-            case.left = case.right = NO_NODE
-            rows[case.start] = cluster
+        if node < count:
+            rows[case.start] = node
             continue
-        weak, strong = int(merges[cluster - count, 0]), int(merges[cluster - count, 1])
+        weak, strong = int(merges[node - count, 0]), int(merges[node - count, 1])
         if totals[weak] / weights[weak] > totals[strong] / weights[strong]:
             weak, strong = strong, weak
-        case.spread = merges[cluster - count, 2]
-        case.left = numbers[weak] = number + 1
-        case.right = numbers[strong] = number + 2 * weights[weak]
-        for child, offset in ((case.left, 0), (case.right, weights[weak])):
-            cases[child].parent = number
-            cases[child].depth = case.depth + 1
-            cases[child].start = case.start + offset
+        case.spread = merges[node - count, 2]
+        numbers[weak], numbers[strong] = _split(cases, number, weights[weak])
     return rows
+
+
+@kernel
+def _split(cases: Table, number: int, left_weight: int) -> tuple[int, int]:
+    case = cases[number]
+    case.left, case.right = number + 1, number + 2 * left_weight
+    for child in (cases[case.left], cases[case.right]):
+        child.parent, child.depth = number, case.depth + 1
+        child.left = child.right = NO_NODE
+    cases[case.left].start, cases[case.left].weight = case.start, left_weight
+    cases[case.right].start = case.start + left_weight
+    cases[case.right].weight = case.weight - left_weight
+    return case.left, case.right
+
+
+@kernel
+def _balance_twins(cases: Table, rows: Ints) -> None:
+    """Identical individuals are joined one by one, in a long comb. Halve them by age instead."""
+    for number in range(len(cases)):
+        case = cases[number]
+        if case.weight > 1 and case.spread == 0:
+            rows[case.start : case.start + case.weight].sort()
+            _split(cases, number, case.weight // 2)
 
 
 @kernel

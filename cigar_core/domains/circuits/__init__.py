@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Self
 
@@ -118,6 +119,13 @@ class Circuits(Domain[CircuitSettings, Circuit]):
         from cigar_core.domains.circuits.figure import draw
 
         return draw(problem, genome)
+
+    def draw_schema(
+        self, problem: Circuit, schema: str, genome: Genome, notes: Sequence[str]
+    ) -> Drawing:
+        from cigar_core.domains.circuits.schema_figure import draw_schema
+
+        return draw_schema(problem, schema, genome, notes)
 
 
 def truth_table(function: str, inputs: int) -> NDArray[np.uint8]:

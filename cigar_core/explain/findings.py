@@ -1,0 +1,144 @@
+"""What a run shows, in plain words, each with its evidence."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.gene_findings import Finding, gene_findings
+from cigar_core.explain.genes import meaning_of_agreement
+from cigar_core.explain.history import NEVER
+from cigar_core.explain.subtrees import lost_clusters
+from cigar_core.explain.wording import counted, figure
+
+CONVERGED = 0.25
+"""A population has converged when its variety is down to this share of what it began with."""
+EARLY = 2 / 3
+
+
+def findings(explanation: Explanation) -> list[Finding]:
+    history, probes = explanation.history, explanation.probes
+    return [
+        *(gene_findings(history, probes) if probes else [_settling(explanation)]),
+        *_convergence(explanation),
+        *_lost_cluster(explanation),
+        _promising(explanation),
+        *_injected(explanation),
+    ]
+
+
+def caveats(explanation: Explanation) -> list[str]:
+    """What the reader must know before trusting the rest."""
+    history, notes = explanation.history, []
+    evaluations, leaves = int(history.total("evaluations")), len(explanation.tree.individuals)
+    if not explanation.faithful:
+        notes.append(
+            "The replay differs from the stored run, so the engine or the problem has changed "
+            "since. What follows explains the replay."
+        )
+    if leaves < evaluations:
+        notes.append(
+            f"The tree holds a random sample of {leaves:,} of the {evaluations:,} solutions "
+            "tried, the answer included. Gene timings and ancestry come from the whole run."
+        )
+    if unusable := int(history.total("unusable")):
+        notes.append(f"{unusable:,} tries gave no usable score; they count as the worst.")
+    if not explanation.binary:
+        notes.append(
+            "These solutions are not strings of bits. The tree, the ancestry and when each gene "
+            "settled carry over. Schemas, building blocks, flipping genes, signs of deception and "
+            "searching inside a schema do not. "
+            + meaning_of_agreement(explanation.subject.problem.encoding)
+        )
+    return notes
+
+
+def _settling(explanation: Explanation) -> Finding:
+    fixed_at = explanation.history.fixed_at
+    fixed = np.flatnonzero(fixed_at != NEVER)
+    evidence = "The population did not come to agree with the answer on any gene."
+    if len(fixed):
+        evidence = (
+            f"The population came to agree with the answer on the first of them in generation "
+            f"{fixed_at[fixed].min()}, on half by generation "
+            f"{np.quantile(fixed_at[fixed], 0.5, method='higher')} and on the last in generation "
+            f"{fixed_at.max()}. Agreement alone does not show that a gene matters."
+        )
+    headline = f"{len(fixed)} of the {len(fixed_at)} genes settled"
+    return Finding("settling", headline, evidence, tuple(fixed.tolist()))
+
+
+def _convergence(explanation: Explanation) -> Iterator[Finding]:
+    moments = explanation.history.moments
+    highest_to_come = np.maximum.accumulate(moments["variety"][::-1])[::-1]
+    converged = moments[highest_to_come <= CONVERGED * moments["variety"][0]]
+    last, found = moments["generation"][-1], explanation.history.forebears["generation"][0]
+    if not len(converged) or max(converged["generation"][0], found) >= EARLY * last:
+        return
+    evidence = (
+        f"From generation {converged['generation'][0]} of {last}, solutions differed from the best "
+        f"one in at most {converged['variety'].max():.0%} of their genes, down from "
+        f"{moments['variety'][0]:.0%}. Nothing better was found after generation {found}."
+    )
+    if proof := _proof_of_better(explanation):
+        advice = "More mutation or a larger population may help."
+        headline = "Premature convergence: the search settled too soon"
+        yield Finding("premature", headline, f"{evidence} Yet {proof}. {advice}")
+    else:
+        verdict = "No better answer is known, so it may simply have finished."
+        yield Finding("converged", "The search settled early", f"{evidence} {verdict}")
+
+
+def _proof_of_better(explanation: Explanation) -> str:
+    subject, probes = explanation.subject, explanation.probes
+    if subject.optimum is not None and subject.sign * (subject.optimum - explanation.best) > 1e-5:
+        return f"the best possible score is {figure(subject.optimum)}"
+    if probes and probes.loss.min() < 0:
+        return f"flipping gene {probes.loss.argmin()} improves the answer"
+    if probes and probes.block_loss.min(initial=0) < 0:
+        return "flipping one whole block improves the answer"
+    return ""
+
+
+def _lost_cluster(explanation: Explanation) -> Iterator[Finding]:
+    tree, end = explanation.tree, explanation.history.moments[-1]
+    for number in lost_clusters(tree, explanation.weight_limit):
+        row = tree.cases[number]
+        if row["best"] > end["best"] and row["fitness"] > end["mean"]:
+            case = explanation.case(number)
+            yield Finding(
+                "lost",
+                "A strong group was found and then lost",
+                f"Case {number}, {case.weight} solutions scoring {figure(case.fitness)} on average "
+                f"and {figure(case.best)} at best, was last alive in generation "
+                f"{row['last_alive']}. The best of the final population scores only "
+                f"{figure(explanation.value(end['best']))}. Letting the best always survive, or "
+                "injecting hypotheses from the lost group, may help.",
+                case=case.number,
+            )
+            return
+
+
+def _promising(explanation: Explanation) -> Finding:
+    case, root = explanation.case(explanation.promising), explanation.case(0)
+    evidence = (
+        f"It holds {counted(case.weight, 'solution')}, born in generations {case.generations[0]} "
+        f"to {case.generations[2]} and scoring {figure(case.fitness)} on average, against "
+        f"{figure(root.fitness)} for the whole run."
+    )
+    if case.schema:
+        evidence += f" They all agree on {case.order} of the {len(case.schema)} genes."
+    headline = f"The most promising group is case {case.number}"
+    return Finding("promising", headline, evidence, case=case.number)
+
+
+def _injected(explanation: Explanation) -> Iterator[Finding]:
+    history = explanation.history
+    if injected := int(history.total("injected")):
+        share = history.total("injected_share")
+        yield Finding(
+            "injected",
+            f"The answer {'descends from' if share else 'owes nothing to'} injected solutions",
+            f"The run tried {counted(injected, 'injected solution')}, making up {share:.0%} of the "
+            "answer's family tree.",
+        )

@@ -1,0 +1,147 @@
+"""The cluster tree, a few dozen branches at a time, and when each branch was alive."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cigar_core import theme
+from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.subtrees import branches, disjoint_subtrees
+from cigar_core.explain.tree import Tree
+from cigar_core.explain.wording import counted, figure
+from cigar_core.figures.chart import Chart
+from cigar_core.problem import Ints
+
+BRANCHES = 24
+MOST_LIFETIMES = 40
+ROW_PIXELS = 20
+
+
+class Place(NamedTuple):
+    level: int
+    row: float
+
+
+def tree_layout(tree: Tree, top: int, count: int = BRANCHES) -> dict[int, Place]:
+    """Where each visible case goes. Tips take a row each; a parent lies between its children."""
+    cases, tips = tree.cases, branches(tree, top, count).tolist()
+    rows = {tip: float(row) for row, tip in enumerate(tips)}
+    inner = set()
+    for case in tips:
+        while case != top:
+            inner.add(case := int(cases["parent"][case]))
+    for case in sorted(inner, reverse=True):
+        rows[case] = (rows[cases["left"][case]] + rows[cases["right"][case]]) / 2
+    depths = cases["depth"] - cases["depth"][top]
+    return {case: Place(int(depths[case]), rows[case]) for case in sorted(rows)}
+
+
+def tree_chart(explanation: Explanation, top: int = 0, selected: int | None = None) -> Chart:
+    """Every node carries its case number as `customdata`."""
+    cases, places = explanation.tree.cases, tree_layout(explanation.tree, top)
+    numbers, (levels, rows) = np.array(list(places)), np.array(list(places.values())).T
+    x: list[float | None] = []
+    y: list[float | None] = []
+    for case, place in list(places.items())[1:]:
+        parent = places[cases["parent"][case]]
+        x += [parent.level, parent.level, place.level, None]
+        y += [parent.row, place.row, place.row, None]
+    chart = theme.blank_figure(height=max(130 + ROW_PIXELS * round(rows.max() + 1), 260))
+    line = {"color": theme.faded(theme.NEUTRAL, 0.7), "width": 1.2}
+    chart.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")
+    sizes = 9 + 15 * np.sqrt(cases["weight"][numbers] / cases["weight"][top])
+    answer = cases["start"][explanation.answer_case]
+
+    def label(case: int) -> str:
+        leaves = explanation.tree.leaves(case)
+        star = " ★" if leaves.start <= answer < leaves.stop else ""
+        return "" if cases["left"][case] in places else f" {cases['weight'][case]:,}{star}"
+
+    chart.add_scatter(
+        x=levels.tolist(),
+        y=rows.tolist(),
+        mode="markers+text",
+        text=[label(case) for case in numbers],
+        textposition="middle right",
+        cliponaxis=False,
+        **_nodes(explanation, numbers, sizes.tolist()),
+    )
+    if selected in places:
+        size = sizes[numbers == selected][0] + 8
+        ring = {"symbol": "circle-open", "size": size, "color": theme.ALERT, "line": {"width": 3}}
+        level, row = places[selected]
+        chart.add_scatter(x=[level], y=[row], mode="markers", marker=ring, hoverinfo="skip")
+    chart.update_layout(
+        xaxis={"visible": False, "range": [-0.5, levels.max() * 1.1 + 0.6], "fixedrange": True},
+        yaxis={"visible": False, "range": [rows.max() + 1, -1], "fixedrange": True},
+        showlegend=False,
+        hovermode="closest",
+    )
+    return Chart(
+        "The solutions, grouped by likeness",
+        "Each dot is a group of similar solutions, called a case, which splits into the two to "
+        "its right. Colour is its mean score; the number at a tip counts its solutions, and ★ "
+        "marks the branch with the answer. Click a dot to read its card.",
+        chart,
+    )
+
+
+def timeline_chart(explanation: Explanation, top: int = 0) -> Chart:
+    """Of the disjoint subtrees, or below the root of the branches that the tree shows."""
+    tree = explanation.tree
+    numbers = branches(tree, top, BRANCHES)
+    if not top and len(cut := disjoint_subtrees(tree, explanation.weight_limit)) <= MOST_LIFETIMES:
+        numbers = cut
+    numbers = numbers[np.argsort(tree.cases["generation"][numbers], kind="stable")]
+    cases, names = tree.cases[numbers], [f"Case {number}" for number in numbers]
+    chart = theme.blank_figure("Generation", height=170 + ROW_PIXELS * len(numbers))
+    chart.add_bar(
+        y=names,
+        x=cases["last_alive"] - cases["low"] + 1,
+        base=cases["low"] - 0.5,
+        orientation="h",
+        marker_color=theme.faded(theme.NEUTRAL, 0.35),
+        width=0.45,
+        hoverinfo="skip",
+    )
+    nodes = _nodes(explanation, numbers, 14)
+    chart.add_scatter(x=cases["generation"].tolist(), y=names, mode="markers", **nodes)
+    chart.update_layout(
+        yaxis={"range": [len(names) - 0.3, -0.7], "dtick": 1}, showlegend=False, hovermode="closest"
+    )
+    return Chart(
+        "When each group was alive",
+        "A bar runs from a group's first birth until its last member left the population. The "
+        "dot marks its mean generation of birth, and has the colour of its mean score.",
+        chart,
+    )
+
+
+def objective_label(explanation: Explanation) -> str:
+    better = "higher" if explanation.subject.problem.maximise else "lower"
+    return f"{theme.plain(explanation.subject.objective)} ({better} is better)"
+
+
+def _nodes(explanation: Explanation, numbers: Ints, size: object) -> dict[str, object]:
+    cases, sign = explanation.tree.cases[numbers], explanation.subject.sign
+    title = {"text": objective_label(explanation), "side": "top"}
+    return {
+        "customdata": numbers.tolist(),
+        "hoverinfo": "text",
+        "hovertext": [
+            f"Case {number}: {counted(case['weight'], 'solution')}<br>Mean score "
+            f"{figure(sign * case['fitness'])}<br>Born in generations {case['low']} to "
+            f"{case['high']}"
+            for number, case in zip(numbers, cases, strict=True)
+        ],
+        "unselected": {"marker": {"opacity": 1}},
+        "marker": {
+            "size": size,
+            "opacity": 1,
+            "color": sign * cases["fitness"],
+            "colorscale": theme.SEQUENTIAL,
+            "reversescale": sign < 0,
+            "line": {"color": theme.NEUTRAL, "width": 1},
+            "colorbar": {"title": title, "orientation": "h", "thickness": 10, "outlinewidth": 0},
+        },
+    }

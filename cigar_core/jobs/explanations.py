@@ -1,0 +1,130 @@
+"""Getting hold of a run to explain: a preset is run, a stored run is replayed."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cigar_core.controls import controls, unknown, validate
+from cigar_core.engine import Run, Search, elitist, evolve, generational
+from cigar_core.errors import CigarError, SettingsError
+from cigar_core.experiment.methods import Stop, make_method, make_rules
+from cigar_core.experiment.replay import replay
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.stream import Purpose, random_stream
+from cigar_core.experiment.unit import Arrays
+from cigar_core.explain.explanation import Explanation, explain
+from cigar_core.explain.history import check_explainable
+from cigar_core.explain.inside import SchemaSearch, search_inside
+from cigar_core.explain.presets import PRESETS
+from cigar_core.explain.settings import ExplainSettings, PresetAndExplainSettings, PresetSettings
+from cigar_core.explain.subject import Subject
+from cigar_core.jobs.experiments import load_experiment
+from cigar_core.memory.cases import CaseBase
+from cigar_core.methods import METHODS
+from cigar_core.problem import Problem
+from cigar_core.store import Workspace
+
+SURVIVAL = {"generational": generational, "elitist": elitist}
+
+
+@dataclass(frozen=True)
+class FreshRun:
+    subject: Subject
+    settings: PresetSettings
+
+    def search(self, stop: Stop | None = None) -> tuple[Search, Run]:
+        subject, seed = self.subject, self.settings.seed
+        method = make_method(self.settings.method, self.settings, CaseBase())
+        method.begin(np.zeros(1), random_stream(seed, Purpose.RETRIEVAL, 0))
+        rng = random_stream(seed, Purpose.SEARCH, 0)
+        search = Search(subject.problem, subject.rules, rng, keep_history=True)
+        return search, evolve(search, method, stop)
+
+    def explain(self, settings: ExplainSettings, stop: Stop | None = None) -> Explanation:
+        return explain(self.subject, settings, *self.search(stop))
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    subject: Subject
+    experiment: Experiment
+    place: tuple[str, int, int]
+
+    def explain(self, settings: ExplainSettings, stop: Stop | None = None) -> Explanation:
+        replayed = replay(self.experiment, *self.place, stop)
+        return explain(self.subject, settings, replayed.search, replayed.run, replayed.faithful)
+
+
+def split_settings(changes: Mapping[str, Any]) -> tuple[dict[str, Any], ExplainSettings]:
+    """The changes that concern the run, and the settings of its explanation."""
+    own = {name: changes[name] for name in controls(ExplainSettings) if name in changes}
+    return {n: v for n, v in changes.items() if n not in own}, validate(ExplainSettings, own)
+
+
+def own_run(problem: Problem, changes: Mapping[str, Any]) -> FreshRun:
+    settings = validate(PresetAndExplainSettings, changes)
+    return _fresh_run("Your problem", "Score", problem, settings)
+
+
+def preset_run(name: str, changes: Mapping[str, Any]) -> FreshRun:
+    if name not in PRESETS:
+        raise SettingsError(unknown("preset", name, PRESETS))
+    preset = PRESETS[name]
+    settings = validate(PresetAndExplainSettings, {**preset.settings, **changes})
+    problem = preset.problem(random_stream(settings.seed, Purpose.PROBLEMS, 0))
+    known = {"optimum": preset.optimum, "draw_schema": preset.draw_schema}
+    return _fresh_run(preset.title, preset.objective, problem, settings, **known)
+
+
+def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -> StoredRun:
+    experiment.check_run(method, repeat, problem)
+    if not experiment.domain:
+        raise CigarError("This run cannot be explained: its kind of problem is not installed here.")
+    if not (unit := experiment.unit(method, repeat)):
+        raise CigarError("This run has not finished, so it cannot be explained yet.")
+    subject = Subject(
+        f"{experiment.title}, {METHODS[method].label}",
+        experiment.objective,
+        unit.problems[problem],
+        make_rules(experiment.settings),
+        experiment.settings.seed,
+        draw_schema=getattr(experiment.domain, "draw_schema", None),
+    )
+    check_explainable(subject.problem.encoding, subject.rules)
+    return StoredRun(subject, experiment, (method, repeat, problem))
+
+
+def find_run(workspace: Workspace, source: Mapping[str, Any]) -> FreshRun | StoredRun:
+    """`source` has a `preset` and its `changes`, or an `experiment` and a `place` in it."""
+    if "preset" in source:
+        return preset_run(source["preset"], source["changes"])
+    return stored_run(load_experiment(workspace, source["experiment"]), *source["place"])
+
+
+def compute_explanation(
+    workspace: Workspace, stop: Stop, source: Mapping[str, Any], fitness_weight: float
+) -> Arrays:
+    settings = validate(ExplainSettings, {"fitness_weight": fitness_weight})
+    return find_run(workspace, source).explain(settings, stop).arrays()
+
+
+def compute_schema_search(
+    workspace: Workspace, stop: Stop, source: Mapping[str, Any], schema: str
+) -> Arrays:
+    found = search_inside(find_run(workspace, source).subject, schema, stop)
+    return {name: np.asarray(value) for name, value in asdict(found).items()}
+
+
+def restore_schema_search(arrays: Arrays) -> SchemaSearch:
+    values: dict[str, Any] = {name: a if a.ndim else a.item() for name, a in arrays.items()}
+    return SchemaSearch(**values)
+
+
+def _fresh_run(
+    title: str, objective: str, problem: Problem, settings: PresetSettings, **known: Any
+) -> FreshRun:
+    rules = replace(make_rules(settings), survive=SURVIVAL[settings.survival])
+    check_explainable(problem.encoding, rules)
+    return FreshRun(Subject(title, objective, problem, rules, settings.seed, **known), settings)

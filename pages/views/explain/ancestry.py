@@ -1,0 +1,41 @@
+"""Where the answer came from, and what became of injected solutions."""
+
+import streamlit as st
+from streamlit import column_config as column
+
+from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.history import MAX_FOREBEARS
+from cigar_core.explain.report import ancestry_table, fate_table
+from cigar_core.explain.wording import counted
+from pages.views.explain.cases import show_table
+
+COLUMNS = {
+    "id": column.NumberColumn("Solution"),
+    "generation": column.NumberColumn("Generation"),
+    "fitness": column.NumberColumn("Score", format="%.4g"),
+    "origin": column.TextColumn("Came from"),
+    "mother": column.NumberColumn("First parent"),
+    "father": column.NumberColumn("Second parent"),
+    "agreement": column.ProgressColumn("Genes as in the answer", format="percent", max_value=1),
+    "population_mean": column.NumberColumn("Mean score of the population", format="%.4g"),
+    "survived": column.NumberColumn("Generations survived"),
+    "share": column.ProgressColumn("Share of the family tree", format="percent", max_value=1),
+}
+
+
+def show(explanation: Explanation) -> None:
+    st.subheader("The answer’s family line", anchor=False)
+    founders = counted(int(explanation.history.total("founders")), "solution")
+    st.caption(
+        f"The answer, in the last row, goes back to {founders} without parents. This line follows "
+        f"the better parent each time, for up to {MAX_FOREBEARS} steps, and skips plain copies."
+    )
+    show_table(ancestry_table(explanation), COLUMNS)
+    if len(fates := fate_table(explanation)):
+        st.subheader("What became of the injected solutions?", anchor=False)
+        ahead = explanation.subject.sign * (fates["fitness"] - fates["population_mean"]) > 0
+        st.caption(
+            f"Of these {len(fates):,}, {ahead.sum():,} scored better than the population's mean, "
+            f"and {(fates['share'] > 0).sum():,} became ancestors of the answer."
+        )
+        show_table(fates, COLUMNS)

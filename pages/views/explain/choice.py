@@ -1,0 +1,115 @@
+"""Which run to explain, and how. The address holds all of it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from cigar_core.controls import Validated, controls, validate
+from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.presets import PRESETS
+from cigar_core.explain.settings import ExplainSettings, PresetAndExplainSettings
+from cigar_core.explain.subject import Subject
+from cigar_core.jobs.explanations import preset_run, split_settings, stored_run
+from pages.common.form import Form
+from pages.common.links import pick_method, pick_problem, pick_repeat
+from pages.common.progress import await_computation
+from pages.common.session import experiment_of, linked_record
+from pages.common.text import friendly_errors, heading
+
+PAGE = "pages/explain.py"
+ANALYSIS = tuple(controls(ExplainSettings))
+SEARCH = (
+    "seed", "population", "generations", "mutation",
+    "survival", "method", "hypothesis_timing", "hypothesis_source",
+)  # fmt: skip
+Source = dict[str, Any]
+
+
+def offer_presets() -> None:
+    heading("Why does a solution work?")
+    st.markdown(
+        "A search tries hundreds of solutions and keeps only the best. This page looks at all of "
+        "them, to show where the answer came from and which of its parts matter. Pick an example, "
+        "or open **Solutions** in your results and follow *Why does this answer work?*"
+    )
+    names = list(PRESETS)
+    for start in range(0, len(names), 3):
+        for column, name in zip(st.columns(3), names[start:], strict=False):
+            with column.container(border=True, height="stretch"):
+                label, icon = f"**{PRESETS[name].title}**", ":material/account_tree:"
+                st.page_link(PAGE, label=label, icon=icon, query_params={"preset": name})
+                st.caption(PRESETS[name].summary)
+
+
+def linked_explanation() -> tuple[Source, Explanation | None]:
+    """The explanation is None until the worker has made it."""
+    source, subject = _linked_run() if "id" in st.query_params else _linked_preset()
+    settings = validate(ExplainSettings, _linked(ANALYSIS))
+    arrays = await_computation(
+        "explain",
+        "Running the search again and studying it… (the first time also compiles the analysis)",
+        source=source,
+        fitness_weight=settings.fitness_weight,
+    )
+    return source, Explanation.restore(subject, settings, arrays) if arrays else None
+
+
+def _linked_preset() -> tuple[Source, Subject]:
+    st.page_link(PAGE, label="All examples", icon=":material/arrow_back:")
+    name = st.query_params["preset"]
+    run = preset_run(name, _linked(SEARCH + ANALYSIS))
+    heading(run.subject.title)
+    st.caption(PRESETS[name].summary)
+    values = run.settings.model_dump()
+    with st.expander("Settings"):
+        _settings_form(PresetAndExplainSettings, SEARCH + ANALYSIS, values)
+    return {"preset": name, "changes": split_settings(values)[0]}, run.subject
+
+
+def _linked_run() -> tuple[Source, Subject]:
+    record = linked_record()
+    back = {"id": record.id, "tab": "solutions"}
+    st.page_link(
+        "pages/results.py", label="Results", icon=":material/arrow_back:", query_params=back
+    )
+    experiment, title = experiment_of(record), st.container()
+    with st.expander("Another run, and settings"):
+        columns = st.columns(3)
+        with columns[0]:
+            method = pick_method(experiment)
+        with columns[1]:
+            repeat = pick_repeat(experiment)
+        with columns[2]:
+            problem = pick_problem(experiment)
+        values = validate(ExplainSettings, _linked(ANALYSIS)).model_dump()
+        _settings_form(ExplainSettings, ANALYSIS, values)
+    subject = stored_run(experiment, method, repeat, problem).subject
+    with title:
+        heading(subject.title)
+        st.caption(f"Repeat {repeat + 1}, problem {problem + 1}")
+    return {"experiment": record.id, "place": [method, repeat, problem]}, subject
+
+
+def _linked(names: tuple[str, ...]) -> dict[str, str]:
+    return {name: st.query_params[name] for name in names if name in st.query_params}
+
+
+def _settings_form(
+    model: type[Validated], names: tuple[str, ...], values: Mapping[str, Any]
+) -> None:
+    # Named after its values, so that following another link starts it afresh.
+    form = Form(f"explain.{[values[name] for name in names]}", model, values)
+    for start in range(0, len(names), 4):
+        row = st.columns(4, vertical_alignment="bottom")
+        for column, name in zip(row, names[start:], strict=False):
+            with column:
+                form.fields(name)
+    if st.button("Explain with these settings", type="primary"):
+        with friendly_errors():
+            validate(model, form.values)
+            changed = {n: form.values[n] for n in names if form.values[n] != values[n]}
+            kept = {n: text for n, text in st.query_params.items() if n not in ("case", "top")}
+            texts = {name: "" if value is None else str(value) for name, value in changed.items()}
+            st.query_params.from_dict(kept | texts)
+            st.rerun()

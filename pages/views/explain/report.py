@@ -1,0 +1,50 @@
+"""Ranked cases, disjoint subtrees, and combining their schemas."""
+
+import json
+
+import streamlit as st
+
+from cigar_core.explain import schemas
+from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.report import RANKINGS, full_report, ranked_cases, subtree_table
+from pages.views.explain.cases import show_table
+
+MOST_SUBTREES = 200
+
+
+def show(explanation: Explanation) -> None:
+    st.subheader("Top and bottom cases", anchor=False)
+    first, second, third = st.columns(3)
+    by = first.selectbox("Rank by", list(RANKINGS), format_func=RANKINGS.__getitem__)
+    bottom = second.selectbox("Show", ["The top ten", "The bottom ten"]) != "The top ten"
+    lightest = third.number_input("With at least this many solutions", 1, value=1)
+    ranked = ranked_cases(explanation, by, bottom=bottom, min_weight=lightest)
+    show_table(ranked)
+
+    st.subheader("The run in separate groups", anchor=False)
+    subtrees = subtree_table(explanation, MOST_SUBTREES)
+    cut_short = f" Only the best {MOST_SUBTREES} are listed." * (len(subtrees) == MOST_SUBTREES)
+    st.caption(
+        f"The tree cut into subtrees of at most {explanation.weight_limit:,} solutions, best "
+        f"first. The limit is in the settings.{cut_short}"
+    )
+    show_table(subtrees)
+
+    if explanation.binary:
+        _show_combination(explanation, ranked["case"].tolist(), subtrees["case"].tolist())
+    st.download_button(
+        "Download the report (JSON)",
+        lambda: json.dumps(full_report(explanation, by), indent=2),
+        "explanation.json",
+        "application/json",
+        icon=":material/download:",
+    )
+
+
+def _show_combination(explanation: Explanation, ranked: list[int], subtrees: list[int]) -> None:
+    st.subheader("Combine schemas", anchor=False)
+    chosen = st.multiselect("Cases to combine", sorted({*ranked, *subtrees}), subtrees[:2])
+    if chosen:
+        combined = schemas.combine(explanation.case(case).schema or "" for case in chosen)
+        st.code(combined, language=None, wrap_lines=True)
+        st.caption(f"They agree on {schemas.order(combined)} of the {len(combined)} genes.")
