@@ -20,7 +20,8 @@ def _embedded(distances: Floats) -> Floats:
     """Multidimensional scaling, from the distances to a sample of the stops if there are many."""
     pivots = np.random.default_rng(0).permutation(len(distances))[:MOST_PIVOTS]
     squared = ((distances[:, pivots] + distances[pivots].T) / 2) ** 2
-    centred = squared - squared.mean(axis=0) - squared.mean(axis=1)[:, None] + squared.mean()
+    centred = squared - squared[pivots].mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
     strengths, axes = np.linalg.eigh(-centred[pivots] / 2)
     strengths, axes = strengths[:-3:-1], axes[:, :-3:-1]
     flat = strengths <= 1e-12 * strengths[0]

@@ -109,7 +109,7 @@ class Outcome:
             return f"Starting from the plan of “{first.title}”: {fitted}."
         if first.share:
             return f"The plan of “{first.title}” helped: {fitted} before any search."
-        return f"The plan of “{first.title}” was tried ({fitted}), but another start did better."
+        return f"The plan of “{first.title}” was tried ({fitted}), but a fresh start won."
 
     def table(self) -> pd.DataFrame:
         return self.plan.table()

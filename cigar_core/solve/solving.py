@@ -74,7 +74,9 @@ def solve(
         ShopPlanner(problem) if isinstance(problem, Shop) else TourPlanner(problem, limits.threads)
     )
     seeds = [_Seed.of(planner, one.plan, one) for one in earlier]
-    seeds += [_Seed.of(planner, start, None)] if start else []
+    if start:
+        own = _Seed.of(planner, start, None)
+        seeds += [own] if all(own.value < seed.value for seed in seeds) else []
     seeds.sort(key=lambda seed: seed.value)
     by_rule = _value(planner, planner.by_rule())
     recalled = [seed.recollection(0) for seed in seeds if seed.earlier]

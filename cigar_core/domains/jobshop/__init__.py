@@ -6,18 +6,22 @@ from numpy.random import Generator
 from cigar_core.controls import setting
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.jobshop.problem import LONGEST_TASK, Workshop
-from cigar_core.problem import Genome, Genomes
+from cigar_core.domains.local_search import LocalSearchSettings
+from cigar_core.problem import Genome, Genomes, Improve
 from cigar_core.settings import (
     Crossover,
     Generations,
     InjectEvery,
     Mutation,
     PopulationSize,
-    Settings,
 )
 
 
-class JobShopSettings(Settings):
+class JobShopSettings(LocalSearchSettings):
+    SETUP_COST = 75
+    MOVE_COST = 1
+    MAX_MOVES_PER_GENERATION = 300_000
+
     population: PopulationSize = 100
     generations: Generations = 100
     crossover: Crossover = 1.0
@@ -68,6 +72,13 @@ class JobShop(Domain[JobShopSettings, Workshop]):
         most = round(durations.max() * settings.shift / 100)
         durations.flat[changed] += rng.integers(-most, most + 1, len(changed))
         return Workshop(founder.machines, np.maximum(durations, 1))
+
+    def local_search(self, problem: Workshop, settings: JobShopSettings) -> Improve | None:
+        if not settings.local_search:
+            return None
+        from cigar_core.domains.jobshop.local_search import tabu_step
+
+        return tabu_step(problem, settings.local_search)
 
     def draw(self, problem: Workshop, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.jobshop.figure import draw

@@ -4,12 +4,17 @@ from numpy.random import Generator
 
 from cigar_core.controls import setting
 from cigar_core.domains.base import Domain, Drawing
+from cigar_core.domains.local_search import LocalSearchSettings
 from cigar_core.domains.tsp.problem import MAP_SIZE, Cities
-from cigar_core.problem import Genome, Genomes
-from cigar_core.settings import Crossover, Generations, PopulationSize, Settings
+from cigar_core.problem import Genome, Genomes, Improve
+from cigar_core.settings import Crossover, Generations, PopulationSize
 
 
-class TspSettings(Settings):
+class TspSettings(LocalSearchSettings):
+    SETUP_COST = 30
+    MOVE_COST = 6
+    MAX_MOVES_PER_GENERATION = 100_000
+
     population: PopulationSize = 100
     generations: Generations = 100
     crossover: Crossover = 0.85
@@ -43,6 +48,13 @@ class Tsp(Domain[TspSettings, Cities]):
         moved = rng.permutation(len(points))[: round(len(points) * settings.change / 100)]
         points[moved] = rng.uniform(0, MAP_SIZE, (len(moved), 2))
         return Cities(points)
+
+    def local_search(self, problem: Cities, settings: TspSettings) -> Improve | None:
+        if not settings.local_search:
+            return None
+        from cigar_core.domains.tsp.local_search import kick_step
+
+        return kick_step(problem, settings.local_search)
 
     def draw(self, problem: Cities, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.tsp.figure import draw

@@ -9,7 +9,7 @@ from cigar_core.jobs.solves import KIND
 from cigar_core.store import Record
 from pages.common.session import workspace
 from pages.common.text import duration, heading
-from pages.views.solve.navigation import open_solve
+from pages.views.solve.widgets import open_solve
 
 PAGE_SIZE = 10
 

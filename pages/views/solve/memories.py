@@ -11,6 +11,7 @@ from cigar_core.solve.changes import amount
 from cigar_core.solve.readers.reading import counted
 from pages.common.session import workspace
 from pages.common.text import duration, friendly_errors, notice
+from pages.views.solve.widgets import pick_file
 
 
 def show() -> None:
@@ -57,7 +58,7 @@ def _show_memory(memory: PlanMemory) -> None:
 
 
 def _offer_import() -> None:
-    file = st.file_uploader("A file made by “Export this memory”", key="solve.import")
+    file = pick_file("A file made by “Export this memory”", "solve.import")
     if not file:
         return
     name = st.text_input(
@@ -66,5 +67,5 @@ def _offer_import() -> None:
         max_chars=LONGEST_NAME,
     )
     if st.button("Import", type="primary"):
-        added = PlanMemory(workspace(), name).import_data(file.getvalue())
+        added = PlanMemory(workspace(), name).import_data(file.data)
         notice(f"Imported {counted(added, 'new problem')} into “{name}”.", "good")

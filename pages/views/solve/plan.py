@@ -1,6 +1,7 @@
 """A checked plan: its figures, pictures, tables and downloads."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -49,7 +50,7 @@ def show_finished(record: Record, outcome: Outcome) -> None:
     if account.warning:
         notice(account.warning, "bad")
     _offer_downloads(record, outcome)
-    views = {"Plan": partial(_show_chart, plan_chart(plan), "plan")}
+    views: dict[str, Callable[[], None]] = {"Plan": lambda: _show_chart(plan_chart(plan), "plan")}
     if isinstance(plan, Schedule):
         views["Machines"] = partial(_show_machines, plan)
     views["Table"] = partial(_show_table, outcome)

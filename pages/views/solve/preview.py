@@ -1,7 +1,6 @@
 """What was understood of a file, with the means to put it right."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -18,15 +17,10 @@ from cigar_core.solve.readers import (
 )
 from cigar_core.solve.readers.reading import ROW
 from pages.common.text import notice
+from pages.views.solve.widgets import Upload
 
 MOST_EDITABLE_CELLS = 300_000
 KINDS = {"shop": "Jobs on machines", "plane": "Stops with x and y", "globe": "Stops on the globe"}
-
-
-class Upload(NamedTuple):
-    id: str
-    name: str
-    data: bytes
 
 
 def understood(upload: Upload, found: DeltaGenerator) -> tuple[UserProblem, str] | None:

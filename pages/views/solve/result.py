@@ -13,8 +13,7 @@ from pages.common.progress import show_unfinished
 from pages.common.session import keep_worker_alive, workspace
 from pages.common.text import duration, friendly_errors, heading, notice
 from pages.views.solve import plan
-from pages.views.solve.navigation import PAGE, open_solve
-from pages.views.solve.start import pick_seconds
+from pages.views.solve.widgets import PAGE, open_solve, pick_seconds
 
 POLL_SECONDS = 1
 
@@ -27,27 +26,28 @@ def show(record_id: str) -> None:
         cause = "It may have been deleted, or made in another browser or on another server."
         notice(cause, "plain", "There is no plan at this link")
         return
-    before = _week_before(record)
+    before, following = _linked(record, "after"), _linked(record, "then")
     for running in filter(None, (before, record)):
         if is_working(workspace(), running):
             heading(running.title)
             _show_live(running.id)
             return
     heading(record.title)
+    if other := before or following:
+        label = f"Go to the {'first' if before else 'second'} week"
+        st.page_link(PAGE, label=label, icon=":material/swap_horiz:", query_params={"id": other.id})
     outcome = _outcome(record)
     if record.status == "failed" or (record.resumable and not outcome):
         show_unfinished(record)
     if outcome:
         plan.show_finished(record, outcome)
         _offer_more_time(record, outcome)
-    if before:
-        label = "See the first week’s plan"
-        st.page_link(PAGE, label=label, icon=":material/history:", query_params={"id": before.id})
 
 
-def _week_before(record: Record) -> Record | None:
+def _linked(record: Record, link: str) -> Record | None:
+    """The other week of an example."""
     with suppress(NotFoundError):
-        return workspace().own(record.request.get("after", ""), KIND)
+        return workspace().own(record.request.get(link, ""), KIND)
     return None
 
 
@@ -64,6 +64,7 @@ def _show_live(record_id: str) -> None:
         label = "Stop and keep this plan" if outcome else "Stop"
         if st.button(label, key="stop", icon=":material/stop:", disabled=not record.active):
             workspace().stop(record.id)
+            st.query_params["id"] = record.id
             st.rerun()
     if outcome:
         plan.show_so_far(outcome)

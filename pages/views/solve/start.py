@@ -5,20 +5,17 @@ import streamlit as st
 from cigar_core.jobs.plan_memory import LONGEST_NAME, memory_records
 from cigar_core.jobs.solves import create_example, create_solve
 from cigar_core.solve.examples import CsvFile, examples, templates
-from cigar_core.solve.solving import DEFAULT_SECONDS
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
-from pages.views.solve.navigation import open_solve
-from pages.views.solve.preview import Upload, understood
-
-TIME_LIMITS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
+from pages.views.solve.preview import understood
+from pages.views.solve.widgets import open_solve, pick_file, pick_seconds
 
 
 def show() -> None:
-    file = st.file_uploader(
+    file = pick_file(
         "Your file: xlsx, CSV or TSV; or OR-Library, Taillard or TSPLIB text",
-        key="solve.file",
-        help="A job shop has one row for each operation, with its job, machine and duration. A "
+        "solve.file",
+        "A job shop has one row for each operation, with its job, machine and duration. A "
         "round trip has one row for each stop, with x and y or latitude and longitude, or is a "
         "square table of distances.",
     )
@@ -27,7 +24,7 @@ def show() -> None:
         return
     found, settings, details = st.container(), st.container(), st.container()
     with details:
-        chosen = understood(Upload(file.file_id, file.name, file.getvalue()), found)
+        chosen = understood(file, found)
     if chosen:
         with settings, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             seconds, memory = pick_seconds(), _pick_memory()
@@ -35,19 +32,6 @@ def show() -> None:
         if clicked:
             with settings, friendly_errors():
                 open_solve(create_solve(workspace(), *chosen, seconds, memory))
-
-
-def pick_seconds() -> float:
-    return st.selectbox(
-        "Time limit",
-        TIME_LIMITS,
-        TIME_LIMITS.index(int(DEFAULT_SECONDS)),
-        lambda s: f"{s // 60} minutes" if s > 60 else f"{s} second{'s' * (s > 1)}",
-        key="solve.seconds",
-        persist_state="session",
-        width=160,
-        help="You see the best plan so far, and can stop at any time and keep it.",
-    )
 
 
 def _pick_memory() -> str | None:

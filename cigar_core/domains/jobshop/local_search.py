@@ -1,0 +1,36 @@
+"""The solver's tabu search, on genomes in Fang's encoding."""
+
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.compiled import kernel
+from cigar_core.domains.jobshop.problem import Workshop
+from cigar_core.problem import Genome, Genomes, Improve
+from cigar_core.solve.shop.routing import Routing
+from cigar_core.solve.shop.tabu import TabuSearch
+
+
+def tabu_step(shop: Workshop, moves: int) -> Improve:
+    jobs, steps = shop.machines.shape
+    job = np.arange(jobs).repeat(steps)
+    routing = Routing.of(job, shop.machines.ravel(), shop.durations.ravel().astype(np.float64))
+    search, never = TabuSearch(routing), np.zeros(1, np.bool_)
+
+    def improve(genomes: Genomes, rng: Generator) -> None:
+        for genome in genomes:
+            order = np.argsort(shop.starts(genome).ravel(), kind="stable").astype(np.int16)
+            search.improve(order, moves, rng, never)
+            _encode(order, steps, genome)
+
+    return improve
+
+
+@kernel
+def _encode(order: Genome, steps: int, genome: Genome) -> None:
+    """Each gene is its job's place among the unfinished ones."""
+    place = np.arange(len(order) // steps)
+    for position, task in enumerate(order):
+        job = task // steps
+        genome[position] = place[job]
+        if task % steps == steps - 1:
+            place[job + 1 :] -= 1

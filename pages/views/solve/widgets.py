@@ -1,0 +1,50 @@
+"""Widgets that several parts of the page use. They keep to a visitor's limits."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from cigar_core.solve.solving import DEFAULT_SECONDS
+from cigar_core.store import Record, open_store
+from pages.common.session import upload_limit, workspace
+from pages.common.text import notice
+
+PAGE = "pages/solve.py"
+TIME_LIMITS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
+
+
+class Upload(NamedTuple):
+    id: str
+    name: str
+    data: bytes
+
+
+def open_solve(record: Record) -> None:
+    st.switch_page(PAGE, query_params={"id": record.id})
+
+
+def pick_file(label: str, key: str, help: str | None = None) -> Upload | None:
+    most, closed = upload_limit(), workspace().read_only
+    file = st.file_uploader(label, key=key, help=help, max_upload_size=most, disabled=closed)
+    if closed:
+        st.caption("This server is read-only, so it takes no files.")
+    elif file and file.size > most * 2**20:  # the widget's limit holds only in the browser
+        notice(f"The file is larger than the limit of {most} MB.", "bad")
+    elif file:
+        return Upload(file.file_id, file.name, file.getvalue())
+    return None
+
+
+def pick_seconds() -> float:
+    most = TIME_LIMITS[-1] if workspace().is_operator else open_store().hosting.visitor_seconds
+    offered = [seconds for seconds in TIME_LIMITS if seconds <= max(most, 1)]
+    return st.selectbox(
+        "Time limit",
+        offered,
+        sum(seconds <= DEFAULT_SECONDS for seconds in offered) - 1,
+        lambda s: f"{s // 60} minutes" if s > 60 else f"{s} second{'s' * (s > 1)}",
+        key="solve.seconds",
+        persist_state="session",
+        width=160,
+        help="You see the best plan so far, and can stop at any time and keep it.",
+    )

@@ -1,0 +1,54 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.solve.weeks import shop_table
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def upload(page, server, content):
+    page.goto(f"{server.url}/solve")
+    file = {"name": "week.csv", "mimeType": "text/csv", "buffer": content.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_a_planner_maps_and_mends_a_table_then_downloads_the_plan(page, server):
+    upload(page, server, "job,machine,how long\n007,**Saw**,-3\n=1+1,**Saw**,4\n")
+    expect(page.get_by_role("alert")).to_contain_text("recognised as the duration")
+    choose(page, "Duration", "how long")
+    expect(page.get_by_role("alert")).to_contain_text("Row 2")
+
+    grid = page.get_by_test_id("stDataFrame")
+    grid.scroll_into_view_if_needed()
+    grid.dblclick(position={"x": grid.bounding_box()["width"] - 60, "y": 52}, delay=100)
+    page.locator("#portal textarea").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("A job shop of 2 jobs")).to_be_visible()
+    page.get_by_role("button", name="Solve").click()
+    expect(page.get_by_text("Finishing time: 7", exact=True)).to_be_visible()
+
+    page.reload()
+    page.get_by_role("tab", name="Machines").click()
+    expect(page.get_by_text("The bottleneck is “**Saw**”")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").first.click()
+    rows = Path(download.value.path()).read_text().splitlines()
+    assert [row.split(",")[0] for row in rows] == ["job", "007", "'=1+1"]
+
+
+def test_a_stopped_plan_is_kept_and_helps_the_next_week(page, server):
+    first = shop_table(0, 15, 15)
+    for week in (first, first[first["job"] > 0]):
+        upload(page, server, week.to_csv(index=False))
+        choose(page, "Time limit", "10 minutes")
+        page.get_by_role("button", name="Solve").click()
+        expect(page.get_by_text("Critical path", exact=True)).to_be_visible()
+        page.reload()
+        page.get_by_role("button", name="Stop and keep this plan").click()
+        expect(page.get_by_text("Stopped after")).to_be_visible()
+    page.get_by_role("tab", name="What changed").click()
+    expect(page.get_by_text("Since “week.csv”: 1 job gone.")).to_be_visible()
