@@ -1,4 +1,4 @@
-"""How a server is hosted. `cigar serve` reads this from the environment and stores it."""
+"""How a server is hosted. It is read from the environment, and stored for the worker."""
 
 import os
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""Commands that move data between machines."""
+"""Commands that move data between machines, or make room."""
 
 from pathlib import Path
 from typing import Annotated
@@ -29,6 +29,17 @@ def restore(path: Annotated[Path, typer.Argument(help="A file from `cigar backup
 
     tally = backup.restore(open_store(), path)
     typer.echo(f"Records restored: {tally.copied}. Already here: {tally.skipped}.")
+
+
+@commands.command()
+def prune(
+    days: Annotated[int, typer.Argument(min=0, help="Keep visitors who were active since.")],
+) -> None:
+    """Delete the work of every visitor who has stored nothing for this many days."""
+    from cigar_core.store import open_store
+    from cigar_core.store.pruning import prune_visitors
+
+    typer.echo(f"Records deleted: {prune_visitors(open_store(), days)}.")
 
 
 @commands.command("import")

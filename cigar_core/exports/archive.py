@@ -3,20 +3,21 @@
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import fields
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from cigar_core.domains import AnyDomain, load_domain, make_settings
 from cigar_core.engine.run import CASE, INJECTION, NO_CASE, TRACE
 from cigar_core.errors import CigarError, LimitError, SettingsError
 from cigar_core.experiment.result import Experiment, unit_keys
+from cigar_core.experiment.stream import FAMILIES, bare
 from cigar_core.experiment.unit import SCORE, Arrays, Unit
 from cigar_core.hosting import MEGABYTE
 from cigar_core.settings import Settings
+from cigar_core.store.codec import UNREADABLE
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
@@ -61,18 +62,15 @@ def read_archive(data: bytes, max_bytes: int = MAX_UNPACKED_BYTES) -> Experiment
             return _experiment(dict(archive))
     except SettingsError as error:
         raise CigarError(f"This file's settings cannot be used here. {error}") from error
-    except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
-        *(ValidationError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
-    ) as error:
+    except (*UNREADABLE, AttributeError, ArithmeticError) as error:
         raise CigarError("This is not a whole, unaltered CIGAR experiment file.") from error
 
 
 def _experiment(arrays: Arrays) -> Experiment:
-    described = json.loads(arrays["manifest"].tobytes())
-    if described["format"] > FORMAT:
+    described = arrays["manifest"].tobytes()
+    if json.loads(described)["format"] > FORMAT:
         raise CigarError("This file was written by a newer CIGAR. Upgrade to import it.")
-    manifest = Manifest.model_validate(described)
+    manifest = Manifest.model_validate_json(described)
     settings = make_settings(manifest.settings | {"continues": None})
     domain = load_domain(settings.domain)
     grouped: dict[str, dict[str, Any]] = {}
@@ -82,6 +80,7 @@ def _experiment(arrays: Arrays) -> Experiment:
     units = {key: grouped[f"{key[0]}/{key[1]}"] for key in unit_keys(settings)}
     for unit_arrays in units.values():
         _check_tables(unit_arrays, manifest.first + settings.problems)
+        _check_counts(unit_arrays)
         _check_solutions(domain, settings, unit_arrays)
     return Experiment(
         settings=settings,
@@ -110,16 +109,29 @@ def _check_tables(arrays: Arrays, problems: int) -> None:
     _require(scores["best"] == cases["value"][ends - 1])
     known = np.repeat(ends - scores["cases"], scores["injections"])
     _require((injections["case"] >= NO_CASE) & (injections["case"] < known))
-    _require(
-        (injections["share"] >= 0) & (injections["share"] < 2) & (injections["generation"] >= 0)
-    )
+    _require((injections["share"] >= 0) & (injections["share"] < 2))
+    _require((scores["family"] >= -1) & (scores["family"] < FAMILIES))
+    _require(scores["evaluations_to_best"] == cases["evaluations"][ends - 1])
+    _require(scores["generation_of_best"] == cases["generation"][ends - 1])
+    _require(~np.isnan(arrays["trace"]["value"]))
+
+
+def _check_counts(arrays: Arrays) -> None:
+    """Whatever happened in a run did so within the evaluations that it had."""
+    scores = arrays["scores"]
+    for name in ("trace", "cases", "injections"):
+        table, spent = arrays[name], np.repeat(scores["evaluations"], scores[name])
+        for column in {"evaluations", "generation", "survived"} & {*(table.dtype.names or ())}:
+            _require((table[column] >= (column == "evaluations")) & (table[column] <= spent))
 
 
 def _check_solutions(domain: AnyDomain, settings: Settings, arrays: Arrays) -> None:
     """Each problem has the form that the settings give, and each case the score that it claims."""
     rng = np.random.default_rng(0)
     model = domain.stranger(settings, rng)
-    for name in (attribute.name for attribute in fields(model)):
+    names = [attribute.name for attribute in fields(model)]
+    _require(arrays.keys() == {*TABLES, "genomes", *(f"problem.{name}" for name in names)})
+    for name in names:
         stored, wanted = arrays[f"problem.{name}"], np.asarray(getattr(model, name))
         _require(stored.dtype == wanted.dtype and stored.shape[1:] == wanted.shape)
         _require(np.isfinite(stored) if wanted.ndim else stored == wanted)
@@ -129,4 +141,4 @@ def _check_solutions(domain: AnyDomain, settings: Settings, arrays: Arrays) -> N
     unit = Unit.restore(domain.problem, arrays)
     for problem, run in zip(unit.problems, unit.runs, strict=True):
         _require(domain.is_sound(problem))
-        _require(np.allclose(problem.evaluate(run.genomes), run.cases["value"]))
+        _require(np.allclose(bare(problem).evaluate(run.genomes), run.cases["value"]))

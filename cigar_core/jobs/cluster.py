@@ -14,6 +14,8 @@ from cigar_core.store.record import new_id
 CONNECT_SECONDS = 4
 PATIENCE_SECONDS = 30
 """How long work waits for a cluster that has lost its last worker."""
+LOST = (OSError, RuntimeError, CancelledError)
+"""What a client raises when its scheduler has gone."""
 
 
 class EventFlag:
@@ -26,15 +28,17 @@ class EventFlag:
         return {"_name": self._name, "_client": None}
 
     def set(self) -> None:
-        if self._client.status == "running":
-            self._event().set()
+        with suppress(*LOST):
+            if self._client.status == "running":
+                self._event().set()
 
     def is_set(self) -> bool:
         return bool(self._event().is_set())
 
     def clear(self) -> None:
-        if self._client.status == "running":
-            self._event().clear()
+        with suppress(*LOST):
+            if self._client.status == "running":
+                self._event().clear()
 
     def _event(self) -> Any:
         from distributed import Event
@@ -91,11 +95,12 @@ class Cluster:
             except KilledWorker:
                 self._settle(result, error=BrokenExecutor())
             except (CancelledError, OSError):
-                lost = CigarError(f"Contact with the scheduler at {self.address} was lost.")
-                self._settle(result, error=lost)
+                self._settle(result, error=self._lost())
             except Exception as error:
                 self._settle(result, error=error)
 
+        if self._client.status != "running":
+            raise self._lost()
         remote = self._pending[result] = self._client.submit(run_task, task, flag, key=new_id())
         remote.add_done_callback(relay)
         return result
@@ -116,12 +121,15 @@ class Cluster:
 
     def _count_threads(self) -> int:
         self._threads, self._counted = 0, time.monotonic()
-        with suppress(OSError, RuntimeError, CancelledError):
+        with suppress(*LOST):
             if self._client.status == "running":
                 self._threads = sum(self._client.nthreads().values())
         if self._threads:
             self._last_staffed = self._counted
         return self._threads
+
+    def _lost(self) -> CigarError:
+        return CigarError(f"Contact with the scheduler at {self.address} was lost.")
 
     def _no_workers(self) -> CigarError:
         return CigarError(f"The Dask scheduler at {self.address} has no workers.")

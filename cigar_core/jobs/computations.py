@@ -14,6 +14,7 @@ from cigar_core.exports import EXPORTS
 from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.job import Job, Progress, Task
 from cigar_core.store import Record, Workspace, open_store, pack, unpack
+from cigar_core.store.vault import DamageError
 
 COMPUTATIONS = {
     "replay": "cigar_core.jobs.computations:replay_frames",
@@ -42,7 +43,11 @@ def request_computation(workspace: Workspace, name: str, **arguments: Any) -> Re
 
 
 def computed(workspace: Workspace, record_id: str) -> Arrays:
-    return unpack(workspace.part(record_id, "result") or b"")
+    try:
+        return unpack(workspace.part(record_id, "result") or b"")
+    except DamageError:
+        workspace.delete(record_id)  # so that the next request computes it again
+        raise
 
 
 def replay_frames(workspace: Workspace, stop: Stop, experiment: str, **run: Any) -> Arrays:

@@ -2,19 +2,27 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
+import traceback
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from multiprocessing.connection import wait
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, Protocol
 
+from cigar_core.errors import CigarError
 from cigar_core.jobs.job import Task
 from cigar_core.store.record import new_id
 
 STOP_POLL_SECONDS = 0.05
+MOST_CHILDREN_PER_SLOT = 5
+"""The scheduler's two lanes, each overbooked once, and warming up."""
+SPAWN = multiprocessing.get_context("spawn")
 
 
 class Flag(Protocol):
@@ -50,33 +58,58 @@ class FileFlag:
 
 
 class Processes:
-    """A pool on this machine that mends itself when a child dies."""
+    """Child processes on this machine, started as needed. One that dies costs only its task.
+
+    Each has a pipe of its own: ProcessPoolExecutor shares one, and waits for ever if a child is
+    killed halfway through sending a result.
+    """
 
     def __init__(self, slots: int, scratch: Path) -> None:
         self.slots = slots
         self._scratch = scratch
-        self._pool = self._new_pool()
+        self._threads = ThreadPoolExecutor(MOST_CHILDREN_PER_SLOT * slots)
+        self._children: dict[Connection, BaseProcess] = {}
+        self._idle: list[Connection] = []
 
     def new_flag(self) -> Flag:
         return FileFlag(self._scratch / f"{new_id()}.stop")
 
     def submit(self, task: Task, flag: Flag) -> "Future[Any]":
-        try:
-            return self._pool.submit(run_task, task, flag)
-        except BrokenExecutor:
-            self._pool = self._new_pool()
-            return self._pool.submit(run_task, task, flag)
+        # The child used last is the likeliest to have the kernels loaded.
+        pipe = self._idle.pop() if self._idle else self._start_child()
+        return self._threads.submit(self._exchange, pipe, task, flag)
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        children = list(self._children.values())
+        for child in children:
+            child.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for child in children:
+            child.join()
 
-    def _new_pool(self) -> ProcessPoolExecutor:
-        # Room for the scheduler's two lanes; children start only as they are needed.
-        return process_pool(2 * self.slots)
+    def _start_child(self) -> Connection:
+        ours, theirs = SPAWN.Pipe()
+        with theirs:
+            child = SPAWN.Process(target=_serve_tasks, args=[theirs])
+            child.start()
+        self._children[ours] = child
+        return ours
+
+    def _exchange(self, pipe: Connection, task: Task, flag: Flag) -> Any:
+        try:
+            pipe.send((task, flag))
+            result, error = pipe.recv()
+        except (EOFError, OSError) as lost:
+            self._children.pop(pipe).join()
+            raise BrokenExecutor from lost
+        self._idle.append(pipe)
+        if error:
+            raise error
+        return result
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _follow_parent)
+    return ProcessPoolExecutor(size, SPAWN, _follow_parent)
 
 
 def available_cores() -> int:
@@ -87,6 +120,23 @@ def available_cores() -> int:
 
 def run_task(task: Task, flag: Flag) -> Any:
     return task(_throttled(flag))
+
+
+def _serve_tasks(pipe: Connection) -> None:
+    _follow_parent()
+    with suppress(EOFError, OSError):
+        while True:
+            request = pipe.recv_bytes()
+            try:
+                reply = pickle.dumps((run_task(*pickle.loads(request)), None))
+            except CigarError as error:
+                reply = pickle.dumps((None, error))
+            except Exception as error:
+                # Not every exception survives being pickled, and no traceback does.
+                stand_in = RuntimeError(repr(error))
+                stand_in.add_note(traceback.format_exc())
+                reply = pickle.dumps((None, stand_in))
+            pipe.send_bytes(reply)
 
 
 def _throttled(flag: Flag) -> Callable[[], bool]:

@@ -2,11 +2,18 @@ import os
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 
-from cigar_core.store import open_store
+from filelock import Timeout
 
-WORKER_LOCK = "worker"
+from cigar_core.errors import StoreError
+from cigar_core.hosting import hosting_from_environment
+from cigar_core.store import open_store
+from cigar_core.store.store import QUEUE, SERVER_LOCK, WORKER_LOCK
+
+TEND_SECONDS = 1
 
 _starting = threading.Lock()
 _started: dict[Path, "subprocess.Popen[bytes]"] = {}
@@ -18,7 +25,7 @@ def ensure_worker(home: Path) -> None:
     with _starting:
         ours = _started.get(home)
         alive = (ours and ours.poll() is None) or store.is_locked(WORKER_LOCK)
-        if alive or store.hosting.read_only:
+        if alive or hosting_from_environment().read_only:
             return
         with (store.scratch / "worker.log").open("ab") as log:
             _started[home] = subprocess.Popen(
@@ -30,3 +37,18 @@ def ensure_worker(home: Path) -> None:
                 stderr=log,
                 start_new_session=True,
             )
+
+
+def tend_worker(home: Path) -> None:
+    """For the life of a server: keep queued work going, even while no page is open."""
+    store = open_store(home)
+    presence = store.lock(SERVER_LOCK)
+    while True:
+        with suppress(Timeout, StoreError, OSError):
+            if ours := _started.get(home):
+                ours.poll()  # lets the system forget a worker that has ended
+            if not presence.is_locked:
+                presence.acquire(timeout=TEND_SECONDS)
+            if store.listed(QUEUE):
+                ensure_worker(home)
+        time.sleep(TEND_SECONDS)

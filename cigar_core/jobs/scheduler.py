@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import BaseFileLock, Timeout
 
@@ -15,9 +15,12 @@ from cigar_core.errors import CigarError, NotFoundError, StoreError
 from cigar_core.jobs.executors import Executor, Flag
 from cigar_core.jobs.job import KINDS, Job, Task
 from cigar_core.store import Store, Workspace
+from cigar_core.store.store import QUEUE
 
 TICK_SECONDS = 0.05
 MAX_CRASHES_IN_A_ROW = 12
+PATIENCE_SECONDS = 2.0
+"""How long others wait for a lane's tasks before they get to run beside them."""
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +36,24 @@ class Claim:
     open: bool = True
     retries: list[Task] = field(default_factory=list)
     crashes: int = 0
-    last_turn: float = 0.0
     first_result: tuple[float, float] | None = None
     """Its time and share. The pace is measured from here, after any compiling."""
 
     @property
     def id(self) -> str:
         return self.job.record.id
+
+    @property
+    def groups(self) -> tuple[str, str, str]:
+        """Who takes turns: owners, then an owner's jobs, then the pieces of a job."""
+        record = self.job.record
+        return record.owner, record.parent or record.id, record.id
+
+
+class Running(NamedTuple):
+    claim: Claim
+    task: Task
+    since: float
 
 
 class Scheduler:
@@ -49,8 +63,8 @@ class Scheduler:
         self._store = store
         self._executors = {True: cluster or local, False: local}
         self._claims: list[Claim] = []
-        self._running: dict[Future[Any], tuple[Claim, Task]] = {}
-        self._owner_turns: dict[str, float] = {}
+        self._running: dict[Future[Any], Running] = {}
+        self._last_turns: dict[str, float] = {}
         self.errors: dict[str, str] = {}
         """Why jobs failed, by id, in case the store could not be told."""
 
@@ -81,6 +95,9 @@ class Scheduler:
             self._claims.append(Claim(job, lock, executor, executor.new_flag()))
             return True
         lock.release()
+        with suppress(StoreError):
+            if not self._store.is_readable(record_id):
+                self._store.delist(QUEUE, record_id)
         return False
 
     def step(self) -> None:
@@ -104,25 +121,35 @@ class Scheduler:
         self._release_closed()
 
     def _fill_lane(self, brief: bool) -> None:
-        lane = [claim for claim in self._claims if claim.job.brief_tasks == brief]
-        free = self._executors[brief].slots - sum(map(self._tasks_of, lane))
-        candidates = [claim for claim in lane if claim.open]
-        while candidates and free > 0:
-            claim = min(candidates, key=self._turn)
+        candidates = [c for c in self._claims if c.open and c.job.brief_tasks == brief]
+        while candidates and (admitted := self._admitted(candidates, brief)):
+            claim = min(admitted, key=self._turn)
             if self._start_task(claim):
-                claim.last_turn = self._owner_turns[claim.job.record.owner] = time.monotonic()
-                free -= 1
+                self._last_turns |= dict.fromkeys(claim.groups, time.monotonic())
             else:
                 candidates.remove(claim)
 
-    def _turn(self, claim: Claim) -> tuple[float, float]:
-        """The owner who has waited longest goes first, with the job that has waited longest."""
-        return self._owner_turns.get(claim.job.record.owner, 0.0), claim.last_turn
+    def _admitted(self, candidates: list[Claim], brief: bool) -> list[Claim]:
+        """A lane that slow tasks have filled is overbooked, for those who have no part in it."""
+        slots = self._executors[brief].slots
+        running = [r for r in self._running.values() if r.claim.job.brief_tasks == brief]
+        if len(running) < slots:
+            return candidates
+        recent = any(time.monotonic() - r.since < PATIENCE_SECONDS for r in running)
+        if recent or len(running) >= 2 * slots:
+            return []
+        present = {(r.claim.job.record.owner, r.claim.job.record.kind) for r in running}
+        return [c for c in candidates if (c.job.record.owner, c.job.record.kind) not in present]
+
+    def _turn(self, claim: Claim) -> list[float]:
+        """Whoever has waited longest goes first."""
+        return [self._last_turns.get(group, 0.0) for group in claim.groups]
 
     def _start_task(self, claim: Claim) -> bool:
         with self._failing(claim.id):
             if task := claim.retries.pop() if claim.retries else claim.job.next_task():
-                self._running[claim.executor.submit(task, claim.flag)] = (claim, task)
+                future = claim.executor.submit(task, claim.flag)
+                self._running[future] = Running(claim, task, time.monotonic())
                 return True
             if self._tasks_of(claim):
                 return False
@@ -134,7 +161,7 @@ class Scheduler:
         return False
 
     def _collect(self, future: "Future[Any]") -> None:
-        claim, task = self._running.pop(future)
+        claim, task, _ = self._running.pop(future)
         if not claim.open:
             return
         with self._failing(claim.id):
@@ -164,7 +191,7 @@ class Scheduler:
         return False
 
     def _tasks_of(self, claim: Claim) -> int:
-        return sum(owner is claim for owner, _ in self._running.values())
+        return sum(running.claim is claim for running in self._running.values())
 
     def _close(self, claim: Claim) -> None:
         claim.open = False

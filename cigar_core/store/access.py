@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from functools import cache
 
 from cigar_core.store.record import OPERATOR, VISITOR_PREFIX
 from cigar_core.store.store import Store
@@ -14,6 +15,7 @@ def new_key() -> str:
     return secrets.token_hex(24)
 
 
+@cache
 def operator_key(store: Store) -> str:
     """Made once, so that the operator's link and cookie survive a restart."""
     if key := store.vault.get("operator-key"):

@@ -1,14 +1,17 @@
 """Every workspace in one zip file, and back again without touching what is already there."""
 
+import json
+import os
 import zipfile
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from cigar_core.errors import NotFoundError, StoreError
+from cigar_core.store.codec import UNREADABLE
 from cigar_core.store.record import Record, new_id
 from cigar_core.store.store import GALLERY, Store
 from cigar_core.store.vault import FORMAT
@@ -16,6 +19,8 @@ from cigar_core.store.workspace import Workspace
 
 INDEX = "backup.json"
 FOUND_BY_NAME = ("case-base", "plan-memory")
+KEPT_OF_NAME = 45
+"""Leaves room, within a memory's longest name, to mark it as restored."""
 
 
 class Entry(BaseModel, ser_json_inf_nan="constants"):
@@ -56,6 +61,8 @@ def back_up(store: Store, path: Path) -> Tally:
                 published = record_id in gallery
                 entries.append(Entry(record=record, parts=list(parts), published=published))
             archive.writestr(INDEX, Index(format=FORMAT, entries=entries).model_dump_json())
+        with draft.open("ab") as written:
+            os.fsync(written.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -64,11 +71,13 @@ def back_up(store: Store, path: Path) -> Tally:
 
 def restore(store: Store, path: Path) -> Tally:
     """Add the records that are missing or damaged."""
+    if not path.is_file():
+        raise StoreError(f"There is no file {path}.")
     try:
         with zipfile.ZipFile(path) as archive:
-            index = Index.model_validate_json(archive.read(INDEX))
-            if index.format > FORMAT:
+            if json.loads(archive.read(INDEX))["format"] > FORMAT:
                 raise StoreError(f"{path} was written by a newer CIGAR. Upgrade to restore it.")
+            index = Index.model_validate_json(archive.read(INDEX))
             if archive.testzip():
                 raise zipfile.BadZipFile
             missing = [entry for entry in index.entries if not _is_sound(store, entry.record.id)]
@@ -77,7 +86,7 @@ def restore(store: Store, path: Path) -> Tally:
                 _put_back(
                     store, entry, dict(zip(entry.parts, map(archive.read, files), strict=True))
                 )
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValidationError) as error:
+    except UNREADABLE as error:
         raise StoreError(f"{path} is not a whole CIGAR backup.") from error
     return Tally(len(missing), len(index.entries) - len(missing))
 
@@ -94,6 +103,12 @@ def _is_sound(store: Store, record_id: str) -> bool:
     return False
 
 
+def _free_name(workspace: Workspace, record: Record) -> str:
+    taken = {other.title.casefold() for other in workspace.records(record.kind)}
+    marked = (f"{record.title[:KEPT_OF_NAME]} (restored {number})" for number in count(1))
+    return next(name for name in chain([record.title], marked) if name.casefold() not in taken)
+
+
 def _put_back(store: Store, entry: Entry, parts: dict[str, bytes]) -> None:
     record = entry.record
     changes: dict[str, object] = {"parts": 0, "size": 0}
@@ -102,11 +117,7 @@ def _put_back(store: Store, entry: Entry, parts: dict[str, bytes]) -> None:
     with store.vault.transaction():
         store.erase(record.id, record.owner)
         if record.kind in FOUND_BY_NAME:
-            taken = {other.title for other in Workspace(store, record.owner).records(record.kind)}
-            title = record.title
-            while title in taken:
-                title += " (restored)"
-            changes["title"] = title
+            changes["title"] = _free_name(Workspace(store, record.owner), record)
         store.add(record.model_copy(update=changes), parts, limited=False)
         if entry.published:
             store.enlist(GALLERY, record.id)

@@ -1,12 +1,21 @@
 import io
+import lzma
 import zipfile
+import zlib
 from collections.abc import Mapping
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.errors import StoreError
+from cigar_core.store.vault import DamageError
+
+UNREADABLE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError),
+    *(ValueError, LookupError, TypeError, SyntaxError, TokenError, MemoryError, OverflowError),
+)
+"""What zipfile and NumPy raise on damaged bytes."""
 
 
 def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -19,5 +28,5 @@ def unpack(data: bytes) -> dict[str, NDArray[Any]]:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
             return dict(archive)
-    except (zipfile.BadZipFile, ValueError, EOFError, OSError, NotImplementedError) as error:
-        raise StoreError("Part of this record is damaged and cannot be read.") from error
+    except UNREADABLE as error:
+        raise DamageError from error

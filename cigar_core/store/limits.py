@@ -1,5 +1,7 @@
 """What visitors may ask for. A refusal comes before any work, and nothing stored is evicted."""
 
+from math import ceil
+
 from cigar_core.errors import LimitError
 from cigar_core.hosting import MEGABYTE, Hosting
 from cigar_core.store.record import Record
@@ -18,8 +20,8 @@ def check_queue(hosting: Hosting, new: Record, waiting: list[Record]) -> None:
     if _work(whole) > hosting.visitor_work:
         raise LimitError(
             f"This is too large for a visitor: the limit here is {hosting.visitor_work:,} million "
-            f"tries, and it takes {'over ' if new.parent else ''}{_work(whole):,.0f} million. "
-            "Use fewer problems, repeats or generations."
+            f"tries, and it takes {'at least ' if new.parent else ''}{ceil(_work(whole)):,} "
+            "million. Use fewer problems, repeats or generations."
         )
     if _jobs(own) > hosting.visitor_queue or _work(own) > hosting.visitor_work:
         raise LimitError(

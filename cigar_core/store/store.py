@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,10 +16,13 @@ from cigar_core.errors import NotFoundError, StoreError
 from cigar_core.hosting import Hosting
 from cigar_core.store.limits import check_queue, check_storage
 from cigar_core.store.record import OPERATOR, VISITOR_PREFIX, Record
-from cigar_core.store.vault import Vault
+from cigar_core.store.vault import DamageError, Vault
 
 QUEUE = "queue"
 GALLERY = "gallery"
+WORKER_LOCK = "worker"
+SERVER_LOCK = "server"
+"""Held by a server, which restarts the worker while there is work in the queue."""
 RECORD_BYTES = 4000
 """What a record counts for against limits on storage, beside its parts."""
 
@@ -39,18 +42,21 @@ class Store:
 
     @hosting.setter
     def hosting(self, hosting: Hosting) -> None:
-        if hosting != self.hosting:
-            self.vault.set("hosting", hosting.model_dump_json().encode())
+        with suppress(StoreError):
+            if hosting == self.hosting:
+                return  # so that a server can start on a full disk
+        self.vault.set("hosting", hosting.model_dump_json().encode())
 
     def add(
         self, record: Record, parts: Mapping[str, bytes] | None = None, *, limited: bool = True
     ) -> Record:
         with self.vault.transaction():
+            if self.vault.size(f"record/{record.id}") is not None:
+                raise StoreError("Something is already stored under this id.")
             self._charge(record.owner, RECORD_BYTES, limited)
             self._write(record)
-            self.enlist(f"owner/{record.owner}", record.id)
-            if record.parent:
-                self.enlist(f"pieces/{record.parent}", record.id)
+            for name in _lists_of(record) - {QUEUE}:
+                self.enlist(name, record.id)
             return self.update(record.id, parts, limited=limited, status=record.status)
 
     def record(self, record_id: str) -> Record:
@@ -58,7 +64,8 @@ class Store:
         if record.status == "running" and not self.is_locked(record_id):
             record = self._read(record_id)  # it may have finished since the first look
             if record.status == "running":
-                carries_on = record_id in self.listed(QUEUE)
+                tended = self.is_locked(SERVER_LOCK) or self.is_locked(WORKER_LOCK)
+                carries_on = tended and record_id in self.listed(QUEUE)
                 return record.model_copy(
                     update={"status": "queued" if carries_on else "interrupted"}
                 )
@@ -77,11 +84,11 @@ class Store:
             record = self._read(record_id)
             count, size = record.parts, record.size
             for name, data in (parts or {}).items():
-                replaced = self.vault.get(f"part/{record_id}/{name}")
+                replaced = self.vault.size(f"part/{record_id}/{name}")
                 if replaced is None:
                     self.vault.set(f"name/{record_id}/{count}", name.encode())
                     count += 1
-                size += len(data) - len(replaced or b"")
+                size += len(data) - (replaced or 0)
                 self.vault.set(f"part/{record_id}/{name}", data)
             self._charge(record.owner, size - record.size, limited)
             record = record.model_copy(update=changes | {"parts": count, "size": size})
@@ -107,27 +114,40 @@ class Store:
                 self.delete(piece, owner)
             self.vault.delete(f"list/pieces/{record_id}")
             self.erase(record_id, owner)
+        self.vault.shrink()
 
     def erase(self, record_id: str, owner: str) -> None:
         """Remove one record, even a damaged one, without its pieces."""
         with self.vault.transaction():
-            freed = 0 if self.vault.get(f"record/{record_id}") is None else RECORD_BYTES
-            for index, name in enumerate(self.part_names(record_id)):
-                freed += len(self.part(record_id, name) or b"")
-                self.vault.delete(f"part/{record_id}/{name}")
-                self.vault.delete(f"name/{record_id}/{index}")
+            freed = 0 if self.vault.size(f"record/{record_id}") is None else RECORD_BYTES
+            for key in self._keys_of_parts(record_id):
+                if key.startswith("part/"):
+                    freed += self.vault.size(key) or 0
+                self.vault.delete(key)
             self.vault.delete(f"record/{record_id}")
             self._charge(owner, -freed, limited=False)
             for name in (f"owner/{owner}", QUEUE, GALLERY):
                 self.delist(name, record_id)
 
+    def is_readable(self, record_id: str) -> bool:
+        return bool(self._readable([record_id]))
+
     def all_ids(self) -> list[str]:
-        lists = [key.removeprefix("list/") for key in self.vault.keys("list/owner/")]
-        return [record_id for name in lists for record_id in self.listed(name)]
+        return [key.removeprefix("record/") for key in self.vault.keys("record/")]
+
+    def all_records(self) -> list[Record]:
+        """Everyone's that can be read, oldest first."""
+        return sorted(self._readable(self.all_ids()), key=lambda record: record.created)
 
     def listed(self, name: str) -> list[str]:
         """The ids in a named list, oldest first."""
-        ids: list[str] = json.loads(self.vault.get(f"list/{name}") or b"[]")
+        try:
+            ids: list[str] = json.loads(self.vault.get(f"list/{name}") or b"[]")
+        except DamageError:
+            # Every list but the gallery can be worked out again from the records.
+            with self.vault.transaction():
+                ids = [record.id for record in self.all_records() if name in _lists_of(record)]
+                self.vault.set(f"list/{name}", json.dumps(ids).encode())
         return ids
 
     def enlist(self, name: str, record_id: str) -> None:
@@ -152,12 +172,24 @@ class Store:
         except Timeout:
             return True
 
+    def _keys_of_parts(self, record_id: str) -> list[str]:
+        try:
+            names = self.part_names(record_id)
+        except DamageError:
+            return self.vault.keys(f"part/{record_id}/") + self.vault.keys(f"name/{record_id}/")
+        numbered = [f"name/{record_id}/{index}" for index in range(len(names))]
+        return [f"part/{record_id}/{name}" for name in names] + numbered
+
+    def _readable(self, record_ids: Iterable[str]) -> list[Record]:
+        records = []
+        for record_id in record_ids:
+            with suppress(NotFoundError, DamageError):
+                records.append(self._read(record_id))
+        return records
+
     def _enqueue(self, record: Record) -> None:
         if record.owner.startswith(VISITOR_PREFIX):
-            waiting = []
-            for other in set(self.listed(QUEUE)) - {record.id}:
-                with suppress(StoreError):
-                    waiting.append(self._read(other))
+            waiting = self._readable(set(self.listed(QUEUE)) - {record.id})
             check_queue(self.hosting, record, [r for r in waiting if r.owner != OPERATOR])
         self.enlist(QUEUE, record.id)
 
@@ -178,10 +210,15 @@ class Store:
         try:
             return Record.model_validate_json(data)
         except ValidationError as error:
-            raise StoreError("This record is damaged and cannot be read.") from error
+            raise DamageError from error
 
     def _write(self, record: Record) -> None:
         self.vault.set(f"record/{record.id}", record.model_dump_json().encode())
+
+
+def _lists_of(record: Record) -> set[str]:
+    lists = {f"owner/{record.owner}": True, f"pieces/{record.parent}": record.parent}
+    return {name for name, belongs in (lists | {QUEUE: record.active}).items() if belongs}
 
 
 def data_home() -> Path:

@@ -2,8 +2,9 @@
 
 import errno
 import sqlite3
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,13 @@ from cigar_core.errors import StoreError
 FORMAT = 1
 JOURNAL_BYTES = 2**22
 DISK_FULL = "The disk is full. What was stored before is safe; free some space and try again."
+
+
+class DamageError(StoreError):
+    """One stored value is at fault, and not the store as a whole."""
+
+    def __str__(self) -> str:
+        return "Part of this record is damaged and cannot be read. A backup can restore it."
 
 
 class BytesOnly(diskcache.Disk):  # type: ignore[misc]
@@ -46,16 +54,29 @@ class Vault:
                 # A journal that keeps its room also lets a full disk be read and tidied.
                 sqlite_journal_mode="persist",
                 sqlite_journal_size_limit=JOURNAL_BYTES,
+                # Wiping or moving freed pages as part of a deletion would need room in the journal.
+                sqlite_secure_delete=0,
+                sqlite_auto_vacuum=2,
             )
 
     def get(self, key: str) -> bytes | None:
+        """SQLite does not notice a changed byte, so each value is tagged with its checksum."""
+        value: bytes | None
         with self._explained():
-            value: bytes | None = self._cache.get(key)
+            value, checksum = self._cache.get(key, tag=True)
+        if checksum not in (None, zlib.crc32(value or b"")):
+            raise DamageError
         return value
+
+    def size(self, key: str) -> int | None:
+        """Of a damaged value too."""
+        with self._explained():
+            value = self._cache.get(key)
+        return None if value is None else len(value)
 
     def set(self, key: str, value: bytes) -> None:
         with self._explained():
-            self._cache.set(key, value)
+            self._cache.set(key, value, tag=zlib.crc32(value))
 
     def delete(self, key: str) -> None:
         with self._explained():
@@ -66,6 +87,12 @@ class Vault:
         with self._explained():
             return [key for key in self._cache if key.startswith(prefix)]
 
+    def shrink(self) -> None:
+        """Give freed room back to the disk. If that fails, later writes still reuse it."""
+        with suppress(sqlite3.Error):
+            if not (connection := self._cache._con).in_transaction:
+                connection.executescript("PRAGMA incremental_vacuum")
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the writes inside happen, or none. Transactions may nest."""
@@ -75,7 +102,8 @@ class Vault:
     def _check_format(self) -> None:
         # The version is a file's name, so that it is written whole and read without opening
         # the database, which diskcache would write to.
-        found = [int(mark.suffix[1:]) for mark in self.folder.glob("format.[0-9]*")]
+        marks = (mark.suffix[1:] for mark in self.folder.glob("format.*"))
+        found = [int(mark) for mark in marks if mark.isdecimal()]
         if found and max(found) > FORMAT:
             raise StoreError(
                 f"The data in {self.folder} was written by a newer CIGAR (format {max(found)}; "

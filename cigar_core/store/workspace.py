@@ -122,7 +122,7 @@ class Workspace:
         self._check_writable()
         records = [self.own(record_id)]
         for piece in self._store.listed(f"pieces/{record_id}"):
-            with suppress(NotFoundError):
+            with suppress(NotFoundError, StoreError):
                 records.append(self.own(piece))
         return records
 

@@ -1,7 +1,6 @@
 """What happens to a request before Streamlit sees it: cookies, keys, origins and upload sizes."""
 
 from collections.abc import Mapping
-from functools import cache
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -9,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cigar_core.hosting import MEGABYTE
+from cigar_core.hosting import MEGABYTE, hosting_from_environment
 from cigar_core.store import OPERATOR, open_store
 from cigar_core.store.access import fingerprint, new_key, operator_key, owner_of
 
@@ -25,10 +24,13 @@ To return to what this browser holds now, first copy its recovery link from Hist
 &nbsp; <a href="?">Cancel</a></form></body></html>"""
 
 
-@cache
 def cookie_name(role: str) -> str:
-    """Browsers share cookies between ports, so each data folder names its own."""
-    return f"cigar-{role}-{fingerprint(operator_key(open_store()))[:8]}"
+    """Browsers share cookies between ports, so each data folder names its operator's.
+
+    A visitor's has one name everywhere, and so still finds its workspace in a restored backup.
+    """
+    folder = f"-{fingerprint(operator_key(open_store()))[:8]}" if role == "operator" else ""
+    return f"cigar-{role}{folder}"
 
 
 def visitor_key(cookies: Mapping[str, str]) -> str | None:
@@ -88,7 +90,7 @@ def _own_response(request: HTTPConnection) -> Response | None:
 
 
 def _refused_upload(request: HTTPConnection) -> Response | None:
-    hosting = open_store().hosting
+    hosting = hosting_from_environment()
     if owner_from(request.cookies) == OPERATOR:
         return None
     size, most = request.headers.get("content-length", ""), hosting.visitor_upload_mb

@@ -8,7 +8,7 @@ from cigar_core.errors import NotFoundError
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.verdict import Verdict, verdict
-from cigar_core.hosting import MEGABYTE
+from cigar_core.hosting import MEGABYTE, hosting_from_environment
 from cigar_core.jobs.example import EXAMPLES, ensure_example
 from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.launcher import ensure_worker
@@ -25,7 +25,8 @@ def workspace() -> Workspace:
     if "workspace" not in st.session_state:
         store = open_store()
         owner = owner_from(st.context.cookies) or owner_of(store, new_key()) or ""
-        st.session_state["workspace"] = Workspace(store, owner, read_only=store.hosting.read_only)
+        read_only = hosting_from_environment().read_only
+        st.session_state["workspace"] = Workspace(store, owner, read_only=read_only)
     own: Workspace = st.session_state["workspace"]
     return own
 
@@ -33,7 +34,7 @@ def workspace() -> Workspace:
 def upload_limit() -> int:
     """In megabytes."""
     most: int = st.get_option("server.maxUploadSize")
-    visitors = max(min(open_store().hosting.visitor_upload_mb, most), 1)
+    visitors = max(min(hosting_from_environment().visitor_upload_mb, most), 1)
     return most if workspace().is_operator else visitors
 
 

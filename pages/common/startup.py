@@ -11,7 +11,7 @@ import streamlit as st
 
 from cigar_core.hosting import hosting_from_environment
 from cigar_core.jobs.example import ensure_example
-from cigar_core.jobs.launcher import ensure_worker
+from cigar_core.jobs.launcher import ensure_worker, tend_worker
 from cigar_core.store import open_store
 from cigar_core.store.access import operator_key
 
@@ -19,10 +19,12 @@ from cigar_core.store.access import operator_key
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     store = open_store()
-    store.hosting = hosting_from_environment()
     print("Starting CIGAR. The first start also computes an example.", flush=True)
     ensure_example(store)
-    ensure_worker(store.home)
+    if not (hosting := hosting_from_environment()).read_only:
+        store.hosting = hosting
+        ensure_worker(store.home)
+        threading.Thread(target=tend_worker, args=[store.home], daemon=True).start()
     link = f"{_address()}?key={operator_key(store)}"
     print(
         f"\nYour own link, with your history and no limits. Keep it secret:\n  {link}\n"

@@ -20,7 +20,10 @@ def show_share_button() -> None:
         st.markdown("Anyone with this link sees this very view, and cannot change it.")
         view = {name: value for name, value in st.query_params.items() if name != "key"}
         st.code(f"{st.context.url}?{urlencode(view)}", language=None, wrap_lines=True)
-        st.caption("Point at the link to copy it.")
+        st.caption(
+            "Point at the link to copy it. If this tweaks or continues an earlier experiment, "
+            "the link shows that one too."
+        )
 
 
 def show_owner_actions(record: Record) -> None:

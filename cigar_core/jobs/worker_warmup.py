@@ -1,0 +1,48 @@
+"""Compiling and loading kernels while the worker has nothing else to do."""
+
+import os
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from cigar_core.domains import BUILT_IN, load_domain, make_settings
+from cigar_core.experiment.methods import Stop
+from cigar_core.experiment.walk import Walk
+from cigar_core.jobs.executors import Processes
+from cigar_core.jobs.experiment_job import run_slice
+from cigar_core.jobs.job import Task
+
+LOWEST_PRIORITY = 19
+
+
+def warm_up_in_steps(processes: Processes, scratch: Path) -> Generator[None, None, None]:
+    """Each step returns at once. Take one whenever the queue is empty."""
+    yield from _run(processes, [_warm_engine] * processes.slots)
+    # The solvers are slow to compile, so a process of its own does that, when a core is free.
+    with closing(Processes(1, scratch)) as aside:
+        yield from _run(aside, [_compile_solvers])
+    yield from _run(processes, [_warm_solvers])
+
+
+def _run(processes: Processes, tasks: list[Task]) -> Iterator[None]:
+    futures = [processes.submit(task, processes.new_flag()) for task in tasks]
+    while not all(future.done() for future in futures):
+        yield
+
+
+def _warm_engine(stop: Stop) -> None:
+    for name in BUILT_IN:
+        settings = make_settings({"domain": name, "problems": 4, "generations": 12})
+        run_slice(("cigar", 0), Walk(load_domain(name), settings, "cigar", 0), stop)
+
+
+def _compile_solvers(stop: Stop) -> None:
+    if hasattr(os, "nice"):
+        os.nice(LOWEST_PRIORITY)
+    _warm_solvers(stop)
+
+
+def _warm_solvers(stop: Stop) -> None:
+    from cigar_core.jobs.solve_job import warm_up
+
+    warm_up(stop)

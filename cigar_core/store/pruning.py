@@ -1,0 +1,18 @@
+"""Making room on a server. Nothing is ever evicted, so this happens only on request."""
+
+import time
+
+from cigar_core.store.record import VISITOR_PREFIX
+from cigar_core.store.store import Store
+
+DAY_SECONDS = 86400
+
+
+def prune_visitors(store: Store, days: int) -> int:
+    """Empty the workspaces of visitors whose newest record is older, and count the records."""
+    records = [r for r in store.all_records() if r.owner.startswith(VISITOR_PREFIX)]
+    recent = {r.owner for r in records if (time.time() - r.created) / DAY_SECONDS < days}
+    stale = [record for record in records if record.owner not in recent]
+    for record in stale:
+        store.delete(record.id, record.owner)
+    return len(stale)
