@@ -11,8 +11,9 @@ from cigar_core.problem import Encoding
 
 RESULTS_COMPARED = 8
 TRIALS = 4
-"""Starts from memory that are tried before memory can be judged misleading for good."""
-LOSING_SHARE = 0.75
+"""Runs of each kind that it takes to judge memory misleading."""
+LOSING_SHARE = 0.6
+"""Memory misleads if the warm run is the worse in more than this share of warm-cold pairs."""
 
 
 class Experience:
@@ -47,16 +48,25 @@ class Experience:
 
     def misleads(self, promise: float) -> bool:
         """Whether to start from scratch although a case has just scored `promise`."""
-        warm, cold = self.warm, self.cold
-        if not cold or len(warm) < min(len(cold), TRIALS) or promise >= median_high(cold):
+        if not self.cold or promise >= median_high(self.cold):
             return False
-        losses = sum(remembered < fresh for remembered in warm for fresh in cold)
-        return losses > LOSING_SHARE * len(warm) * len(cold)
+        if len(self.cold) < TRIALS:
+            # One unlucky cold run would flatter memory for ever, so any loss calls for another.
+            return len(self.warm) >= len(self.cold) and min(self.warm) < max(self.cold)
+        return self._is_losing()
+
+    def _is_losing(self) -> bool:
+        losses = sum(warm < cold for warm in self.warm for cold in self.cold)
+        tried = min(len(self.warm), len(self.cold)) >= TRIALS
+        return tried and losses > LOSING_SHARE * len(self.warm) * len(self.cold)
 
     def _note(self, run: Run, sign: float) -> None:
         newcomers = run.injections
         early = (newcomers["generation"] == 0) & (newcomers["case"] != NO_CASE)
-        (self.warm if newcomers["survived"][early].any() else self.cold).append(sign * run.best)
+        if not newcomers["survived"][early].any():
+            self.cold.append(sign * run.best)
+        elif not self._is_losing():  # else it was a sure win, which says nothing of the rest
+            self.warm.append(sign * run.best)
         if early.any():
             useful = int(newcomers["case"][early][(sign * newcomers["value"][early]).argmax()])
             if useful in self.working_set:

@@ -14,7 +14,9 @@ from cigar_core.settings import SearchSettings
 AUDITION_SHARE = 0.25
 """The most of a budget that is spent on trying cases."""
 LATE = 0.75
-"""A run is in its last stretch once this share of its budget is spent."""
+"""Cases that were held back lend to a run once this share of its budget is spent."""
+STUCK = 0.85
+"""A run got stuck if it found its result within this share of its budget."""
 STILL_FITS = 0.85
 """A case that keeps this share of its advantage over random solutions needs no repair."""
 TOP_UP = 3
@@ -89,7 +91,7 @@ class Adaptive(Method):
     def is_exhausted(self, search: Search, case: int, fitness: float, typical: float) -> bool:
         """Whether the case's own run improved, then got stuck, and the case still fits."""
         run = self.case_base.runs[int(self.case_base.sources(np.array(case)))]
-        stuck = run.generation_of_best > 0 and run.evaluations_to_best < LATE * run.evaluations
+        stuck = run.generation_of_best > 0 and run.evaluations_to_best < STUCK * run.evaluations
         return stuck and fitness - typical >= STILL_FITS * (search.ledger.sign * run.best - typical)
 
     def build_on(self, search: Search, tried: Population, cases: Ints, lead: int) -> None:

@@ -1,0 +1,278 @@
+"""The targets of the method `adaptive`, as Markdown tables.
+
+python -m benchmarks.adaptive [quality] [long] [ablation] [timing] [--seed N] [--repeats N]
+"""
+
+import argparse
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.report import outcome, show
+from cigar_core.domains import load_domain, make_settings
+from cigar_core.engine import Population, Search
+from cigar_core.experiment.methods import IMPLEMENTATIONS
+from cigar_core.experiment.statistics import mean_interval
+from cigar_core.experiment.unit import Unit
+from cigar_core.experiment.walk import Walk
+from cigar_core.memory.adaptive import Adaptive
+from cigar_core.memory.adaptive.experience import Experience
+from cigar_core.memory.cases import CaseBase
+from cigar_core.problem import Encoding, Floats, Ints
+from cigar_core.settings import SearchSettings
+
+DOMAINS = ("circuits", "jobshop", "tsp", "functions", "allocation")
+JUDGED = 25
+SHORT, LONG = 100, 1000
+Row = tuple[object, ...]
+
+
+class Task(NamedTuple):
+    domain: str
+    stream: str = "similar"
+    budget: float = 1
+    swaps: int | None = None
+    problems: int = 50
+
+    def __str__(self) -> str:
+        notes = [self.stream] * (self.stream != "similar") + ["1 swap"] * (self.swaps == 1)
+        return ", ".join([self.domain, *notes])
+
+    def walk(self, method: str, seed: int, repeat: int) -> Walk:
+        values = {"domain": self.domain, "stream": self.stream, "problems": self.problems}
+        values |= {"seed": seed} | ({"change": self.swaps} if self.swaps else {})
+        values["evaluations"] = int(make_settings(values).budget * self.budget)
+        return Walk(load_domain(self.domain), make_settings(values), method, repeat)
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, samples: Floats) -> "Interval":
+        mean, margin = map(float, mean_interval(samples))
+        return cls(mean, mean - margin, mean + margin)
+
+    def __str__(self) -> str:
+        return f"{self.mean:+.2f} ({self.low:+.2f} to {self.high:+.2f})"
+
+
+class BestLeads(Adaptive):
+    def related(self, fitness: Floats, promise: float, typical: float) -> Ints:
+        rows = super().related(fitness, promise, typical)
+        return rows[np.argsort(-fitness[rows], kind="stable")]
+
+
+class NoBreeding(Adaptive):
+    def build_on(self, search: Search, tried: Population, cases: Ints, lead: int) -> None:
+        search.admit(tried.take(slice(lead, lead + 1)))
+
+
+class NoLeaving(Adaptive):
+    def is_exhausted(self, search: Search, case: int, fitness: float, typical: float) -> bool:
+        return False
+
+
+class NoReviving(Adaptive):
+    def revive(self, search: Search) -> None:
+        return
+
+
+class NoLending(Adaptive):
+    def lend(self, search: Search) -> None:
+        return
+
+
+class Trusting(Experience):
+    def misleads(self, promise: float) -> bool:
+        return False
+
+
+class NoHoldingBack(Adaptive):
+    def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
+        super().__init__(settings, case_base)
+        self.experience = Trusting(case_base, settings.working_set)
+
+
+class Forgetful(Experience):
+    def most_dispensable(self, encoding: Encoding) -> int:
+        return self.working_set.index(min(self.working_set))
+
+
+class NewestOnly(Adaptive):
+    def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
+        super().__init__(settings, case_base)
+        self.experience = Forgetful(case_base, settings.working_set)
+
+
+ABLATIONS = {
+    "Best case leads, not the newest": BestLeads,
+    "No breeding from the lead": NoBreeding,
+    "No leaving": NoLeaving,
+    "No reviving": NoReviving,
+    "No holding back": NoHoldingBack,
+    "No lending": NoLending,
+    "Working set of the newest only": NewestOnly,
+}
+IMPLEMENTATIONS.update({name: f"{__name__}:{kind.__name__}" for name, kind in ABLATIONS.items()})
+
+
+def help_from_own_family(unit: Unit) -> tuple[float, float]:
+    """The shares of results' family trees that come from their own family's cases, and from any."""
+    own = total = 0.0
+    for run, family in zip(unit.runs[-JUDGED:], unit.families[-JUDGED:], strict=True):
+        families = np.array(unit.families)[unit.case_base.sources(run.injections["case"])]
+        own += run.injections["share"][families == family].sum()
+        total += run.injections["share"].sum()
+    return own, total
+
+
+def measure(task: Task, method: str, seed: int, repeat: int) -> dict[str, float]:
+    unit = task.walk(method, seed, repeat).advance().unit
+    best = np.array([run.best for run in unit.runs])
+    own, total = help_from_own_family(unit)
+    return {
+        "best": best[-JUDGED:].mean(),
+        "best_early": best[:SHORT][-JUDGED:].mean(),
+        "first": float(np.mean([run.cases["value"][0] for run in unit.runs[-JUDGED:]])),
+        "own_help": own,
+        "help": total,
+    }
+
+
+class Bench:
+    def __init__(self, seed: int, repeats: int, pool: ProcessPoolExecutor) -> None:
+        self.seed, self.repeats, self.pool = seed, repeats, pool
+        self._done: dict[tuple[Task, str], list[dict[str, float]]] = {}
+
+    def values(self, task: Task, method: str, name: str = "best") -> Floats:
+        """One value for each repeat. Long streams get a fifth of the repeats."""
+        if (task, method) not in self._done:
+            repeats = range(max(self.repeats // 5, 2) if task.problems == LONG else self.repeats)
+            work = partial(measure, task, method, self.seed)
+            self._done[task, method] = list(self.pool.map(work, repeats))
+        return np.array([repeat[name] for repeat in self._done[task, method]])
+
+    def mean(self, task: Task, method: str, name: str = "best") -> str:
+        return f"{self.values(task, method, name).mean():.2f}"
+
+    def gain(self, task: Task, over: str, method: str = "adaptive") -> Interval:
+        return advantage(task, self.values(task, method), self.values(task, over))
+
+    def own_family(self, task: Task, method: str) -> float:
+        own, total = (self.values(task, method, name).sum() for name in ("own_help", "help"))
+        return float(own / total)
+
+
+def advantage(task: Task, these: Floats, those: Floats) -> Interval:
+    return Interval.of(these - those if load_domain(task.domain).maximise else those - these)
+
+
+def quality(bench: Bench) -> None:
+    def against_cigar(domain: str, share: float) -> Row:
+        full, cut = Task(domain), Task(domain, budget=share)
+        gain = advantage(full, bench.values(cut, "adaptive"), bench.values(full, "cigar"))
+        means = bench.mean(full, "cigar"), bench.mean(cut, "adaptive")
+        return domain, *means, gain, outcome(gain.mean >= 0)
+
+    header = ("domain", "`cigar`, full budget", "`adaptive`", "gain", "gain ≥ 0")
+    for name, share in (("Half", 0.5), ("A quarter of", 0.25)):
+        show(f"{name} the budget", header, (against_cigar(each, share) for each in DOMAINS[:-1]))
+    harm(bench)
+    families(bench)
+
+
+def harm(bench: Bench) -> None:
+    def against_ga(task: Task) -> Row:
+        gain, plain = bench.gain(task, "ga"), bench.values(task, "ga").mean()
+        floor = 0 if task.swaps else -0.02 * abs(plain - bench.values(task, "ga", "first").mean())
+        slight = gain.mean > -0.01 * abs(plain) or gain.high >= 0
+        means = bench.mean(task, "ga"), bench.mean(task, "adaptive")
+        return task, *means, gain, f"{floor:.2f}", outcome(slight and gain.low > floor)
+
+    tasks = [Task(domain, "unrelated") for domain in DOMAINS]
+    tasks += [Task("allocation"), Task("allocation", swaps=1)]
+    header = ("stream", "`ga`", "`adaptive`", "gain", "interval must be above", "target")
+    show("No harm", header, map(against_ga, tasks))
+
+
+def families(bench: Bench) -> None:
+    def against_rivals(task: Task) -> Row:
+        gains = [bench.gain(task, rival) for rival in ("cigar", "previous-best")]
+        beats_both = outcome(all(gain.low > 0 for gain in gains))
+        own, papers = bench.own_family(task, "adaptive"), bench.own_family(task, "cigar")
+        return task, *gains, beats_both, f"{own:.0%} ({papers:.0%})", outcome(own > 0.5)
+
+    tasks = [*(Task(domain, "mixed") for domain in DOMAINS), Task("allocation", "mixed", swaps=1)]
+    header = ["stream", "gain over `cigar`", "gain over `previous-best`", "both above 0"]
+    header += ["help from own family (`cigar`)", "over half"]
+    show("Three families", header, map(against_rivals, tasks))
+
+
+def long(bench: Bench) -> None:
+    def late_against_early(domain: str) -> Row:
+        task = Task(domain, budget=0.5, problems=LONG)
+        early, late = (bench.values(task, "adaptive", name) for name in ("best_early", "best"))
+        gain = advantage(task, late, early)
+        return domain, f"{early.mean():.2f}", f"{late.mean():.2f}", gain, outcome(gain.high >= 0)
+
+    header = ("domain", "problems 76–100", "problems 976–1,000", "gain", "no clear loss")
+    show("Long streams", header, map(late_against_early, DOMAINS))
+
+
+def ablation(bench: Bench) -> None:
+    def cell(task: Task, variant: str) -> str:
+        gain = bench.gain(task, "adaptive", variant)
+        return f"**{gain.mean:+.2f}**" if gain.low > 0 or gain.high < 0 else f"{gain.mean:+.2f}"
+
+    tasks = [Task(domain, budget=0.5) for domain in DOMAINS[:-1]]
+    tasks += [Task("allocation"), Task("allocation", swaps=1), Task("circuits", "mixed")]
+    rows = ([variant, *(cell(task, variant) for task in tasks)] for variant in ABLATIONS)
+    show("Ablation", ["change", *map(str, tasks)], rows)
+
+
+def timing(bench: Bench) -> None:
+    def seconds(domain: str, method: str, problems: int) -> float:
+        walk = Task(domain, problems=problems).walk(method, bench.seed, 0)
+        start = time.perf_counter()
+        walk.advance()
+        return time.perf_counter() - start
+
+    def compare(name: str, limit: float, turns: int, *walks: tuple[str, int]) -> Row:
+        """The shortest time of one (method, problems) over that of another, taking turns."""
+        ratios = []
+        for domain in DOMAINS:
+            times = [[seconds(domain, *walk) for walk in walks] for _ in range(turns)]
+            ratios.append(np.divide(*np.min(times, axis=0)))
+        return name, *(f"{ratio:.2f}" for ratio in ratios), limit, outcome(max(ratios) <= limit)
+
+    rows = [
+        compare("`adaptive` to `cigar`, per evaluation", 1.5, 5, ("adaptive", 50), ("cigar", 50)),
+        compare("1,000 problems to 100", 12, 2, ("adaptive", LONG), ("adaptive", SHORT)),
+    ]
+    show("Time", ["ratio", *DOMAINS, "at most", "target"], rows)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (quality, long, ablation, timing)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--repeats", type=int, default=30)
+    parser.add_argument("--workers", type=int, default=2)
+    options = parser.parse_args()
+    if set(options.parts) - set(parts) or options.repeats < 2 or options.workers < 1:
+        parser.error(f"choose among {', '.join(parts)}, with at least 2 repeats and 1 worker")
+    with ProcessPoolExecutor(options.workers) as pool:
+        bench = Bench(options.seed, options.repeats, pool)
+        for name in options.parts or parts:
+            parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()
