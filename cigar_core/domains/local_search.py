@@ -33,9 +33,11 @@ class LocalSearchSettings(Settings):
 
     @model_validator(mode="after")
     def _generations_stay_short(self) -> Self:
-        if (moves := self.population * self.local_search) > self.MAX_MOVES_PER_GENERATION:
+        auditions = "adaptive" in self.methods and self.working_set > self.population
+        batch = "working_set" if auditions else "population"
+        if (moves := getattr(self, batch) * self.local_search) > self.MAX_MOVES_PER_GENERATION:
             raise ValueError(
-                "population × moves of local search (local_search) must be at most "
+                f"{batch} × moves of local search (local_search) must be at most "
                 f"{self.MAX_MOVES_PER_GENERATION:,}; got {moves:,}."
             )
         return self

@@ -67,8 +67,11 @@ class Outcome:
 
     @property
     def helped_by(self) -> Recollection | None:
-        """The earlier problem from whose plan most of this one descends."""
-        return next((earlier for earlier in self.account.recalled if earlier.share), None)
+        """The earlier problem whose plan is this one's chief ancestor, or gave a head start."""
+        for earlier in self.account.recalled:
+            if earlier.share or earlier.repaired < self.account.by_rule:
+                return earlier
+        return None
 
     @property
     def measure(self) -> str:
@@ -105,11 +108,10 @@ class Outcome:
             return "No earlier problem was used."
         first = account.recalled[0]
         fitted = f"fitted to this problem, it gave {amount(first.repaired)}"
-        if account.ending == "searching":
-            return f"Starting from the plan of “{first.title}”: {fitted}."
-        if first.share:
-            return f"The plan of “{first.title}” helped: {fitted} before any search."
-        return f"The plan of “{first.title}” was tried ({fitted}), but a fresh start won."
+        if not self.helped_by:
+            return f"The plan of “{first.title}” was tried: {fitted}, no better than the rule."
+        effect = "helped" if first.share else "gave a head start"
+        return f"The plan of “{first.title}” {effect}: {fitted} before any search."
 
     def table(self) -> pd.DataFrame:
         return self.plan.table()

@@ -14,13 +14,15 @@ from cigar_core.solve.changes import changes_since
 from cigar_core.solve.models import Shop
 from cigar_core.solve.outcome import Account, Ending, Outcome, Recollection
 from cigar_core.solve.planner import Planner
-from cigar_core.solve.plans import Plan, Route, UserProblem, checked_plan, problem_of
+from cigar_core.solve.plans import Plan, Route, UserProblem, checked_plan, kind_of, problem_of
 from cigar_core.solve.search import ROUNDING, descent, search_plan
 from cigar_core.solve.shop import ShopPlanner
 from cigar_core.solve.shop.routing import Routing
 from cigar_core.solve.tour import TourPlanner
 
 DEFAULT_SECONDS = 10.0
+MOST_SEEDS = {"jobshop": 2, "tsp": 4}
+"""A shop's population can be small, and must keep room for fresh starts."""
 REPORT_SECONDS = 0.5
 REPORTING_SHARE = 0.05
 """The most of the time that goes to checking and storing plans while the search runs."""
@@ -77,7 +79,7 @@ def solve(
     if start:
         own = _Seed.of(planner, start, None)
         seeds += [own] if all(own.value < seed.value for seed in seeds) else []
-    seeds.sort(key=lambda seed: seed.value)
+    seeds = sorted(seeds, key=lambda seed: seed.value)[: MOST_SEEDS[kind_of(problem)]]
     by_rule = _value(planner, planner.by_rule())
     recalled = [seed.recollection(0) for seed in seeds if seed.earlier]
     watch = _Watch(

@@ -42,3 +42,7 @@ def test_a_generation_has_a_limit(name):
     make_settings({"domain": name, "population": 100, "local_search": most})
     with pytest.raises(SettingsError, match="local_search"):
         make_settings({"domain": name, "population": 100, "local_search": most + 1})
+    with pytest.raises(SettingsError, match="working_set"):
+        make_settings(
+            {"domain": name, "methods": "adaptive", "working_set": 101, "local_search": most}
+        )

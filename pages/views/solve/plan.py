@@ -30,9 +30,10 @@ RECALLED = {
     "likeness": column.NumberColumn("Alike", format="percent"),
     "repaired": column.NumberColumn("Its plan, fitted to this one", format="localized"),
     "share": column.NumberColumn(
-        "Part in the result",
+        "Share of the result’s ancestry",
         format="percent",
-        help="New plans are bred from older ones. This is its share of the result’s ancestry.",
+        help="Each new plan is bred from two parents. Tours also borrow legs from other tours, "
+        "which this does not count.",
     ),
 }
 
