@@ -109,10 +109,10 @@ def estimate_time(
 ) -> None:
     """Say roughly how long `cigar run` or `cigar sweep` would take on this machine."""
     from cigar_core.api.studies import read_cells
-    from cigar_core.jobs.estimate import estimate_stored
+    from cigar_core.jobs.estimate import estimate_stored, total_tries
 
     cells = read_cells(preset, _parse_axes(vary), seeding, parse_changes(changes))
-    tries = sum(cell.cost for cell in cells)
+    tries = total_tries(cells)
     typer.echo(f"About {estimate_stored(cells, workers):,.1f} seconds for {tries:,} tries.")
 
 

@@ -1,10 +1,12 @@
 """The gain across a sweep, and experiments side by side."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import mean_interval
@@ -15,11 +17,11 @@ from cigar_core.methods import METHODS
 from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.gains import sweep_table
-from cigar_core.theme import DIVERGING, NEUTRAL, PALETTE, blank_figure, method_colour, plain
+from cigar_core.theme import DIVERGING, NEUTRAL, SEQUENTIAL, blank_figure, method_colour, plain
 
 DASHES = ("solid", "dot", "dash", "longdashdot", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
-BARS = "Bars are 95% intervals: where a whole bar is above zero, the method is ahead."
+BARS = "Bars are 95% intervals: one that crosses zero could be luck."
 
 
 def sweep_charts(study: Study) -> dict[str, Chart]:
@@ -85,8 +87,8 @@ def _seeding_chart(study: Study, rows: pd.DataFrame, value: Any) -> Chart:
 
 
 def _on_one_scale(charts: dict[str, Chart], table: pd.DataFrame) -> dict[str, Chart]:
-    extent = table[["gain", "gain_low", "gain_high"]].stack().dropna().tolist()
-    low, high = min([0, *extent]), max([0, *extent])
+    ends = table[["gain", "gain_low", "gain_high"]].to_numpy()
+    low, high = np.nanmin(ends, initial=0), np.nanmax(ends, initial=0)
     if margin := (high - low) / 20:
         for chart in charts.values():
             chart.figure.update_yaxes(range=[low - margin, high + margin])
@@ -96,8 +98,10 @@ def _on_one_scale(charts: dict[str, Chart], table: pd.DataFrame) -> dict[str, Ch
 def _lines(study: Study, rows: pd.DataFrame, across: str, within: str) -> go.Figure:
     design, figure = study.design, _gain_figure(study, across)
     labels = _labels(design, rows, within)
-    for place, label in enumerate(dict.fromkeys(labels)):
-        style = PALETTE[place % len(PALETTE)], SYMBOLS[place % len(SYMBOLS)]
+    lines = list(dict.fromkeys(labels))
+    # Not the methods' colours, and not the ends of the scale, which fade into light or dark pages.
+    colours = sample_colorscale(SEQUENTIAL, np.linspace(0.25, 0.85, len(lines)))
+    for label, *style in zip(lines, colours, cycle(SYMBOLS)):
         _add_gains(figure, design, rows[np.array(labels) == label], across, label, *style)
     return figure
 
@@ -107,7 +111,9 @@ def _gain_figure(study: Study, across: str) -> go.Figure:
     figure = blank_figure(plain(design.control(across).title), _gain_axis(study.experiments[0]))
     figure.add_hline(y=0, line={"color": NEUTRAL, "width": 1})
     figure.update_layout(scattermode="group", scattergap=0.8)
-    return figure.update_xaxes(type="linear" if _is_numeric(design, across) else "category")
+    if _is_numeric(design, across):
+        return figure.update_xaxes(type="linear", tickvals=design.values(across))
+    return figure.update_xaxes(type="category")
 
 
 def _add_gains(
@@ -137,7 +143,7 @@ def _heatmap(study: Study, rows: pd.DataFrame, method: str) -> Chart:
     design = study.design
     across, down = design.varied
     clear = rows["gain_outcome"].isin(["better", "worse"])
-    figure = blank_figure(*(plain(design.control(name).title) for name in design.varied))
+    figure = blank_figure(plain(design.control(across).title), plain(design.control(down).title))
     figure.add_heatmap(
         x=_labels(design, rows, across),
         y=_labels(design, rows, down),
@@ -155,7 +161,7 @@ def _heatmap(study: Study, rows: pd.DataFrame, method: str) -> Chart:
         hovertemplate="%{x} and %{y}: gain %{text}<extra></extra>",
     )
     figure.update_xaxes(type="category", showgrid=False)
-    figure.update_yaxes(type="category", showgrid=False)
+    figure.update_yaxes(type="category", showgrid=False, autorange="reversed")
     first = study.experiments[0]
     caption = (
         f"{first.objective}: blue is better than {METHODS[first.baseline].label}, orange is "

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from timeit import repeat
 from typing import NamedTuple
 
+from cigar_core.controls import controls
 from cigar_core.domains import load_domain
 from cigar_core.experiment.walk import Walk
 from cigar_core.jobs.executors import available_cores
@@ -31,6 +32,10 @@ class Pace(NamedTuple):
     """Setting up one method for one repeat, and packing its results."""
 
 
+def total_tries(cells: Sequence[Settings]) -> int:
+    return sum(cell.budget * cell.problems * cell.repeats * len(cell.methods) for cell in cells)
+
+
 def estimate(cells: Sequence[Settings], workers: int) -> float:
     """Seconds, if the machine has nothing else to do."""
     seconds = 0.0
@@ -40,7 +45,7 @@ def estimate(cells: Sequence[Settings], workers: int) -> float:
         for method in alike[0].methods:
             paces = [_pace(_in_miniature(cell), method) for cell in probed]
             seconds += sum(
-                cell.repeats * (pace.per_unit + pace.per_evaluation * cell.budget * cell.problems)
+                cell.repeats * pace.per_unit + cell.cost / len(cell.methods) * pace.per_evaluation
                 for cell in alike
                 for pace in paces
             ) / len(paces)
@@ -70,9 +75,18 @@ def _store_pace(scratch: Path) -> tuple[float, float]:
 
 
 def _in_miniature(settings: Settings) -> Settings:
-    """Without the settings that only multiply the work, so that changing them needs no probe."""
+    """Without the settings that only multiply the work, so that changing them needs no probe.
+
+    A domain's extras, such as local search, are too slow to probe. Its `cost` accounts for them.
+    """
+    extras = {
+        name: control.default
+        for name, control in controls(type(settings)).items()
+        if control.level == "research" and name not in Settings.model_fields
+    }
     return settings.model_copy(
         update={
+            **extras,
             "population": min(settings.population, PROBE_POPULATION),
             "evaluations": min(settings.budget, PROBE_EVALUATIONS),
             "generations": 1,

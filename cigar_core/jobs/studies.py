@@ -100,7 +100,7 @@ def _create_parent(workspace: Workspace, design: Design) -> Record:
 
 
 def _cell_fields(record: Record, design: Design) -> list[dict[str, Any]]:
-    titles = (f"{design.describe(cell)} ({design.title})" for cell in design.cells)
+    titles = (design.cell_title(cell) for cell in design.cells)
     return [
         {"id": cell_id, "parent": record.id, "title": shorten(title, MAX_TITLE)}
         for cell_id, title in zip(cell_ids(record), titles, strict=True)

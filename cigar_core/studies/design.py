@@ -46,6 +46,10 @@ class Design:
     def values(self, name: str) -> list[Any]:
         return list(dict.fromkeys(getattr(cell, name) for cell in self.cells))
 
+    def cell_title(self, cell: Settings) -> str:
+        whole = self.title if self.kind == "claims" else load_domain(cell.domain).title
+        return f"{whole} ({self.describe(cell)})"
+
     def describe(self, cell: Settings) -> str:
         return "; ".join(
             load_domain(cell.domain).title

@@ -130,4 +130,5 @@ def _plain_progress(experiment: Experiment) -> Floats:
         traces = np.split(arrays["trace"], np.cumsum(arrays["scores"]["trace"])[:-1])
         founders = (t[t["evaluations"] <= experiment.settings.population] for t in traces)
         starts.append(np.mean([trace["value"][-1] for trace in founders][experiment.late]))
-    return quality(experiment, "ga") - experiment.sign * np.array(starts)
+    progress: Floats = quality(experiment, "ga") - experiment.sign * np.array(starts)
+    return progress

@@ -75,6 +75,8 @@ def sweep_verdict(study: Study) -> Verdict:
         return Verdict("too few", "Too few repeats to tell", tuple(sentences))
     better, worse = counts.get("better", 0), counts.get("worse", 0)
     headline = f"Clearly better in {better} of {len(table)} comparisons, clearly worse in {worse}"
-    if bool(better) == bool(worse):
+    if not (better or worse):
+        return Verdict("unclear", "No clear difference anywhere", tuple(sentences))
+    if better and worse:
         return Verdict("unclear", headline, tuple(sentences))
     return Verdict("better" if better else "worse", headline, tuple(sentences))

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from cigar_core.figures.chart import Chart
-from cigar_core.jobs.estimate import estimate_stored
+from cigar_core.jobs.estimate import estimate_stored, total_tries
 from cigar_core.jobs.studies import load_study, study_state
 from cigar_core.settings import Settings
 from cigar_core.spreadsheets import to_csv
@@ -25,7 +25,7 @@ def estimate_text(cells: Sequence[Settings]) -> str:
     if workspace().read_only:
         return "This server is read-only: it shows results and starts no work."
     count = f"{len(cells)} experiments, " if len(cells) > 1 else ""
-    tries = sum(cell.cost for cell in cells)
+    tries = total_tries(cells)
     time = duration(estimate_stored(cells))
     return f"{count}{tries:,} tries: roughly {time} if nothing else is running."
 

@@ -103,7 +103,8 @@ def _pick_values(purpose: str, base: Settings, name: str, start: list[Any]) -> s
     label = f"{control.title}: values to try"
     if control.limits:
         common["help"] += f" Put commas between the values. Each is {control.allowed}."
-        return st.text_input(label, ", ".join(map(control.shown, start)), 400, **common)
+        typed: str = st.text_input(label, ", ".join(map(control.shown, start)), 400, **common)
+        return typed
     return st.multiselect(label, suggested_values(base, name), start, control.shown, **common)
 
 

@@ -142,3 +142,7 @@ def test_estimates_scale_with_the_work():
     assert estimate_seconds("circuits", repeats=10, workers=500) == pytest.approx(one / 20)
     apart = one + estimate_seconds("circuits", repeats=10, problems=500)
     assert estimate_seconds("circuits", {"problems": [50, 500]}) == pytest.approx(apart)
+
+
+def test_local_search_adds_to_an_estimate():
+    assert estimate_seconds("jobshop", local_search=1000) > 10 * estimate_seconds("jobshop")
