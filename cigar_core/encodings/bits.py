@@ -1,5 +1,6 @@
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -7,6 +8,21 @@ from numpy.random import Generator
 from cigar_core.compiled import kernel
 from cigar_core.encodings.shared import check_size, two_point
 from cigar_core.problem import Floats, Genomes, Ints
+
+
+class BitOperators(NamedTuple):
+    """In a form that the compiled loop can call too."""
+
+    length: int
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        return two_point(genomes, parents, rng.random(((len(parents) + 1) // 2, 2)))
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        # A Poisson number of darts hits each bit, independently, at least once with probability
+        # `rate`. That takes about one draw per flip instead of one per bit.
+        darts_per_bit = -math.log1p(-min(rate, 1 - 1e-12))
+        _flip_those_hit(genomes, rng.random(rng.poisson(darts_per_bit * genomes.size)))
 
 
 @dataclass(frozen=True)
@@ -19,6 +35,10 @@ class Bits:
     def __post_init__(self) -> None:
         check_size("length", self.length)
 
+    @property
+    def operators(self) -> BitOperators | None:
+        return None if self.uniform else BitOperators(self.length)
+
     def random(self, count: int, rng: Generator) -> Genomes:
         size = count * self.length
         noise = rng.bit_generator.random_raw(size // 64 + 1).view(np.uint8)
@@ -28,17 +48,13 @@ class Bits:
         return bool(np.isin(genomes, (0, 1)).all())
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        pairs = (len(parents) + 1) // 2
-        if not self.uniform:
-            return two_point(genomes, parents, rng.random((pairs, 2)))
-        mask = self.random(pairs, rng).repeat(2, axis=0)[: len(parents)]
+        if self.operators:
+            return self.operators.cross(genomes, parents, rng)
+        mask = self.random((len(parents) + 1) // 2, rng).repeat(2, axis=0)[: len(parents)]
         return np.where(mask, genomes[parents[:, 1]], genomes[parents[:, 0]])
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
-        # A Poisson number of darts hits each bit, independently, at least once with probability
-        # `rate`. That takes about one draw per flip instead of one per bit.
-        darts_per_bit = -math.log1p(-min(rate, 1 - 1e-12))
-        _flip_those_hit(genomes, rng.random(rng.poisson(darts_per_bit * genomes.size)))
+        BitOperators(self.length).mutate(genomes, rate, rng)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         return _agreement(these, those)

@@ -4,7 +4,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cdist
 
-from cigar_core.compiled import kernel
+from cigar_core.compiled import copy_genes, kernel
 from cigar_core.errors import SettingsError
 from cigar_core.problem import Floats, Genomes, Ints
 
@@ -37,12 +37,8 @@ def two_point(genomes: Genomes, parents: Ints, draws: Floats) -> Genomes:
     for child in range(len(parents)):
         one = int(draws[child >> 1, 0] * (length + 1))
         other = int(draws[child >> 1, 1] * (length + 1))
-        start, end = np.int16(min(one, other)), np.int16(max(one, other))
-        mother, father = parents[child, 0], parents[child, 1]
-        for gene in range(length):
-            outside, inside = genomes[mother, gene], genomes[father, gene]
-            within = (np.int16(gene) >= start) & (np.int16(gene) < end)
-            children[child, gene] = inside if within else outside
+        copy_genes(children, child, genomes, parents[child, 0], 0, length)
+        copy_genes(children, child, genomes, parents[child, 1], min(one, other), max(one, other))
     return children
 
 

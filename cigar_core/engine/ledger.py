@@ -1,93 +1,100 @@
 """The fitness and family of every individual that a search has scored."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from cigar_core.compiled import kernel
+from cigar_core.engine.population import Population
 from cigar_core.engine.run import CASE, INJECTION, TRACE, Run
-from cigar_core.problem import Floats, Genome, Genomes, Ints, Table
+from cigar_core.problem import Floats, Genomes, Ints, Table
 
 MOTHER, FATHER, BORN, LAST_ALIVE = range(4)
+SCORED, GENERATION, CASES = range(3)
 NOBODY = -1
 
 
-class Ledger:
-    """Rows are individuals' ids; only the first `count` are filled."""
+class Ledger(NamedTuple):
+    """Plain arrays, so that the compiled loop writes in the same ledger as Python does."""
 
-    def __init__(self, capacity: int, maximise: bool) -> None:
-        self.sign = 1.0 if maximise else -1.0
-        self.count = 0
-        self.fitness = np.empty(capacity)
-        self.lineage = np.empty((capacity, 4), np.int32)
-        self.best_id = NOBODY
-        self._case_ids: list[int] = []
-        self._case_genomes: list[Genome] = []
-        self._newcomer_ids: list[int] = []
-        self._newcomer_cases: list[int] = []
+    sign: float
+    fitness: Floats
+    """By id; the first `scored` are filled. Its length is the budget."""
+    lineage: NDArray[np.int32]
+    counters: Ints
+    case_ids: Ints
+    """Each new best, in order."""
+    case_genomes: Genomes
 
-    def enter(
-        self, genomes: Genomes, values: Floats, parents: Ints, alive: Ints, generation: int
-    ) -> tuple[Floats, Ints]:
-        """Fitness and ids for new individuals. `parents` indexes `alive`, or is empty."""
-        first = self.count
-        ids, best_id = _enter(
-            self.fitness, self.lineage, first, self.best_id, values, self.sign,
-            parents, alive, generation,
+    @property
+    def scored(self) -> int:
+        return int(self.counters.item(SCORED))
+
+    count = scored
+
+    @property
+    def best_id(self) -> int:
+        cases = self.counters[CASES]
+        return int(self.case_ids[cases - 1]) if cases else NOBODY
+
+    def enter(self, genomes: Genomes, values: Floats, parents: Ints, alive: Ints) -> Population:
+        """Record new individuals. `parents` indexes `alive` and starts a generation, or is empty."""
+        fitness, ids = _enter(
+            self.sign, self.fitness, self.lineage, self.counters, self.case_ids, self.case_genomes,
+            genomes, values, parents, alive,
         )  # fmt: skip
-        self.count += len(values)
-        if best_id != self.best_id:
-            self.best_id = best_id
-            self._case_ids.append(best_id)
-            self._case_genomes.append(genomes[best_id - first].copy())
-        return self.fitness[first : self.count], ids
+        return Population(genomes, fitness, ids)
 
-    def note_newcomers(self, ids: Ints, cases: Ints) -> None:
-        self._newcomer_ids += ids.tolist()
-        self._newcomer_cases += cases.tolist()
+    def with_room(self, batches: int) -> "Ledger":
+        """This ledger, or one with longer case tables, since each batch may bring a new best."""
+        needed = self.counters.item(CASES) + batches
+        if needed <= len(self.case_ids):
+            return self
+        genomes = np.resize(self.case_genomes, (2 * needed, self.case_genomes.shape[1]))
+        return self._replace(case_ids=np.resize(self.case_ids, 2 * needed), case_genomes=genomes)
 
-    def close(self, survivors: Ints, generation: int) -> Run:
-        self.lineage[survivors, LAST_ALIVE] = generation
-        fitness, lineage = self.fitness[: self.count], self.lineage[: self.count]
-        improvements, unusable = _improvements(fitness)
-        injections = self._table(INJECTION, newcomers := np.array(self._newcomer_ids, np.int64))
-        if len(newcomers):
-            injections["case"] = self._newcomer_cases
-            injections["survived"] = lineage[newcomers, LAST_ALIVE] + 1 - injections["generation"]
-            injections["share"] = ancestry(lineage, self.best_id)[newcomers]
-        return Run(
-            evaluations=self.count,
-            unusable=unusable,
-            trace=self._table(TRACE, improvements),
-            cases=self._table(CASE, np.array(self._case_ids)),
-            genomes=np.array(self._case_genomes),
-            injections=injections,
-        )
+    def close(self, survivors: Ints, newcomers: Ints, their_cases: Ints) -> Run:
+        scored, generation, cases = self.counters.tolist()
+        unusable, *tables = _tables(
+            self.sign, self.fitness[:scored], self.lineage[:scored], generation,
+            self.case_ids[:cases], survivors, newcomers, their_cases,
+        )  # fmt: skip
+        trace, found, injections = map(np.ndarray.view, tables, (TRACE, CASE, INJECTION))
+        return Run(scored, unusable, trace, found, self.case_genomes[:cases].copy(), injections)
 
-    def _table(self, dtype: np.dtype[np.void], ids: Ints) -> Table:
-        table = np.empty(len(ids), dtype)
-        table["evaluations"] = ids + 1
-        table["value"] = self.fitness[ids] * self.sign
-        if dtype is not TRACE:
-            table["generation"] = self.lineage[ids, BORN]
-        return table
+
+def open_ledger(budget: int, maximise: bool, like: Genomes) -> Ledger:
+    return Ledger(
+        1.0 if maximise else -1.0,
+        np.empty(budget),
+        np.empty((budget, 4), np.int32),
+        np.zeros(3, np.int64),
+        np.empty(64, np.int64),
+        np.empty((64, like.shape[1]), like.dtype),
+    )
 
 
 @kernel
 def _enter(
+    sign: float,
     fitness: Floats,
     lineage: NDArray[np.int32],
-    first: int,
-    best_id: int,
+    counters: Ints,
+    case_ids: Ints,
+    case_genomes: Genomes,
+    genomes: Genomes,
     values: Floats,
-    sign: float,
     parents: Ints,
     alive: Ints,
-    generation: int,
-) -> tuple[Ints, int]:
+) -> tuple[Floats, Ints]:
     bred = len(parents) > 0
     if bred:
         for member in alive:
-            lineage[member, LAST_ALIVE] = generation - 1
+            lineage[member, LAST_ALIVE] = counters[GENERATION]
+        counters[GENERATION] += 1
+    first, generation, cases = counters[SCORED], counters[GENERATION], counters[CASES]
+    best = case_ids[cases - 1] if cases else first
     ids = np.empty(len(values), np.int64)
     for row in range(len(values)):
         new = ids[row] = first + row
@@ -96,21 +103,53 @@ def _enter(
         lineage[new, FATHER] = alive[parents[row, 1]] if bred else NOBODY
         lineage[new, BORN] = generation
         lineage[new, LAST_ALIVE] = generation - 1
-        if best_id == NOBODY or fitness[new] > fitness[best_id]:
-            best_id = new
-    return ids, best_id
+        if fitness[new] > fitness[best]:
+            best = new
+    counters[SCORED] += len(values)
+    if first <= best < counters[SCORED]:
+        case_ids[cases] = best
+        for gene in range(genomes.shape[1]):
+            case_genomes[cases, gene] = genomes[best - first, gene]
+        counters[CASES] += 1
+    return fitness[first : first + len(values)], ids
 
 
 @kernel
-def _improvements(fitness: Floats) -> tuple[Ints, int]:
-    ids = [0]
-    best, unusable = fitness[0], 0
+def _tables(
+    sign: float,
+    fitness: Floats,
+    lineage: NDArray[np.int32],
+    generation: int,
+    case_ids: Ints,
+    survivors: Ints,
+    newcomers: Ints,
+    their_cases: Ints,
+) -> tuple[int, Table, Table, Table]:
+    """The count of unusable evaluations, then the tables of a `Run`.
+
+    They go back as bytes, since numba builds a new dtype for every structured array it returns.
+    """
+    for member in survivors:
+        lineage[member, LAST_ALIVE] = generation
+    trace, steps, unusable = np.empty(len(fitness), TRACE), 0, 0
     for new in range(len(fitness)):
         unusable += int(fitness[new] == -np.inf)
-        if fitness[new] > best:
-            best = fitness[new]
-            ids.append(new)
-    return np.array(ids), unusable
+        if new == 0 or fitness[new] > sign * trace[steps - 1].value:
+            trace[steps].evaluations, trace[steps].value = new + 1, sign * fitness[new]
+            steps += 1
+    cases = np.empty(len(case_ids), CASE)
+    for row, new in enumerate(case_ids):
+        cases[row].evaluations, cases[row].value = new + 1, sign * fitness[new]
+        cases[row].generation = lineage[new, BORN]
+    injections = np.empty(len(newcomers), INJECTION)
+    share = ancestry(lineage, case_ids[-1]) if len(newcomers) else fitness
+    for row, new in enumerate(newcomers):
+        entry = injections[row]
+        entry.case, entry.evaluations, entry.value = their_cases[row], new + 1, sign * fitness[new]
+        entry.generation, entry.share = lineage[new, BORN], share[new]
+        entry.survived = lineage[new, LAST_ALIVE] + 1 - lineage[new, BORN]
+    trace = trace[:steps].copy()
+    return unusable, trace.view(np.uint8), cases.view(np.uint8), injections.view(np.uint8)
 
 
 @kernel

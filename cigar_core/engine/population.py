@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core.compiled import kernel
+from cigar_core.compiled import copy_genes, either_way, kernel
 from cigar_core.problem import Floats, Genomes, Ints
 
 
@@ -21,20 +21,25 @@ class Population(NamedTuple):
         return Population(self.genomes[rows], self.fitness[rows], self.ids[rows])
 
 
-def best_of(these: Population, those: Population, size: int) -> Population:
-    """The best `size` of sorted `these` and unsorted `those`; the latter win ties."""
-    return Population._make(_merge(*these, *those, size))
+@either_way
+def best_of(these: Population, those: Population, size: int, leaving: int = 0) -> Population:
+    """The best `size` of sorted `these`, less the last `leaving`, and `those`, which win ties."""
+    genomes, fitness, ids = _merge(
+        these.genomes, these.fitness, these.ids, those.genomes, those.fitness, those.ids,
+        size, max(len(these.ids) - leaving, 0),
+    )  # fmt: skip
+    return Population(genomes, fitness, ids)
 
 
+@either_way
 def elitist(parents: Population, children: Population) -> Population:
     """The paper's CHC survival: parents and children compete for the same places."""
-    return best_of(parents, children, len(parents.ids))
+    return best_of(parents, children, len(parents.ids), 0)
 
 
 def generational(parents: Population, children: Population) -> Population:
     """Children replace their parents; the best parents fill a generation that was cut short."""
-    size = len(parents.ids)
-    return best_of(parents.take(slice(size - len(children.ids))), children, size)
+    return best_of(parents, children, len(parents.ids), leaving=len(children.ids))
 
 
 @kernel
@@ -89,8 +94,8 @@ def _merge(
     new_fitness: Floats,
     new_ids: Ints,
     size: int,
+    old: int,
 ) -> tuple[Genomes, Floats, Ints]:
-    old = len(old_ids)
     bar = old_fitness[size - 1] if old >= size else -np.inf
     contenders = _best_first(new_fitness, bar)
     size = min(size, old + len(contenders))
@@ -103,13 +108,11 @@ def _merge(
         ):
             row = contenders[entered]
             fitness[place], ids[place] = new_fitness[row], new_ids[row]
-            for gene in range(genomes.shape[1]):
-                genomes[place, gene] = new_genomes[row, gene]
+            copy_genes(genomes, place, new_genomes, row, 0, genomes.shape[1])
             entered += 1
         else:
             fitness[place], ids[place] = old_fitness[kept], old_ids[kept]
-            for gene in range(genomes.shape[1]):
-                genomes[place, gene] = old_genomes[kept, gene]
+            copy_genes(genomes, place, old_genomes, kept, 0, genomes.shape[1])
             kept += 1
     return genomes, fitness, ids
 

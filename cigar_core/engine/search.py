@@ -4,14 +4,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from cigar_core.engine.breeding import breed
 from cigar_core.engine.evaluation import checked_values
-from cigar_core.engine.ledger import Ledger
+from cigar_core.engine.fused import ElitistRules, FusedLoop, can_fuse
+from cigar_core.engine.ledger import GENERATION, Ledger, open_ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
-from cigar_core.problem import Genomes, Improve, Ints, Problem
+from cigar_core.problem import Floats, Genomes, Improve, Ints, Problem
 
 NO_PARENTS = np.empty((0, 2), np.int64)
 NO_IDS = np.empty(0, np.int64)
+FUSED_GENERATIONS = 32
+"""The most in one compiled stretch, which cannot be stopped."""
 
 
 @dataclass(frozen=True)
@@ -28,67 +32,94 @@ class Search:
     """A run in progress. All scoring goes through here, so none can escape the budget."""
 
     population: Population
+    ledger: Ledger
 
     def __init__(
         self, problem: Problem, rules: Rules, rng: Generator, *, keep_history: bool = False
     ) -> None:
         self.problem = problem
+        self.encoding = problem.encoding
         self.rules = rules
         self.rng = rng
         self.generation = 0
         self.remaining = rules.evaluations
-        self.ledger = Ledger(rules.evaluations, problem.maximise)
         self.keep_history = keep_history
         self.scored_genomes: list[Genomes] = []
         """With `keep_history`: batches whose rows, joined, are in the order of their ids."""
         self.generations: list[Ints] = []
         """With `keep_history`: the ids alive in each generation, after its injection."""
+        self._newcomers, self._their_cases = [NO_IDS], [NO_IDS]
+        plain = rules.survive is elitist and not rules.improve and not keep_history
+        self._fusable = plain and can_fuse(problem)
+        self._fused: FusedLoop | None = None
 
     def populate(self, founders: tuple[Genomes, Ints] | None) -> None:
         size = min(self.rules.population, self.remaining)
-        strangers = self.problem.encoding.random(size, self.rng)
+        if founders is not None and len(founders[0]) >= size:
+            strangers = founders[0]
+        else:
+            # A whole population is drawn even for fewer places, so that methods meet the same one.
+            strangers = self.encoding.random(size, self.rng)
+        self.ledger = open_ledger(self.rules.evaluations, self.problem.maximise, strangers)
         self.population = Population(strangers[:0], np.empty(0), NO_IDS)
         if founders is not None:
             genomes, cases = founders
             self._join(self.audition(genomes[:size], cases[:size]))
         if free := size - len(self.population.ids):
-            self._join(self._score(strangers[:free], NO_PARENTS))
+            self._join(self._score(strangers[:free]))
 
     def audition(self, genomes: Genomes, cases: Ints) -> Population:
         """Score newcomers, as many as the budget allows, without yet letting them in."""
-        newcomers = self._score(genomes[: self.remaining], NO_PARENTS)
-        self.ledger.note_newcomers(newcomers.ids, cases[: len(newcomers.ids)])
+        newcomers = self._score(genomes[: self.remaining].copy())
+        self._newcomers.append(newcomers.ids)
+        self._their_cases.append(cases[: len(newcomers.ids)])
         return newcomers
 
     def admit(self, newcomers: Population, staying: Ints | None = None) -> None:
         """Put newcomers in place of the worst members, or of all but the rows `staying`."""
-        room = max(self.rules.population - len(newcomers.ids), 0)
-        self.population = self.population.take(slice(room) if staying is None else staying)
-        self._join(newcomers)
+        if staying is not None:
+            self.population = self.population.take(staying)
+        self._join(newcomers, leaving=len(newcomers.ids) if staying is None else 0)
 
-    def score_children(self, genomes: Genomes, parents: Ints) -> Population:
+    def advance(self, generations: int) -> None:
+        """Breed at least one generation, if the budget allows, and at most `generations`."""
+        rules = self.rules
+        generations = min(generations, FUSED_GENERATIONS if self._fusable else 1)
+        ledger = self.ledger = self.ledger.with_room(generations)
+        if self._fusable:
+            if not (self._fused and self._fused.ledger is ledger):
+                plain = ElitistRules(
+                    rules.population, float(rules.crossover), float(rules.mutation)
+                )
+                self._fused = FusedLoop(plain, self.problem, ledger, self.rng)
+            self.population = self._fused.breed(self.population, generations)
+        else:
+            if self.keep_history and self.remaining:
+                self.generations.append(self.population.ids)
+            self.population = breed(
+                self.population, 1, rules, self.encoding, self, ledger, self.rng
+            )
+        self.generation = ledger.counters.item(GENERATION)
+        self.remaining = rules.evaluations - ledger.scored
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        """For the engine's own use: the ledger must be told of what this scores."""
+        if self.rules.improve:
+            self.rules.improve(genomes, self.rng)
         if self.keep_history:
-            self.generations.append(self.population.ids)
-        self.generation += 1
-        return self._score(genomes, parents)
+            self.scored_genomes.append(genomes)
+        return checked_values(self.problem, genomes)
 
     def finish(self) -> Run:
         if self.keep_history:
             self.generations.append(self.population.ids)
-        return self.ledger.close(self.population.ids, self.generation)
+        newcomers, cases = np.concatenate(self._newcomers), np.concatenate(self._their_cases)
+        return self.ledger.close(self.population.ids, newcomers, cases)
 
-    def _join(self, newcomers: Population) -> None:
-        self.population = best_of(self.population, newcomers, self.rules.population)
+    def _join(self, newcomers: Population, leaving: int = 0) -> None:
+        self.population = best_of(self.population, newcomers, self.rules.population, leaving)
 
-    def _score(self, genomes: Genomes, parents: Ints) -> Population:
-        if self.rules.improve:
-            genomes = genomes.copy()
-            self.rules.improve(genomes, self.rng)
-        values = checked_values(self.problem, genomes)
+    def _score(self, genomes: Genomes) -> Population:
+        self.ledger = self.ledger.with_room(1)
         self.remaining -= len(genomes)
-        if self.keep_history:
-            self.scored_genomes.append(genomes)
-        fitness, ids = self.ledger.enter(
-            genomes, values, parents, self.population.ids, self.generation
-        )
-        return Population(genomes, fitness, ids)
+        return self.ledger.enter(genomes, self.evaluate(genomes), NO_PARENTS, NO_IDS)

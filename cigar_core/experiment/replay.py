@@ -53,7 +53,7 @@ def replay(
 def frames(replayed: Replay) -> Arrays:
     """`values`, `origins` and `genomes`, by generation and member, best first."""
     search, ledger = replayed.search, replayed.search.ledger
-    origins = np.full(ledger.count, NATIVE, np.int8)
+    origins = np.full(ledger.scored, NATIVE, np.int8)
     origins[replayed.run.injections["evaluations"] - 1] = INJECTED
     start = 0
     for batch in search.scored_genomes:

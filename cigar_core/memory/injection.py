@@ -15,16 +15,16 @@ class Injecting(Method, ABC):
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
         """At most `size` genomes, with their case numbers."""
 
-    def is_due(self, search: Search) -> bool:
-        return search.generation % self.interval == 0
+    @abstractmethod
+    def is_due(self, search: Search) -> bool: ...
 
-    def inject(self, search: Search) -> None:
-        if not (self.is_due(search) and self.size):
-            return
-        genomes, cases = self.newcomers(search)
-        if len(cases):
-            scored = search.audition(genomes, cases)
-            search.admit(scored, self._staying(len(scored.ids)))
+    def inject(self, search: Search) -> int:
+        if self.is_due(search) and self.size:
+            genomes, cases = self.newcomers(search)
+            if len(cases):
+                scored = search.audition(genomes, cases)
+                search.admit(scored, self._staying(len(scored.ids)))
+        return 1
 
     def _staying(self, leaving: int) -> Ints | None:
         if self.settings.replace == "worst":
@@ -33,14 +33,23 @@ class Injecting(Method, ABC):
         return np.append(0, np.sort(others))
 
 
-class Cigar(Injecting):
+class Periodic(Injecting, ABC):
+    def is_due(self, search: Search) -> bool:
+        return search.generation % self.interval == 0
+
+    def inject(self, search: Search) -> int:
+        super().inject(search)
+        return self.interval - search.generation % self.interval
+
+
+class Cigar(Periodic):
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
         genomes = self.case_base.genomes
         cases = self._retrieve(genomes, search)
         return genomes.take(cases, axis=0), cases
 
     def _retrieve(self, genomes: Genomes, search: Search) -> Ints:
-        strategy, encoding = self.settings.strategy, search.problem.encoding
+        strategy, encoding = self.settings.strategy, search.encoding
         return retrieve(strategy, genomes, self.size, search.population, encoding, self.rng)
 
 
@@ -52,13 +61,13 @@ class FinalOnly(Cigar):
         return genomes[rows], finals[rows]
 
 
-class RandomCases(Injecting):
+class RandomCases(Periodic):
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
         stored = len(self.case_base)
         cases = self.rng.choice(stored, min(self.size, stored), replace=False)
         return self.case_base.genomes[cases], cases
 
 
-class Immigrants(Injecting):
+class Immigrants(Periodic):
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
-        return search.problem.encoding.random(self.size, self.rng), np.full(self.size, NO_CASE)
+        return search.encoding.random(self.size, self.rng), np.full(self.size, NO_CASE)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.compiled import kernel
+from cigar_core.compiled import copy_genes, kernel
 from cigar_core.engine import Population
 from cigar_core.problem import Encoding, Floats, Genomes, Ints
 
@@ -70,8 +70,7 @@ def _draw(cases: Genomes, draws: Floats) -> tuple[Ints, Genomes]:
     genomes = np.empty((len(drawn), cases.shape[1]), cases.dtype)
     for index in range(len(drawn)):
         row = drawn[index] = int(draws[0, index] * len(cases))
-        for gene in range(cases.shape[1]):
-            genomes[index, gene] = cases[row, gene]
+        copy_genes(genomes, index, cases, row, 0, cases.shape[1])
     return drawn, genomes
 
 

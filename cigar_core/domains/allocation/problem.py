@@ -26,6 +26,21 @@ class Terms(NamedTuple):
     """Y."""
 
 
+class Scorer(NamedTuple):
+    """The fitness function, in a form that the compiled loop can call too."""
+
+    weights: Floats
+    numbers: Floats
+    targets: Ints
+    priority: Floats
+    synergy: Floats
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return _objective(
+            genomes, self.weights, self.numbers, self.targets, self.priority, self.synergy
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Assignment:
     priority: Floats
@@ -61,10 +76,10 @@ class Assignment:
         return self.risk.ravel()
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return _objective(genomes, self.weights, *self._tables)
+        return self.scorer.evaluate(genomes)
 
     def terms(self, genome: Genome) -> Terms:
-        alone = (_objective(genome[None], weights, *self._tables)[0] for weights in np.eye(3))
+        alone = (self.scorer._replace(weights=one).evaluate(genome[None])[0] for one in np.eye(3))
         effectiveness, synergy, minus_risk = map(float, alone)
         return Terms(effectiveness, synergy, abs(minus_risk))
 
@@ -74,10 +89,10 @@ class Assignment:
         return np.asarray(ids % self.size, np.int64)
 
     @cached_property
-    def _tables(self) -> tuple[Floats, Ints, Floats, Floats]:
+    def scorer(self) -> Scorer:
         success = self.proficiency[:, :, None] * self.effectiveness
         choices = _choices(success, self.priority, self.value[:, None] * self.risk, self.id_bits)
-        return (*choices, self.priority, self.synergy)
+        return Scorer(self.weights, *choices, self.priority, self.synergy)
 
 
 @kernel
@@ -106,6 +121,26 @@ def _choices(success: Floats, priority: Floats, cost: Floats, id_bits: int) -> t
 
 
 @kernel
+def _dispatch(genomes: Genomes, numbers: Floats, targets: Ints) -> tuple[Floats, Ints, Floats]:
+    """By objective and individual, the chance of failure and the assets there; and each one's Y."""
+    size, count = len(numbers), len(genomes)
+    pair_bits = genomes.shape[1] // size
+    failure, assets = np.ones((size, count)), np.zeros((size, count), np.int64)
+    risk = np.zeros(count)
+    for platform in range(size):
+        for individual in range(count):
+            code = np.uint64(0)
+            for bit in range(pair_bits):
+                code = code + code + genomes[individual, np.uint64(platform * pair_bits + bit)]
+            risk[individual] += numbers[platform, code, 2]
+            for slot in range(2):
+                target = np.uint64(targets[platform, code, slot])
+                failure[target, individual] *= numbers[platform, code, slot]
+                assets[target, individual] += targets[platform, code, 2 + slot]
+    return failure, assets, risk
+
+
+@kernel
 def _objective(
     genomes: Genomes,
     weights: Floats,
@@ -114,32 +149,17 @@ def _objective(
     priority: Floats,
     synergy: Floats,
 ) -> Floats:
-    size = len(priority)
-    pair_bits = genomes.shape[1] // size
-    objective = np.empty(len(genomes))
-    failure, assets = np.ones(size), np.zeros(size, np.int64)
-    for individual in range(len(genomes)):
-        effectiveness = together = risk = 0.0
-        for platform in range(size):
-            code = np.uint64(0)
-            for bit in range(pair_bits):
-                code = code + code + genomes[individual, np.uint64(platform * pair_bits + bit)]
-            risk += numbers[platform, code, 2]
-            for slot in range(2):
-                target = np.uint64(targets[platform, code, slot])
-                failure[target] *= numbers[platform, code, slot]
-                assets[target] += targets[platform, code, 2 + slot]
-        for goal in range(size):
-            effectiveness += priority[goal] * (1 - failure[goal])
-            here = 0.0
+    failure, assets, risk = _dispatch(genomes, numbers, targets)
+    effectiveness, together = np.zeros(len(risk)), np.zeros(len(risk))
+    for goal in range(len(priority)):
+        for individual in range(len(risk)):
+            effectiveness[individual] += priority[goal] * (1 - failure[goal, individual])
+            present, here = assets[goal, individual], 0.0
             for kind in range(KINDS):
                 partners = -synergy[goal, kind, kind]  # an asset is no partner of itself
                 for other in range(KINDS):
-                    partners += synergy[goal, kind, other] * ((assets[goal] >> (8 * other)) & 255)
-                here += partners * ((assets[goal] >> (8 * kind)) & 255)
-            together += here
-            failure[goal], assets[goal] = 1.0, 0
-        objective[individual] = (
-            weights[0] * effectiveness + weights[1] * together - weights[2] * risk
-        )
+                    partners += synergy[goal, kind, other] * ((present >> (8 * other)) & 255)
+                here += partners * ((present >> (8 * kind)) & 255)
+            together[individual] += here
+    objective: Floats = weights[0] * effectiveness + weights[1] * together - weights[2] * risk
     return objective

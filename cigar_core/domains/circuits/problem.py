@@ -7,7 +7,7 @@ gate's first input comes from its own row of the column before, its second from 
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,18 @@ Words: TypeAlias = NDArray[np.uint64]
 # Bit 2a + b of a gate's truth table is its output for first input a and second input b.
 XOR, AND, OR, NOT, WIRE = 0b0110, 0b1000, 0b1110, 0b0011, 0b1100
 GATE_SETS = {"all": tuple(range(16)), "simple": (XOR, AND, OR, NOT, WIRE, XOR, AND, OR)}
+
+
+class Scorer(NamedTuple):
+    """The fitness function, in a form that the compiled loop can call too."""
+
+    target: Words
+    inputs: Words
+    gates: Words
+    cone: Words
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return _correct_rows(genomes, self.target, self.inputs, self.gates, self.cone)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +61,11 @@ class Circuit:
         return self.table.astype(np.float64)
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return _correct_rows(genomes, self.columns, *self._packed)
+        return self.scorer.evaluate(genomes)
 
     @cached_property
-    def _packed(self) -> tuple[Words, Words, Words]:
-        return (_pack(self.table), *_tables(self.inputs, self.gate_set))
+    def scorer(self) -> Scorer:
+        return Scorer(_pack(self.table), *_tables(self.inputs, self.columns, self.gate_set))
 
     def decode(self, genome: Genomes) -> tuple[Ints, Ints]:
         """Each gate's truth table, and the row of its second input; both rows by columns."""
@@ -75,50 +87,63 @@ def _pack(column: NDArray[np.uint8]) -> Words:
 
 
 @cache
-def _tables(inputs: int, gate_set: str) -> tuple[Words, Words]:
-    """The inputs as words, and each gate as masks of 1, a, b and ab, to be XORed together."""
-    signals = np.array([_pack(column) for column in input_table(inputs).T])
+def _tables(inputs: int, columns: int, gate_set: str) -> tuple[Words, Words, Words]:
+    """The inputs as words; each gate as masks of 1, a, b and ab, to be XORed together; the cone."""
+    words = np.array([_pack(column) for column in input_table(inputs).T])
     truths = (np.array(GATE_SETS[gate_set])[:, None] >> np.arange(4)) & 1
     terms = truths @ np.array([[1, 1, 1, 1], [0, 0, 1, 1], [0, 1, 0, 1], [0, 0, 0, 1]]) % 2
-    return signals, (-terms).view(np.uint64)
+    return words, (-terms).view(np.uint64), _cone(inputs, columns, len(truths).bit_length())
+
+
+def _cone(rows: int, columns: int, gate_bits: int) -> Words:
+    """The gates near enough to row 0 to reach the output, in order. Each has its first bit, and the
+    signals that it may read and that it writes, where column c's inputs start at c × rows."""
+    gates = [
+        [
+            (row * columns + column) * gate_bits,
+            *(column * rows + (row + step) % rows for step in (0, -1, 1)),
+            (column + 1) * rows + row,
+        ]
+        for column in range(columns)
+        for row in range(rows)
+        if min(row, rows - row) < columns - column
+    ]
+    return np.array(gates, np.uint64)
 
 
 @kernel
 def _correct_rows(
-    genomes: Genomes, columns: int, target: Words, signals: Words, gates: Words
+    genomes: Genomes, target: Words, inputs: Words, gates: Words, cone: Words
 ) -> Floats:
-    rows = len(signals)
-    code_bits = 4 if len(gates) == 16 else 3
-    repetitions = 64 * len(target) / 2**rows
-    correct = np.zeros(len(genomes))
-    # Rows are shifted down by one, between copies of the last and first, so that nothing wraps.
-    grid = np.empty((columns + 1, rows + 2), np.uint64)
+    """A word holds 64 rows of the truth table, and all individuals pass each gate in lock step."""
+    count = len(genomes)
+    code_bits = np.uint64(4 if len(gates) == 16 else 3)
+    rows_per_bit = 2 ** len(inputs) / (64 * len(target))
+    correct = np.zeros(count)
+    signals = np.empty((int(cone[-1, 4]) + 1, count), np.uint64)
     for word in range(len(target)):
-        for row in range(rows + 2):
-            grid[0, row] = signals[(row - 1) % rows, word]
-        for individual in range(len(genomes)):
-            for column in range(columns):
-                reach = columns - 1 - column
-                for row in range(rows):
-                    if reach < row < rows - reach:
-                        continue  # too far from row 0 to reach the output
-                    at = np.uint64((row * columns + column) * (code_bits + 1))
-                    code = np.uint64(0)
-                    for bit in range(4):
-                        code = code + code + genomes[individual, at + np.uint64(bit)]
-                    code >>= np.uint64(4 - code_bits)
-                    wiring = genomes[individual, at + np.uint64(code_bits)]
-                    a = grid[column, np.uint64(row + 1)]
-                    b = grid[column, np.uint64(row + 2 * wiring)]
-                    grid[np.uint64(column + 1), np.uint64(row + 1)] = (
-                        gates[code, 0]
-                        ^ (a & gates[code, 1])
-                        ^ (b & gates[code, 2])
-                        ^ (a & b & gates[code, 3])
-                    )
-                grid[column + 1, 0] = grid[column + 1, rows]
-                grid[column + 1, rows + 1] = grid[column + 1, 1]
-            correct[individual] += _ones(~(grid[columns, 1] ^ target[word])) / repetitions
+        for row in range(len(inputs)):
+            for individual in range(count):
+                signals[row, individual] = inputs[row, word]
+        for gate in range(len(cone)):
+            at, own, above = cone[gate, 0], cone[gate, 1], cone[gate, 2]
+            below, output = cone[gate, 3], cone[gate, 4]
+            for individual in range(count):
+                code = np.uint64(0)
+                for bit in range(4):
+                    code = code + code + genomes[individual, at + np.uint64(bit)]
+                code >>= np.uint64(4) - code_bits
+                a = signals[own, individual]
+                b = signals[
+                    above + (below - above) * genomes[individual, at + code_bits], individual
+                ]
+                signals[output, individual] = (
+                    gates[code, 0]
+                    ^ (a & gates[code, 1])
+                    ^ (b & (gates[code, 2] ^ (a & gates[code, 3])))
+                )
+        for individual in range(count):
+            correct[individual] += _ones(~(signals[-1, individual] ^ target[word])) * rows_per_bit
     return correct
 
 

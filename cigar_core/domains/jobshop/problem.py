@@ -5,14 +5,18 @@ soon as the job and its machine are both free.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cigar_core.compiled import kernel
 from cigar_core.encodings import Sequence
 from cigar_core.problem import Floats, Genome, Genomes, Ints
 
 LONGEST_TASK = 99
+Words: TypeAlias = NDArray[np.uint32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,43 +38,52 @@ class Workshop:
         return np.append(np.take_along_axis(self.durations, steps, axis=1), places)
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return _schedule(genomes, self.machines, self.durations)[0]
+        return _schedule(genomes, *self._tables)[0]
 
     def starts(self, genome: Genome) -> Ints:
         """When each task starts, by job and step."""
-        ends = _schedule(genome[None], self.machines, self.durations)[1]
+        ends = _schedule(genome[None], *self._tables)[1]
         return ends.reshape(self.durations.shape) - self.durations
+
+    @cached_property
+    def _tables(self) -> tuple[Words, NDArray[np.uint8]]:
+        """Each task's job, machine (numbered on from the jobs), duration and whether it is its
+        job's last; and each gene modulo each number of unfinished jobs."""
+        jobs, steps = self.machines.shape
+        job, step = np.indices((jobs, steps))
+        tasks = np.dstack([job, jobs + self.machines, self.durations, step == steps - 1])
+        remainders = np.arange(jobs) % np.maximum(np.arange(jobs + 1), 1)[:, None]
+        return tasks.astype(np.uint32).ravel(), remainders.astype(np.uint8)
 
 
 @kernel
-def _schedule(genomes: Genomes, machines: Ints, durations: Ints) -> tuple[Floats, Ints]:
-    """Every makespan, and the end of each task in the last schedule."""
-    jobs, steps = machines.shape
-    machine_of, duration_of = machines.ravel(), durations.ravel()
-    remainder = np.zeros((jobs + 1, jobs), np.uint8)
-    for unfinished in range(1, jobs + 1):
-        for gene in range(jobs):
-            remainder[unfinished, gene] = gene % unfinished
-    makespans, ends = np.empty(len(genomes)), np.empty(machines.size, np.int64)
-    # These three hold the unfinished jobs, in order.
-    next_task, last_task = np.empty(jobs, np.uint64), np.empty(jobs, np.uint64)
-    job_free, machine_free = np.empty(jobs, np.int64), np.empty(steps, np.int64)
+def _schedule(genomes: Genomes, tasks: Words, remainders: NDArray[np.uint8]) -> tuple[Floats, Ints]:
+    """Every makespan, and the end of each task in the last schedule.
+
+    Indices are unsigned, which spares numba a test for negative ones at every access.
+    """
+    jobs, length = remainders.shape[1], genomes.shape[1]
+    steps = length // jobs
+    makespans, ends = np.empty(len(genomes)), np.empty(length, np.int64)
+    free_at = np.empty(jobs + steps, np.int64)
+    waiting = np.empty(jobs, np.uint64)  # where in `tasks` each unfinished job has got to
     for individual in range(len(genomes)):
-        for job in range(jobs):
-            next_task[job], last_task[job], job_free[job] = job * steps, (job + 1) * steps - 1, 0
-        machine_free[:] = 0
-        unfinished = jobs
-        for position in range(genomes.shape[1]):
-            slot = remainder[np.uint64(unfinished), np.uint16(genomes[individual, position])]
-            task = next_task[slot]
-            machine = np.uint64(machine_of[task])
-            end = max(job_free[slot], machine_free[machine]) + duration_of[task]
-            job_free[slot] = machine_free[machine] = ends[task] = end
-            next_task[slot] = task + np.uint64(1)
-            if task == last_task[slot]:
-                unfinished -= 1
-                for later in range(slot, unfinished):
-                    next_task[later], last_task[later] = next_task[later + 1], last_task[later + 1]
-                    job_free[later] = job_free[later + 1]
-        makespans[individual] = machine_free.max()
+        free_at[:] = 0
+        for index in range(jobs):
+            waiting[index] = 4 * index * steps
+        position = np.uint64(0)
+        for unfinished in range(jobs, 0, -1):
+            while True:
+                slot = remainders[np.uint64(unfinished), np.uint16(genomes[individual, position])]
+                at = waiting[slot]
+                job, machine = tasks[at], tasks[at + np.uint64(1)]
+                end = max(free_at[job], free_at[machine]) + tasks[at + np.uint64(2)]
+                free_at[job] = free_at[machine] = ends[at >> np.uint64(2)] = end
+                waiting[slot] = at + np.uint64(4)
+                position += np.uint64(1)
+                if tasks[at + np.uint64(3)]:
+                    break
+            for later in range(unfinished - 1):
+                waiting[later] = waiting[later + 1] if later >= slot else waiting[later]
+        makespans[individual] = free_at.max()
     return makespans, ends

@@ -7,9 +7,8 @@ legs may split the tour; the loops are then joined by the cheapest exchange of t
 
 import numpy as np
 
-from cigar_core.compiled import kernel
+from cigar_core.compiled import inner_kernel, kernel
 from cigar_core.problem import Floats, Genomes, Ints
-from cigar_core.solve.tour.compiled import inner_kernel
 
 BEFORE, AFTER = 0, 1
 NONE = -1

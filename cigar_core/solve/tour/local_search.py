@@ -7,10 +7,9 @@ made, because it reverses neither. `inbound[b, a]` is the distance from a to b.
 
 import numpy as np
 
-from cigar_core.compiled import kernel
+from cigar_core.compiled import inner_kernel, kernel
 from cigar_core.problem import Floats, Genome, Ints
 from cigar_core.solve.planner import Halt
-from cigar_core.solve.tour.compiled import inner_kernel
 
 ORDER, PLACE, QUEUE, QUEUED, CHAINED = range(5)
 """Rows of `state`: the tour, its inverse, the stops to look at, and two flags for each stop."""
