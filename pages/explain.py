@@ -14,9 +14,11 @@ if not {"id", "preset"} & st.query_params.keys():
 
 source, explanation = choice.linked_explanation()
 if explanation:
+    optimum = explanation.subject.optimum
     st.markdown(
         f"The search tried **{explanation.history.total('evaluations'):,.0f}** solutions. The best "
         f"of them, *the answer*, scores **{figure(explanation.best)}**."
+        + ("" if optimum is None else f" The best possible is {figure(optimum)}.")
     )
     for caveat in caveats(explanation):
         notice(caveat, "plain" if explanation.faithful else "bad")

@@ -80,7 +80,7 @@ def _building_blocks(history: History, probes: Probes) -> Iterator[Finding]:
     if not (blocks := probes.blocks):
         return
     named = "; ".join(
-        f"{gene_list(genes)} ({when_fixed(block_fixed_at(history, genes))})"
+        f"{gene_list(genes)} ({_block_timing(history, genes)})"
         for genes in blocks[:MOST_BLOCKS_NAMED]
     )
     more = "; and more" if len(blocks) > MOST_BLOCKS_NAMED else ""
@@ -91,6 +91,13 @@ def _building_blocks(history: History, probes: Probes) -> Iterator[Finding]:
         f"flips add up to. Found: {named}{more}.",
         tuple(np.flatnonzero(probes.block != NO_BLOCK).tolist()),
     )
+
+
+def _block_timing(history: History, genes: Ints) -> str:
+    fixed_at = history.fixed_at[genes]
+    if 0 < (fixed := (fixed_at != NEVER).sum()) < len(genes):
+        return f"{fixed} of the {len(genes)} fixed, by generation {fixed_at.max()}"
+    return when_fixed(block_fixed_at(history, genes))
 
 
 def _unimportant(history: History, probes: Probes) -> Iterator[Finding]:

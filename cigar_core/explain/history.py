@@ -14,7 +14,7 @@ from cigar_core.problem import Encoding, Floats, Genome, Genomes, Ints, Table
 
 MAX_BIT_STRINGS, MAX_OTHERS, MAX_TREE_GENES = 12_000, 3_000, 3_000_000
 """Beyond these, the tree is grown from a sample."""
-MAX_EVALUATIONS, MAX_HISTORY_BYTES = 5_000_000, 400_000_000
+MAX_EVALUATIONS, MAX_HISTORY_BYTES = 2_000_000, 300_000_000
 MAX_MOMENTS = MAX_FOREBEARS = 300
 MAX_FATES = 5_000
 FIXED_FROM, FIXED_ABOVE = 0.9, 0.7

@@ -30,6 +30,7 @@ class SchemaSearch:
     best: float
     genome: Genomes
     """The best that was found inside."""
+    free_best: float
 
     @property
     def orders_of_magnitude(self) -> float:
@@ -43,17 +44,14 @@ class SchemaSearch:
 
     def __str__(self) -> str:
         length, fixed = len(self.schema), schemas.order(self.schema)
-        found = (
-            f"Inside it, the best of {counted(len(self.inside), 'fresh run')} scored "
-            f"{figure(self.best)}, and their mean was {figure(self.inside.mean())}."
-        )
+        found = f"Inside it, {_scores(self.inside, self.best)}."
         if self.exhaustive:
             found = f"All were tried, and the best scores {figure(self.best)}."
         return (
             f"The schema fixes {fixed} of the {length} genes, which shrinks the possible solutions "
             f"from {_power_of_two(length)} to {_power_of_two(length - fixed)}. {found} Without the "
-            f"schema, the mean of {counted(len(self.free), 'fresh run')} was "
-            f"{figure(self.free.mean())}. The run that suggested the schema is not counted."
+            f"schema, {_scores(self.free, self.free_best)}. The effort of finding the schema is "
+            "not counted."
         )
 
 
@@ -92,13 +90,15 @@ def search_inside(
         narrow = replace(encoding, length=free_bits)
         values, found = fresh_runs(_Confined(problem, schema, narrow, problem.maximise))
     winner = int(np.nan_to_num(subject.sign * values, nan=-np.inf).argmax())
+    free = fresh_runs(problem)[0]
     return SchemaSearch(
         schema,
         exhaustive,
         values[[winner]] if exhaustive else values,
-        fresh_runs(problem)[0],
+        free,
         float(values[winner]),
         schemas.fill(schema, found[[winner]])[0],
+        float(free.max() if problem.maximise else free.min()),
     )
 
 
@@ -107,3 +107,8 @@ def _power_of_two(exponent: int) -> str:
         return f"{2**exponent:,}"
     digits = str(round(exponent * np.log10(2)))
     return "about 10" + digits.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _scores(values: Floats, best: float) -> str:
+    runs = counted(len(values), "fresh run")
+    return f"{runs} scored {figure(values.mean())} on average and {figure(best)} at best"

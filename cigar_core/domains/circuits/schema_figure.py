@@ -18,7 +18,7 @@ FIXED = Style("Type is fixed", theme.ACCENT)
 OPEN = Style("Several types possible", theme.PALETTE[1], 0.95)
 IDLE = Style("Cannot matter", theme.NEUTRAL, 0.45)
 MAYBE = Style("", theme.PALETTE[1], 0.8, "dot")
-MOST_NAMES = 3
+MOST_NAMES = 5
 
 
 def draw_schema(circuit: Circuit, schema: str, genome: Genome, notes: Sequence[str]) -> Drawing:
@@ -83,9 +83,10 @@ def _name(kind: int, circuit: Circuit) -> str:
 def _label(names: list[str]) -> str:
     if len(names) == 1:
         return gate_label(names[0])
-    if len(names) > MOST_NAMES or max(map(len, names)) > 6:
+    if len(names) > MOST_NAMES or max(map(len, names)) > 4:
         return f"{len(names)}\ntypes"
-    return "\n".join(map(gate_label, names))
+    labels = [gate_label(name) for name in names]
+    return "\n".join(" / ".join(labels[start : start + 2]) for start in range(0, len(labels), 2))
 
 
 def _wires(types: list[int], wiring: str, row: int, rows: int) -> list[tuple[int, Style]]:
