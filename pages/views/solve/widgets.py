@@ -7,7 +7,6 @@ import streamlit as st
 from cigar_core.solve.solving import DEFAULT_SECONDS
 from cigar_core.store import Record, open_store
 from pages.common.session import upload_limit, workspace
-from pages.common.text import notice
 
 PAGE = "pages/solve.py"
 TIME_LIMITS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
@@ -28,11 +27,7 @@ def pick_file(label: str, key: str, help: str | None = None) -> Upload | None:
     file = st.file_uploader(label, key=key, help=help, max_upload_size=most, disabled=closed)
     if closed:
         st.caption("This server is read-only, so it takes no files.")
-    elif file and file.size > most * 2**20:  # the widget's limit holds only in the browser
-        notice(f"The file is larger than the limit of {most} MB.", "bad")
-    elif file:
-        return Upload(file.file_id, file.name, file.getvalue())
-    return None
+    return Upload(file.file_id, file.name, file.getvalue()) if file else None
 
 
 def pick_seconds() -> float:
