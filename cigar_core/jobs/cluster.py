@@ -1,5 +1,6 @@
 """Sending brief tasks to a Dask cluster. Only the operator ever names the scheduler."""
 
+import logging
 import time
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import suppress
@@ -60,8 +61,9 @@ class Cluster:
         if self._pending and now - self._counted > 1:
             self._count_threads()
             if now - self._last_staffed > PATIENCE_SECONDS:
+                error = self._no_workers() if self._client.status == "running" else self._lost()
                 for result in list(self._pending):
-                    self._settle(result, error=self._no_workers())
+                    self._settle(result, error=error)
         return max(self._threads, 1)
 
     def connect(self) -> None:
@@ -69,6 +71,8 @@ class Cluster:
             raise CigarError("A scheduler needs Dask: install CIGAR with its `cluster` extra.")
         from distributed import Client
 
+        # It would print a traceback for each attempt to reconnect; the job's record says why.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         if not (self._client and self._client.status == "running"):
             try:
                 self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -1,13 +1,11 @@
 """An experiment as slices of its units, so that it shows progress and takes turns with others."""
 
 from collections import deque
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from cigar_core.domains import load_domain
 from cigar_core.errors import CigarError
-from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.result import UnitKey, unit_keys
 from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.walk import Walk
@@ -18,30 +16,11 @@ from cigar_core.jobs.experiments import (
     summarise,
 )
 from cigar_core.jobs.job import Job, Progress, Task
-from cigar_core.store import Record, Workspace, pack, unpack
+from cigar_core.jobs.slices import SLICE_SECONDS, Slice, run_slice
+from cigar_core.store import Record, Workspace, unpack
 from cigar_core.version import ENGINE_VERSION
 
-SLICE_SECONDS = 0.4
-SLICE_SECONDS_PER_RUN = 0.001
-"""A longer unit is slower to send between processes, so its slices grow."""
-
-
-@dataclass
-class Slice:
-    key: UnitKey
-    paused: Walk | None
-    remaining: int
-    parts: dict[str, bytes]
-
-
-def run_slice(key: UnitKey, walk: Walk, stop: Stop) -> Slice | None:
-    walk.advance(SLICE_SECONDS + SLICE_SECONDS_PER_RUN * len(walk.unit), stop)
-    if stop():
-        return None
-    parts = {part_name("scores", key): pack(walk.unit.scores())}
-    if walk.remaining:
-        return Slice(key, walk, walk.remaining, parts)
-    return Slice(key, None, 0, parts | {part_name("details", key): pack(walk.unit.details())})
+__all__ = ["SLICE_SECONDS", "ExperimentJob", "run_slice"]
 
 
 class ExperimentJob(Job):
@@ -72,7 +51,8 @@ class ExperimentJob(Job):
             self._paused.append((result.key, result.paused))
         self._done += self._remaining[result.key] - result.remaining
         self._remaining[result.key] = result.remaining
-        return Progress(self._done / self._total, result.parts)
+        parts = {part_name(kind, result.key): data for kind, data in result.parts.items()}
+        return Progress(self._done / self._total, parts)
 
     def summary(self) -> dict[str, Any]:
         return summarise(load_experiment(self.workspace, self.record.id))

@@ -2,30 +2,37 @@
 
 import os
 from collections.abc import Generator, Iterator
+from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
+from pkgutil import resolve_name
 
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.walk import Walk
 from cigar_core.jobs.executors import Processes
-from cigar_core.jobs.experiment_job import run_slice
-from cigar_core.jobs.job import Task
+from cigar_core.jobs.job import KINDS, Task
+from cigar_core.jobs.slices import run_slice
 
 LOWEST_PRIORITY = 19
 
 
 def warm_up_in_steps(processes: Processes, scratch: Path) -> Generator[None, None, None]:
-    """Each step returns at once. Take one whenever the queue is empty."""
-    yield from _run(processes, [_warm_engine] * processes.slots)
+    """Take one step whenever the queue is empty."""
+    engine = _start(processes, [_warm_engine] * processes.slots)
+    resolve_name(KINDS["experiment"])
+    yield from _wait(engine)
     # The solvers are slow to compile, so a process of its own does that, when a core is free.
     with closing(Processes(1, scratch)) as aside:
-        yield from _run(aside, [_compile_solvers])
-    yield from _run(processes, [_warm_solvers])
+        yield from _wait(_start(aside, [_compile_solvers]))
+    _start(processes, [_warm_solvers])
 
 
-def _run(processes: Processes, tasks: list[Task]) -> Iterator[None]:
-    futures = [processes.submit(task, processes.new_flag()) for task in tasks]
+def _start(processes: Processes, tasks: list[Task]) -> "list[Future[None]]":
+    return [processes.submit(task, processes.new_flag()) for task in tasks]
+
+
+def _wait(futures: "list[Future[None]]") -> Iterator[None]:
     while not all(future.done() for future in futures):
         yield
 
