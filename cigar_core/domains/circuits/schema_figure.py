@@ -86,7 +86,7 @@ def _label(names: list[str]) -> str:
     if len(names) > MOST_NAMES or max(map(len, names)) > 4:
         return f"{len(names)}\ntypes"
     labels = [gate_label(name) for name in names]
-    return "\n".join(" / ".join(labels[start : start + 2]) for start in range(0, len(labels), 2))
+    return "\n".join(" ".join(labels[start : start + 2]) for start in range(0, len(labels), 2))
 
 
 def _wires(types: list[int], wiring: str, row: int, rows: int) -> list[tuple[int, Style]]:
