@@ -113,7 +113,7 @@ class Explanation:
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        parts = {"history": self.history, "tree": self.tree, "probes": self.probes}
+        parts: dict[str, Any] = {"history": self.history, "tree": self.tree, "probes": self.probes}
         return {"faithful": np.array(self.faithful)} | {
             f"{name}.{field.name}": getattr(part, field.name)
             for name, part in parts.items()

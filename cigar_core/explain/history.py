@@ -53,7 +53,7 @@ class History:
     @property
     def uniform_at_end(self) -> Mask:
         """For bit strings: the genes on which the last population agrees, on whichever value."""
-        return np.maximum(self.agreement[-1], 1 - self.agreement[-1]) >= FIXED_FROM
+        return np.asarray(np.maximum(self.agreement[-1], 1 - self.agreement[-1]) >= FIXED_FROM)
 
     def total(self, name: str) -> float:
         return float(self.totals[name][0])

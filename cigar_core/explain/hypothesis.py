@@ -32,7 +32,7 @@ class Hypothesis(Injecting):
         if self._continuous:
             return search.generation > 0
         thirds_spent = 3 * search.ledger.count // search.rules.evaluations
-        return self._injections < thirds_spent
+        return bool(self._injections < thirds_spent)
 
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
         # Continuous injection spreads one batch, and one look at the tree, over each interval.
@@ -45,8 +45,9 @@ class Hypothesis(Injecting):
 
     def _choose_cluster(self, tree: Tree) -> Genomes:
         limit = default_limit(tree)
-        lost = lost_clusters(tree, limit) if self.settings.hypothesis_source == "lost" else ()
-        return tree.genomes[tree.leaves(lost[0] if len(lost) else most_promising(tree, limit))]
+        if self.settings.hypothesis_source == "lost" and len(lost := lost_clusters(tree, limit)):
+            return tree.genomes[tree.leaves(lost[0])]
+        return tree.genomes[tree.leaves(most_promising(tree, limit))]
 
     def _guesses(self, search: Search, count: int) -> Genomes:
         encoding, cluster = search.problem.encoding, self._cluster
