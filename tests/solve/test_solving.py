@@ -79,7 +79,7 @@ def test_never_worse_than_the_rule_or_a_repaired_plan(make, seed, moves):
     assert outcome.gap == pytest.approx(1 - account.lower_bound / outcome.objective, abs=1e-9)
 
 
-@pytest.mark.parametrize("table", [shop_table(1, 12, 10), stops_table(1, 150)])
+@pytest.mark.parametrize("table", [shop_table(1, 12, 10), stops_table(1, 600)])
 def test_a_limit_on_moves_repeats_on_any_number_of_threads(table):
     one, two, other = (
         solve_file(table, evaluations=60, memory=None, seed=seed, threads=threads).table()
