@@ -1,0 +1,91 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import cigar_core
+from cigar_core import Bits, FitnessError, Permutation, Reals, Sequence, SettingsError, optimise
+
+pytestmark = pytest.mark.usefixtures("home")
+WANTED = np.array([3, 1, 0, 2, 4])
+
+
+@pytest.mark.parametrize("vectorised", [False, True])
+@pytest.mark.parametrize("maximise", [False, True])
+@pytest.mark.parametrize(
+    ("encoding", "target"),
+    [
+        (Bits(5), WANTED % 2),
+        (Permutation(5), WANTED),
+        (Sequence(5, 5), WANTED),
+        (Reals(5, -1, 5), WANTED),
+    ],
+)
+def test_any_encoding_in_either_direction(encoding, target, maximise, vectorised):
+    def fitness(genome):
+        return (-1 if maximise else 1) * (np.abs(genome - target).sum(axis=-1) + 7)
+
+    found = optimise(fitness, encoding, maximise=maximise, vectorised=vectorised)
+    assert found.genome == pytest.approx(target, abs=0.1)
+    assert found.value == fitness(found.genome)
+
+
+def test_equal_fitness_everywhere():
+    found = optimise(lambda genome: -3, Bits(8), maximise=True, memory="flat")
+    assert (found.value, found.evaluations_to_best) == (-3, 1)
+    assert optimise(lambda genome: -3, Bits(8), maximise=True, memory="flat").remembered == 1
+
+
+@pytest.mark.parametrize("maximise", [False, True])
+def test_nan_ranks_worst_and_is_counted(maximise):
+    given = []
+
+    def fitness(genome):
+        given.append(np.nan if genome[0] else genome.sum())
+        return given[-1]
+
+    found = optimise(fitness, Bits(10), maximise=maximise)
+    assert found.value == (9 if maximise else 0)
+    assert found.unusable == np.isnan(given).sum() > 0
+    with pytest.raises(FitnessError, match="NaN"):
+        optimise(lambda genome: np.nan, Bits(10), maximise=maximise)
+
+
+@pytest.mark.parametrize("vectorised", [False, True])
+def test_an_exception_names_the_genome_and_loses_nothing(vectorised):
+    def fragile(genome):
+        if (genome.sum(axis=-1) == 4).any():
+            raise ZeroDivisionError("too many")
+        return genome.sum(axis=-1)
+
+    optimise(sum, Bits(4), maximise=True, memory="kept")
+    with pytest.raises(FitnessError, match=r"too many.* genome \[1, 1, 1, 1\]"):
+        optimise(fragile, Bits(4), maximise=True, memory="kept", vectorised=vectorised)
+    assert cigar_core.list_case_bases() == {"kept": 1}
+
+
+def test_a_function_cannot_spoil_the_population_or_return_the_wrong_shape():
+    def spoiling(genome):
+        total = genome.sum() * 200
+        genome[:] = 9
+        return total
+
+    assert optimise(spoiling, Bits(6), maximise=True).genome.tolist() == [1] * 6
+    with pytest.raises(FitnessError, match="one number for each"):
+        optimise(np.sum, Bits(6), maximise=True, vectorised=True)
+
+
+def test_a_named_memory_lasts_between_programs_and_helps():
+    program = "from cigar_core import *; optimise(sum, Bits(90), maximise=True, memory='m', generations=300)"
+    subprocess.run([sys.executable, "-c", program], check=True)
+    cold, warm = (
+        optimise(sum, Bits(90), maximise=True, memory=m, generations=3) for m in (None, "m")
+    )
+    assert warm.value == 90 > cold.value
+
+
+def test_a_memory_refuses_genomes_of_another_kind():
+    optimise(sum, Bits(4), maximise=True, memory="small")
+    with pytest.raises(SettingsError, match=r"holds Bits\(length=4\), maximised"):
+        optimise(sum, Bits(5), maximise=True, memory="small")

@@ -1,0 +1,111 @@
+"""Expected values come from printed tables, counting and arithmetic, not from scipy."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from cigar_core.domains import make_settings
+from cigar_core.engine.run import TRACE
+from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.statistics import compare, holm, paired_gains, repeats_needed
+from cigar_core.experiment.targets import times_to_target
+from cigar_core.experiment.unit import SCORE
+from cigar_core.experiment.verdict import verdict
+from cigar_core.figures.curves import quality_chart, trend
+
+
+def gain_of(differences):
+    return paired_gains({"": np.array(differences, float)})[""]
+
+
+def experiment_of(results, maximise=True, problems=None):
+    """Each run starts at a poor value and reaches its result at evaluation 40 of 100."""
+    repeats, solved = np.shape(next(iter(results.values())))
+    sizes = {"repeats": repeats, "problems": problems or solved, "evaluations": 100}
+    settings = make_settings({"domain": "circuits", "methods": list(results), **sizes})
+    start, scores = -1e6 if maximise else 1e6, {}
+    for method, rows in results.items():
+        for repeat, row in enumerate(rows):
+            scores[method, repeat] = {
+                "scores": np.array([(best, 100, 40, 1, 0, 0, 2, 1, 0) for best in row], SCORE),
+                "trace": np.array(
+                    [step for best in row for step in ((1, start), (40, best))], TRACE
+                ),
+            }
+    return Experiment(settings, "Points", maximise, scores, lambda key: None)
+
+
+def test_the_interval_is_students_t():
+    gain = gain_of([1, 2, 3, 4, 5])  # standard error √0.5; t for 4 degrees of freedom is 2.7764
+    assert (gain.low, gain.mean, gain.high) == pytest.approx((1.0368, 3, 4.9632), abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_wilcoxon_and_the_effect_size_agree_with_counting_every_pattern_of_signs(seed):
+    differences = np.random.default_rng(seed).normal(0.6, 1, 9)
+    ranks = np.abs(differences).argsort().argsort() + 1
+    observed = ranks @ np.sign(differences)
+    as_extreme = [abs(ranks @ signs) >= abs(observed) for signs in product((-1, 1), repeat=9)]
+    gain = gain_of(differences)
+    assert gain.p == pytest.approx(np.mean(as_extreme))
+    assert gain.effect == pytest.approx(observed / 45)
+
+
+def test_ties_are_counted_and_left_out_of_the_test():
+    gain = gain_of([0, 0, 1, 2, 3, -0.5])
+    assert (gain.wins, gain.ties, gain.losses, gain.p) == (3, 2, 1, 0.25)
+
+
+def test_holms_correction():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm([0.7, 0.6]) == [1, 1]
+    assert [repeats_needed(comparisons) for comparisons in (1, 2, 4, 8)] == [6, 7, 8, 9]
+
+
+def test_only_the_later_half_counts_and_the_repeat_is_the_sample():
+    results = {"ga": [[0, 0, 10, 20], [0, 0, 5, 5]], "cigar": [[99, 99, 8, 18], [99, 99, 1, 1]]}
+    gain = compare(experiment_of(results, maximise=False))["cigar"]
+    assert (gain.mean, gain.repeats) == (3, 2)
+
+
+def test_expected_evaluations_count_failed_runs():
+    results = {"ga": [[0, 0, 1, 5], [0, 0, 1, 1]], "cigar": [[0, 0, 3, 3], [0, 0, 3, 1]]}
+    times = times_to_target(experiment_of(results))
+    assert (times["cigar"].success_rate, times["ga"].success_rate) == (0.75, 0.5)
+    assert times["cigar"].expected_evaluations == pytest.approx((3 * 40 + 100) / 3)
+    assert times["cigar"].ecdf(np.array([39, 40])).tolist() == [[0, 0.5], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("gains", "maximise", "headline"),
+    [
+        ([1, 2, 3, 4, 5, 6], True, "Memory helped"),
+        ([1, 2, 3, 4, 5, 6], False, "Memory hurt"),
+        ([1, -2, 3, -4, 5, -6], True, "No clear difference"),
+        ([0] * 6, True, "No clear difference"),
+        ([1, 2, 3, 4, 5], True, "Too few repeats to tell"),
+        ([1], True, "Too few repeats to tell"),
+    ],
+)
+def test_the_verdict_follows_the_data(gains, maximise, headline):
+    results = {"ga": [[10]] * len(gains), "cigar": [[10 + gain] for gain in gains]}
+    found = verdict(experiment_of(results, maximise))
+    assert found.headline == headline
+    assert "nan" not in str(found)
+
+
+def test_a_method_without_memory_does_not_get_memory_the_credit():
+    results = {"ga": [[0]] * 6, "immigrants": [[gain] for gain in range(1, 7)]}
+    assert verdict(experiment_of(results)).headline == "Random immigrants did better than Plain GA"
+
+
+def test_unfinished_curves_show_only_what_every_method_has_solved():
+    experiment = experiment_of({"ga": [[1, 2, 3]], "cigar": [[4, 5]]}, problems=4)
+    lines = {trace.name: trace.y for trace in quality_chart(experiment).figure.data}
+    np.testing.assert_equal(lines["Plain GA"], [1, 2, np.nan, np.nan])
+    assert verdict(experiment).headline == "No verdict yet"
+
+
+def test_the_trend_is_the_least_squares_line():
+    assert trend(np.arange(4.0), np.array([0, 2, 1, 3.0])) == pytest.approx([0.3, 1.1, 1.9, 2.7])
