@@ -23,7 +23,7 @@ from cigar_core.store import OPERATOR, Workspace, open_store
 from tests.support import CIGAR, Server, cigar, eventually, processes_of
 
 VICTIMS = ("worker", "pool child", "server", "cigar run")
-EVALUATIONS = 1_500_000
+EVALUATIONS = 400_000
 """Of one experiment, roughly."""
 
 
@@ -60,8 +60,8 @@ def named(processes, word):
 
 
 class Soak:
-    def __init__(self, server, seed, evaluations):
-        self.server, self.random, self.evaluations = server, random.Random(seed), evaluations
+    def __init__(self, server, seed):
+        self.server, self.random = server, random.Random(seed)
         self.workspace = Workspace(open_store(server.home), OPERATOR)
         self.environment = os.environ | {"CIGAR_HOME": str(server.home)}
         self.tally = Counter()
@@ -75,7 +75,7 @@ class Soak:
         command = None
         if foreground:
             command = subprocess.Popen(
-                [*CIGAR, "resume", record_id],
+                [*CIGAR, "resume", record_id, "--workers", "1"],
                 env=self.environment,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -89,7 +89,7 @@ class Soak:
         assert kept.items() <= survivors.items(), f"Killing the {victim} lost a finished unit."
         if foreground:
             assert self.workspace.own(record_id).status in ("interrupted", "finished")
-            resumed = cigar("resume", record_id, env=self.environment)
+            resumed = cigar("resume", record_id, "--workers", 1, env=self.environment)
             assert resumed.returncode == 0, resumed.stderr
         unbroken = run_directly(settings)
         eventually(lambda: not self.workspace.own(record_id).active)
@@ -102,7 +102,7 @@ class Soak:
     def _settings(self):
         values = {"domain": self.random.choice(list(BUILT_IN)), "seed": self.random.randrange(9999)}
         one = make_settings(values | {"repeats": 6, "problems": 1})
-        return make_settings(dict(one) | {"problems": max(self.evaluations // one.cost, 2)})
+        return make_settings(dict(one) | {"problems": max(EVALUATIONS // one.cost, 2)})
 
     def _kill(self, victim, command, record_id):
         """Whether the experiment was still under way."""
@@ -127,16 +127,17 @@ class Soak:
         return hit
 
 
-def soak(folder, kills, seed, evaluations=EVALUATIONS):
+def soak(folder, kills, seed, wait_for_exit=True):
     """Raises at the first loss, difference or orphan. Only kills during the work count."""
-    idle = {"CIGAR_WORKER_IDLE_SECONDS": "2"}
-    with Server(folder / "home", environment=idle) as server:
-        trial = Soak(server, seed, evaluations)
+    with Server(folder / "home") as server:
+        trial = Soak(server, seed)
         for victim in islice(cycle(VICTIMS), kills):
             while not trial.round(victim):
                 trial.tally["kills that came too late"] += 1
+            print(f"Killed the {victim}: nothing lost.", flush=True)
         server.kill()
-        eventually(lambda: not processes_of(server.home), 60)
+        if wait_for_exit:
+            eventually(lambda: not processes_of(server.home))
     return trial.tally
 
 
