@@ -206,7 +206,7 @@ class Settings(SearchSettings):
         setting(
             "Repeats",
             "How often the whole experiment is run again with new luck. More repeats make the "
-            "verdict surer; it needs at least 6.",
+            "verdict surer; it needs at least 6, or 7 with three methods.",
             "basic",
             (1, 1000),
         ),

@@ -5,7 +5,7 @@ from pages.views.history import show_history
 from pages.views.sharing import show_import, show_recovery
 
 st.title("History", anchor=False)
-records = [record for record in workspace().records("experiment") if not record.parent]
+records = [record for record in workspace().records("experiment", "study") if not record.parent]
 if records:
     show_history(records)
 else:

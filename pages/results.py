@@ -5,7 +5,7 @@ import streamlit as st
 from cigar_core.store import Record
 from pages.common.charts import show_verdict
 from pages.common.links import linked_tab
-from pages.common.progress import show_progress, show_unfinished, watch
+from pages.common.progress import POLL_SECONDS, show_progress, show_unfinished, watch
 from pages.common.session import experiment_of, linked_record, verdict_of
 from pages.common.text import heading
 from pages.views import details, injections, learning, similarity, solutions
@@ -21,7 +21,10 @@ record = linked_record()
 heading(record.title)
 show_origin(record)
 if record.active:
-    watch(record.id, show_live)
+    # Each look reads every unit so far, so a large experiment is looked at less often.
+    watch(
+        record.id, show_live, every=max(POLL_SECONDS, record.request["settings"]["repeats"] / 200)
+    )
     st.stop()
 
 if record.resumable:

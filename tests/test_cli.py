@@ -70,12 +70,16 @@ def test_help_imports_nothing_heavy():
 
 
 def test_a_domain_of_your_own_runs_and_stays_readable_without_its_code(tmp_path):
-    done = cigar("run", EXAMPLES / "knapsack.toml", "--workers", 2)
+    code = shutil.copytree(EXAMPLES, tmp_path / "code")
+    done = cigar("run", code / "knapsack.toml", "--workers", 2, "--set", "items=120")
     assert done.stdout.startswith("Memory helped. Value packed")
+    assert "descendants" in cigar("replay", newest()["id"]).stdout
+    shutil.rmtree(code)
     stored = cigar_core.open_experiment(newest()["id"])
     assert stored.experiment.domain is None
     assert len(stored.table()) == 400
     assert "convergence" in stored.charts()
+    assert b"items = 120" in EXPORTS["toml"].write(stored.experiment)
 
 
 def test_an_installed_package_can_add_a_domain(tmp_path, monkeypatch):

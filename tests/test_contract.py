@@ -89,3 +89,12 @@ def test_memory_helps_on_the_papers_presets(domain, repeats):
 
 def test_the_verdict_says_when_memory_hurts():
     assert cigar_core.run_experiment("allocation", seed=77).verdict.headline == "Memory hurt"
+
+
+def test_continuing_with_other_settings_goes_on_from_the_last_problem(home):
+    start = cigar_core.run_experiment("functions", **SMALL, change=10).save()
+    rest = cigar_core.run_experiment("functions", **SMALL, change=0, continues=start)
+    optima = rest.experiment.unit("cigar", 0).case_base.signatures
+    assert np.array_equal(optima[4], optima[9])
+    with pytest.raises(cigar_core.SettingsError, match="seed must stay 0"):
+        cigar_core.run_experiment("functions", **SMALL, seed=1, continues=start)

@@ -117,10 +117,12 @@ class Gift(Source):
 
 def test_injection_replaces_the_worst_is_charged_and_is_followed():
     problem, gift = Counting(), Gift()
-    run = evolve(search_of(problem, evaluations=62), gift)
+    search = search_of(problem, evaluations=62, keep_history=True)
+    run = evolve(search, gift)
+    lived = sum(30 in alive for alive in search.generations)
     assert gift.after.ids.tolist() == [30, *gift.before.ids[:8], 31]
     assert len(problem.given) == 62
-    assert run.injections.tolist() == [(7, 31, 2, 40.0, 4, 1.0), (8, 32, 2, 0.0, 1, 0.0)]
+    assert run.injections.tolist() == [(7, 31, 2, 40.0, lived, 1.0), (8, 32, 2, 0.0, 1, 0.0)]
 
 
 def test_a_parent_has_half_of_a_family_tree():

@@ -77,7 +77,8 @@ def test_a_function_cannot_spoil_the_population_or_return_the_wrong_shape():
 
 
 def test_a_named_memory_lasts_between_programs_and_helps():
-    program = "from cigar_core import *; optimise(sum, Bits(90), maximise=True, memory='m', generations=300)"
+    call = "optimise(sum, Bits(90), maximise=True, memory='m', generations=300)"
+    program = f"from cigar_core import Bits, optimise; {call}"
     subprocess.run([sys.executable, "-c", program], check=True)
     cold, warm = (
         optimise(sum, Bits(90), maximise=True, memory=m, generations=3) for m in (None, "m")
@@ -89,3 +90,20 @@ def test_a_memory_refuses_genomes_of_another_kind():
     optimise(sum, Bits(4), maximise=True, memory="small")
     with pytest.raises(SettingsError, match=r"holds Bits\(length=4\), maximised"):
         optimise(sum, Bits(5), maximise=True, memory="small")
+
+
+def test_a_sequence_can_find_a_symbol_that_it_started_without():
+    found = optimise(
+        lambda genes: abs(genes[0] - 177),
+        Sequence(1, 300),
+        maximise=False,
+        population=4,
+        generations=2000,
+    )
+    assert found.value == 0
+
+
+def test_a_tour_takes_any_square_table_and_no_other():
+    assert cigar_core.Tour([[0, 1], [1, 0]]).length == 2
+    with pytest.raises(SettingsError, match="square"):
+        cigar_core.Tour(np.zeros((5, 2)))

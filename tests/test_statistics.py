@@ -70,11 +70,27 @@ def test_only_the_later_half_counts_and_the_repeat_is_the_sample():
 
 
 def test_expected_evaluations_count_failed_runs():
-    results = {"ga": [[0, 0, 1, 5], [0, 0, 1, 1]], "cigar": [[0, 0, 3, 3], [0, 0, 3, 1]]}
+    early = [0, 0, 0]  # the targets are the medians 4 and 8
+    results = {
+        "ga": [[*early, 1, 4, 5], [*early, 9, 8, 7]],
+        "cigar": [[*early, 4, 4, 6], [*early, 9, 1, 8]],
+    }
     times = times_to_target(experiment_of(results))
-    assert (times["cigar"].success_rate, times["ga"].success_rate) == (0.75, 0.5)
-    assert times["cigar"].expected_evaluations == pytest.approx((3 * 40 + 100) / 3)
-    assert times["cigar"].ecdf(np.array([39, 40])).tolist() == [[0, 0.5], [0, 1]]
+    assert (times["cigar"].success_rate, times["ga"].success_rate) == (5 / 6, 4 / 6)
+    assert times["cigar"].expected_evaluations == pytest.approx((5 * 40 + 100) / 5)
+    assert times["cigar"].ecdf(np.array([39, 40])).tolist() == [[0, 1], [0, 2 / 3]]
+
+
+def test_gains_that_cancel_leave_no_rounding_noise():
+    assert gain_of([1 / 3, 1 / 3, -2 / 3]).mean == 0
+
+
+def test_runs_without_a_usable_score_are_owned_up_to():
+    experiment = experiment_of({"ga": [[-np.inf]], "cigar": [[3]]})
+    experiment.scores["ga", 0]["scores"]["unusable"] = 100
+    text = str(verdict(experiment))
+    assert "Plain GA 100, CIGAR 0. 1 runs found nothing else" in text
+    assert "the same" not in text
 
 
 @pytest.mark.parametrize(

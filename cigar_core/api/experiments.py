@@ -16,7 +16,12 @@ from cigar_core.exports.svg import write_svgs
 from cigar_core.figures.catalogue import all_charts
 from cigar_core.figures.chart import Chart
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import continued_experiment, load_experiment, save_experiment
+from cigar_core.jobs.experiments import (
+    continued_experiment,
+    load_experiment,
+    load_own_code,
+    save_experiment,
+)
 from cigar_core.store import operator_workspace
 
 
@@ -88,4 +93,6 @@ def run_experiment(preset: str | Path, /, *, workers: int = 1, **settings: Any) 
 
 
 def open_experiment(experiment_id: str) -> Results:
-    return Results(load_experiment(operator_workspace(), experiment_id))
+    workspace = operator_workspace()
+    load_own_code(workspace, workspace.view(experiment_id, "experiment"))
+    return Results(load_experiment(workspace, experiment_id))

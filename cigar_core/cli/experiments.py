@@ -21,6 +21,7 @@ from cigar_core.cli.shared import (
     print_table,
     printable,
 )
+from cigar_core.cli.studies import report_study
 
 commands = typer.Typer()
 
@@ -48,22 +49,31 @@ def run(
 def resume(
     record_id: Id, workers: Workers = None, scheduler: SchedulerAddress = None, csv: Csv = None
 ) -> None:
-    """Finish a stopped or interrupted experiment, with the results of an unbroken run."""
-    from cigar_core.domains import register_domain
+    """Finish a stopped or interrupted experiment or sweep, with the results of an unbroken run."""
+    from cigar_core.jobs.experiments import load_own_code
+    from cigar_core.jobs.studies import cell_ids, load_study
     from cigar_core.store import operator_workspace
 
-    record = operator_workspace().own(record_id, "experiment")
+    workspace = operator_workspace()
+    record = workspace.own(record_id, "experiment", "study")
     check_writable(csv)
-    if ":" in (domain := record.request["settings"]["domain"]):
-        register_domain(domain, Path.cwd())
-    _finish(record.id, workers, scheduler, csv)
+    cells = cell_ids(record) if record.kind == "study" else [record.id]
+    load_own_code(workspace, workspace.own(cells[0]))
+    if record.kind == "study":
+        finish_with_progress(cells, "Running", workers, scheduler)
+        report_study(load_study(workspace, record.id), csv)
+    else:
+        _finish(record.id, workers, scheduler, csv)
 
 
 @commands.command("list")
 def list_work(as_json: Json = False) -> None:
-    """List stored experiments, newest first."""
+    """List stored experiments and sweeps, newest first."""
+    from cigar_core.jobs.studies import current_state
     from cigar_core.store import operator_workspace
 
+    workspace = operator_workspace()
+    stored = [record for record in workspace.records("experiment", "study") if not record.parent]
     rows = [
         {
             "id": record.id,
@@ -72,8 +82,7 @@ def list_work(as_json: Json = False) -> None:
             "title": record.title,
             "verdict": record.summary.get("headline", record.message),
         }
-        for record in operator_workspace().records("experiment")
-        if not record.parent
+        for record in (current_state(workspace, record) for record in stored)
     ]
     if as_json:
         typer.echo(json.dumps(rows, indent=2))

@@ -14,6 +14,7 @@ from cigar_core.errors import SettingsError
 from cigar_core.settings import Settings
 
 __all__ = [
+    "CODE_FOLDERS",
     "AnyDomain",
     "Domain",
     "DomainProblem",
@@ -31,6 +32,8 @@ BUILT_IN = {
     "tsp": "cigar_core.domains.tsp:Tsp",
     "functions": "cigar_core.domains.functions:Functions",
 }
+CODE_FOLDERS: dict[str, str] = {}
+"""Where the domains that TOML files named were found."""
 
 
 @cache
@@ -41,20 +44,15 @@ def domain_table() -> dict[str, str]:
 def register_domain(reference: str, folder: Path) -> None:
     """Let this process import `module:Class`, from `folder` too. The dashboard never calls this."""
     sys.path.append(str(folder))
-    domain_table()[reference] = reference
+    _instantiate(reference)
+    domain_table()[reference], CODE_FOLDERS[reference] = reference, str(folder)
 
 
 @cache
 def load_domain(name: str) -> AnyDomain:
     if name not in domain_table():
         raise SettingsError(unknown("kind of problem", name, domain_table()))
-    try:
-        domain = resolve_name(domain_table()[name])()
-    except Exception as error:
-        raise SettingsError(f"The domain {name} could not be loaded: {error!r}") from error
-    if not isinstance(domain, Domain):
-        raise SettingsError(f"{name} must be a subclass of cigar_core.Domain.")
-    return domain
+    return _instantiate(domain_table()[name])
 
 
 def make_settings(values: Mapping[str, Any]) -> Settings:
@@ -63,3 +61,13 @@ def make_settings(values: Mapping[str, Any]) -> Settings:
         raise SettingsError(f"Set domain to one of {', '.join(domain_table())}.")
     model: type[Settings] = load_domain(str(values["domain"])).settings
     return validate(model, values)
+
+
+def _instantiate(reference: str) -> AnyDomain:
+    try:
+        domain = resolve_name(reference)()
+    except Exception as error:
+        raise SettingsError(f"The domain {reference} could not be loaded: {error!r}") from error
+    if not isinstance(domain, Domain):
+        raise SettingsError(f"{reference} must be a subclass of cigar_core.Domain.")
+    return domain

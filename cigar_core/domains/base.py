@@ -29,6 +29,8 @@ class Drawing:
     """How to read the figure."""
     facts: dict[str, str] = field(default_factory=dict)
     tables: dict[str, "pd.DataFrame"] = field(default_factory=dict)
+    x_is_objective: bool = False
+    """Whether the figure is as wide as the objective is large, as a Gantt chart is."""
 
 
 S = TypeVar("S", bound=Settings)

@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from cigar_core.compiled import kernel
 from cigar_core.encodings.shared import check_size, lcs_similarity, swap
+from cigar_core.errors import SettingsError
 from cigar_core.problem import Floats, Genomes, Ints
 
 
@@ -39,6 +40,13 @@ class Tour:
     """Round trips: greedy crossover, and swaps that are kept only if they shorten the trip."""
 
     distances: Floats
+
+    def __post_init__(self) -> None:
+        distances = np.ascontiguousarray(self.distances, np.float64)
+        if distances.shape != (len(distances),) * 2:
+            raise SettingsError(f"distances must be a square matrix; got shape {distances.shape}.")
+        check_size("The number of cities", len(distances))
+        object.__setattr__(self, "distances", distances)
 
     @property
     def length(self) -> int:

@@ -13,6 +13,8 @@ class Sequence:
 
     length: int
     symbols: int
+    resets: bool = True
+    """Whether mutation also draws a gene afresh, without which a lost symbol never returns."""
 
     def __post_init__(self) -> None:
         check_size("length", self.length)
@@ -29,6 +31,10 @@ class Sequence:
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         swap(genomes, rate, rng.random((len(genomes), 3)))
+        if self.resets:
+            rows = np.flatnonzero(rng.random(len(genomes)) < rate)
+            places, symbols = rng.integers((self.length, self.symbols), size=(len(rows), 2)).T
+            genomes[rows, places] = symbols
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         return lcs_similarity(these, those)

@@ -31,15 +31,13 @@ class Ledger(NamedTuple):
     def scored(self) -> int:
         return int(self.counters.item(SCORED))
 
-    count = scored
-
     @property
     def best_id(self) -> int:
         cases = self.counters[CASES]
         return int(self.case_ids[cases - 1]) if cases else NOBODY
 
     def enter(self, genomes: Genomes, values: Floats, parents: Ints, alive: Ints) -> Population:
-        """Record new individuals. `parents` indexes `alive` and starts a generation, or is empty."""
+        """Record individuals. `parents` indexes `alive` and starts a generation, or is empty."""
         fitness, ids = _enter(
             self.sign, self.fitness, self.lineage, self.counters, self.case_ids, self.case_genomes,
             genomes, values, parents, alive,

@@ -37,9 +37,10 @@ def case_table(unit: Unit) -> pd.DataFrame:
     )
 
 
-def help_matrix(unit: Unit, groups: int) -> Floats:
+def help_matrix(unit: Unit, groups: int, gains: Floats | None = None) -> Floats:
     """Source by target problem: the share of the target's result that descends from the source.
 
+    With `gains`, each share is multiplied by its target's.
     With more problems than `groups`, neighbours are pooled: sources add up, targets average.
     """
     size = min(groups, len(unit))
@@ -48,5 +49,9 @@ def help_matrix(unit: Unit, groups: int) -> Floats:
     for target, run in enumerate(unit.runs):
         remembered = run.injections[run.injections["case"] != NO_CASE]
         sources = unit.case_base.sources(remembered["case"])
-        np.add.at(matrix[:, group_of[target]], group_of[sources], remembered["share"])
+        np.add.at(
+            matrix[:, group_of[target]],
+            group_of[sources],
+            remembered["share"] * (1 if gains is None else gains[target]),
+        )
     return matrix / np.bincount(group_of)

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 
 from cigar_core.domains import DomainProblem
 from cigar_core.engine import Rules, Run, Search, evolve
+from cigar_core.errors import CigarError
 from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.memory.cases import CaseBase
 from cigar_core.memory.method import Method
@@ -46,7 +47,7 @@ def search_with(
     stop: Stop | None = None,
 ) -> tuple[Run, Search]:
     """One run, whose luck depends only on the seed and its `place`: its repeat and problem."""
-    settings = method.settings
+    settings, stored = method.settings, method.case_base.genomes
     method.begin(problem.signature, random_stream(settings.seed, Purpose.RETRIEVAL, *place))
     search = Search(
         problem,
@@ -54,4 +55,9 @@ def search_with(
         random_stream(settings.seed, Purpose.SEARCH, *place),
         keep_history=keep_history or method.needs_history,
     )
+    if len(stored) and stored.shape[1] != search.encoding.length:
+        raise CigarError(
+            f"Problems that share a memory need genomes of one length: the earlier ones had "
+            f"{stored.shape[1]} genes and this one has {search.encoding.length}."
+        )
     return evolve(search, method, stop), search

@@ -13,7 +13,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Arrays
 from cigar_core.experiment.walk import Walk
 
-MAX_GENES = 250_000_000
+MAX_BYTES = 400_000_000
 MAX_FRAMES = 200
 MAX_FRAME_GENES = 1_000_000
 """Beyond this, frames keep only their best genome."""
@@ -42,8 +42,10 @@ def replay(
     if unit is None:
         raise CigarError("This run has not finished, so it cannot be replayed.")
     stored = unit.runs[problem]
-    if stored.evaluations * stored.genomes.shape[1] > MAX_GENES:
-        raise CigarError(f"Runs are replayed up to {MAX_GENES:,} genes (tries × genome length).")
+    if stored.evaluations * stored.best_genome.nbytes > MAX_BYTES:
+        raise CigarError(
+            f"This run is too large to replay: over {MAX_BYTES // 10**6} MB of genomes."
+        )
     walk = Walk(domain, experiment.settings, method, repeat, unit.before(problem))
     run, search = walk.solve(unit.problems[problem], keep_history=True, stop=stop)
     same = np.array_equal(run.trace, stored.trace) and np.array_equal(run.genomes, stored.genomes)

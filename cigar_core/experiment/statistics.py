@@ -96,6 +96,8 @@ def _gain(differences: Floats) -> Gain:
     # Means of equal totals can differ in their last bits, which would break ties in the ranks.
     differences = np.array([float(f"{difference:.10g}") for difference in differences])
     mean, margin = map(float, mean_interval(differences))
+    if abs(mean) < 1e-9 * np.abs(differences).max(initial=0):
+        mean = 0.0
     moved = differences[differences != 0]
     ranks = stats.rankdata(np.abs(moved))
     p = _wilcoxon(moved) if len(moved) else 1.0

@@ -43,6 +43,12 @@ class Stream:
         self._latest[family] = problem
         return problem, family
 
+    def pass_over(self, problems: list[DomainProblem], families: list[int]) -> None:
+        """Go on from these problems, which other settings may have made."""
+        for _ in problems:
+            self.next()
+        self._latest = dict(zip(families, problems, strict=True))
+
 
 def bare(problem: Any) -> DomainProblem:
     """A copy without the lookup tables that a problem caches while it is being solved."""

@@ -1,7 +1,7 @@
 """How soon each method reaches a target that all of them share.
 
-Time to a run's own best rewards a run that stalls early. The target here is, for each problem
-and repeat, the mean of the compared methods' results, which favours none of them.
+Time to a run's own best rewards a run that stalls early. The target here is a typical result of
+the baseline: its median over the later problems of that repeat.
 """
 
 from dataclasses import dataclass
@@ -40,28 +40,24 @@ class TimeToTarget:
 
 def times_to_target(experiment: Experiment) -> dict[str, TimeToTarget]:
     """Empty until one repeat is whole."""
-    repeats, sign = experiment.whole_repeats, experiment.sign
+    repeats = experiment.whole_repeats
     if not repeats:
         return {}
-    results = np.array([sign * experiment.grid(method) for method in experiment.methods])
-    # The mean of equal numbers can round to just above them.
-    targets = np.minimum(results.mean(axis=0), results.max(axis=0))
+    results = experiment.sign * experiment.grid(experiment.baseline)[:, experiment.late]
+    # One of the results themselves, so that at least half of them reach it.
+    targets = {repeat: np.sort(results[repeat])[(results.shape[1] - 1) // 2] for repeat in repeats}
     return {
         method: TimeToTarget(
-            np.array([_hits(experiment, method, r, targets[r])[experiment.late] for r in repeats]),
+            np.array([_hits(experiment, method, *entry) for entry in targets.items()]),
             experiment.settings.budget,
         )
         for method in experiment.methods
     }
 
 
-def _hits(experiment: Experiment, method: str, repeat: int, targets: Floats) -> Floats:
+def _hits(experiment: Experiment, method: str, repeat: int, target: float) -> Floats:
     arrays = experiment.scores[method, repeat]
-    lengths = arrays["scores"]["trace"]
-    trace, lengths = (
-        arrays["trace"][lengths[: experiment.first].sum() :],
-        lengths[experiment.first :],
-    )
-    reached = experiment.sign * trace["value"] >= np.repeat(targets, lengths)
-    when = np.where(reached, trace["evaluations"], np.inf)
-    return np.minimum.reduceat(when, np.cumsum(lengths) - lengths)
+    trace, lengths = arrays["trace"], arrays["scores"]["trace"]
+    when = np.where(experiment.sign * trace["value"] >= target, trace["evaluations"], np.inf)
+    hits: Floats = np.minimum.reduceat(when, np.cumsum(lengths) - lengths)
+    return hits[experiment.first :][experiment.late]

@@ -29,9 +29,9 @@ class Verdict:
 
 def number(value: float) -> str:
     """Three or four significant digits, without an exponent for everyday sizes."""
-    if abs(value) >= 100:
+    if abs(value) >= 1000:
         return f"{value:,.0f}"
-    return f"{value:.3g}"
+    return f"{value:.4g}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def verdict(experiment: Experiment) -> Verdict:
@@ -50,7 +50,8 @@ def verdict(experiment: Experiment) -> Verdict:
         f"{_average(experiment, experiment.baseline)}."
     )
     rivals = [_about(experiment, method, gain) for method, gain in gains.items()]
-    return Verdict(outcome, headline, (opening, *rivals, *_caveat_or_speed(experiment, gains)))
+    closing = *_caveat_or_speed(experiment, gains), *_unusable(experiment)
+    return Verdict(outcome, headline, (opening, *rivals, *closing))
 
 
 def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, str]:
@@ -71,9 +72,12 @@ def _average(experiment: Experiment, method: str) -> str:
 
 def _about(experiment: Experiment, method: str, gain: Gain) -> str:
     average = _average(experiment, method)
+    if not gain.repeats:
+        return f"{average}."
     if gain.ties == gain.repeats:
         return f"{average}, exactly the same."
     change = f"{number(abs(gain.mean))} {'better' if gain.mean > 0 else 'worse'}"
+    change = change if gain.mean else "level"
     if np.isnan(gain.low):
         return f"{average}: {change}."
     if gain.low > 0 or gain.high < 0:
@@ -95,8 +99,20 @@ def _caveat_or_speed(experiment: Experiment, gains: dict[str, Gain]) -> list[str
         return []
     times = times_to_target(experiment)
     rival, baseline = times[method], times[experiment.baseline]
+    label, other = METHODS[method].label, METHODS[experiment.baseline].label
+    if not rival.success_rate:
+        return [f"{label} never matched a typical result of {other}."]
     return [
-        f"With the same number of tries, {METHODS[method].label} reached a shared target on "
-        f"{rival.success_rate:.0%} of those problems and {METHODS[experiment.baseline].label} on "
-        f"{baseline.success_rate:.0%}."
+        f"To match a typical result of {other}, {label} needed {rival.expected_evaluations:,.0f} "
+        f"tries and {other} itself {baseline.expected_evaluations:,.0f}, failed runs included."
     ]
+
+
+def _unusable(experiment: Experiment) -> list[str]:
+    counts = {m: int(np.nansum(experiment.grid(m, "unusable"))) for m in experiment.methods}
+    if not any(counts.values()):
+        return []
+    listed = ", ".join(f"{METHODS[method].label} {count:,}" for method, count in counts.items())
+    empty = sum(int(np.isinf(experiment.grid(method)).sum()) for method in experiment.methods)
+    left_out = f" {empty:,} runs found nothing else; a repeat with one is not compared."
+    return [f"Tries without a usable score: {listed}.{left_out if empty else ''}"]

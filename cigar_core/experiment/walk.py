@@ -28,8 +28,7 @@ class Walk:
         self.remaining = settings.problems
         self._method = make_method(method, settings, self.unit.case_base)
         self._stream = Stream(domain, settings, repeat)
-        for _ in range(len(self.unit)):
-            self._stream.next()
+        self._stream.pass_over(self.unit.problems, self.unit.families)
 
     def advance(self, seconds: float = np.inf, stop: Stop | None = None) -> "Walk":
         """Solve problems for about `seconds`. After `stop` has fired, the walk is of no use."""

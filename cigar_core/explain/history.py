@@ -82,7 +82,7 @@ def record(search: Search, run: Run, rng: Generator) -> tuple[History, Table, Ge
         genomes[line],
         run.injections[:MAX_FATES],
     )
-    ids = _sample(search.problem.encoding, ledger.count, ledger.best_id, rng)
+    ids = _sample(search.problem.encoding, ledger.scored, ledger.best_id, rng)
     return history, describe_individuals(search, ids), genomes[ids]
 
 
@@ -96,7 +96,7 @@ def _sample(encoding: Encoding, count: int, answer: int, rng: Generator) -> Ints
 
 
 def _totals(search: Search, run: Run) -> Table:
-    lineage = search.ledger.lineage[: search.ledger.count]
+    lineage = search.ledger.lineage[: search.ledger.scored]
     founders = (ancestry(lineage, search.ledger.best_id) > 0) & (lineage[:, MOTHER] == NOBODY)
     totals = {
         "evaluations": run.evaluations,

@@ -31,7 +31,7 @@ class Hypothesis(Injecting):
     def is_due(self, search: Search) -> bool:
         if self._continuous:
             return search.generation > 0
-        thirds_spent = 3 * search.ledger.count // search.rules.evaluations
+        thirds_spent = 3 * search.ledger.scored // search.rules.evaluations
         return bool(self._injections < thirds_spent)
 
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
@@ -67,7 +67,7 @@ def _recent_tree(search: Search) -> Tree:
         count += len(batches[-1])
         if count == RECENT:
             break
-    first = search.ledger.count - count
+    first = search.ledger.scored - count
     elders = search.population.take(np.flatnonzero(search.population.ids < first)[:ELDERS])
     ids = np.concatenate([elders.ids, np.arange(first, first + count)])
     genomes = np.concatenate([elders.genomes, *reversed(batches)])

@@ -44,7 +44,7 @@ EXPORTS = {
         "Settings (TOML)",
         "`cigar run settings.toml` gives exactly these results again.",
         "settings.toml",
-        lambda experiment: settings_toml(experiment.settings).encode(),
+        lambda experiment: settings_toml(experiment).encode(),
         slow=False,
     ),
     "statistics": Export(

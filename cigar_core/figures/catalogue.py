@@ -11,12 +11,7 @@ def all_charts(
     experiment: Experiment, repeat: int = 0, problem: int | None = None
 ) -> dict[str, Chart]:
     """Those that show one run are of `repeat` and `problem`, by default the last."""
-    charts = {
-        "quality": curves.quality_chart(experiment),
-        "gain": curves.gain_chart(experiment),
-        "target": curves.target_chart(experiment),
-        "time": curves.time_chart(experiment),
-    }
+    charts = curves.learning_charts(experiment)
     problem = experiment.last if problem is None else problem
     experiment.check_run(experiment.baseline, repeat, problem)
     units = experiment.units(repeat)
@@ -35,7 +30,7 @@ def all_charts(
     for method, unit in units.items():
         own = {"answers": heatmaps.answer_heatmap(unit), "cases": heatmaps.case_heatmap(unit)}
         if METHODS[method].remembers:
-            own["help"] = heatmaps.help_heatmap(unit)
+            own["help"] = heatmaps.help_heatmap(unit, units.get("ga"), experiment.sign)
         if drawing := experiment.domain.draw(
             unit.problems[problem], unit.runs[problem].best_genome
         ):

@@ -55,13 +55,22 @@ def gain_chart(experiment: Experiment, earlier: Experiment | None = None) -> Cha
     figure.add_hline(y=0, line={"color": NEUTRAL, "width": 1})
     for shown in filter(None, (earlier, experiment)):
         for method in shown.rivals if shown.baseline == experiment.baseline else ():
-            gains = shown.sign * (shown.grid(method) - shown.grid(shown.baseline))
+            gains = shown.sign * (_samples(shown, method) - _samples(shown, shown.baseline))
             _add_curve(figure, problem_numbers(shown), gains, method, shown is earlier)
     caption = (
         f"The difference from {baseline} on the very same problems, in the same units. Where the "
         "whole band is above zero the method is ahead; where it is below, behind."
     )
     return Chart("How much is gained?", caption + (EARLIER if earlier else ""), figure)
+
+
+def learning_charts(experiment: Experiment, earlier: Experiment | None = None) -> dict[str, Chart]:
+    charts = {"quality": quality_chart(experiment, earlier)}
+    if experiment.rivals:
+        charts["gain"] = gain_chart(experiment, earlier)
+    if experiment.rivals and experiment.whole_repeats:
+        charts["target"] = target_chart(experiment)
+    return charts | {"time": time_chart(experiment, earlier)}
 
 
 def target_chart(experiment: Experiment) -> Chart:
@@ -72,7 +81,7 @@ def target_chart(experiment: Experiment) -> Chart:
     figure.update_yaxes(tickformat=".0%", range=[-0.02, 1.02])
     caption = (
         "On the later half of the problems, the share of runs that had reached a common target "
-        "(the average of the methods' final answers) after so many tries."
+        f"after so many tries. The target is a typical result of {METHODS[experiment.baseline].label}."
     )
     return Chart("How soon is a good answer reached?", caption, figure)
 
@@ -102,6 +111,11 @@ def add_band(
     )
 
 
+def _samples(experiment: Experiment, method: str, column: str = "best") -> Floats:
+    """Whole repeats, once there is one: a mean would jump where a half-done repeat ends."""
+    return experiment.grid(method, column)[experiment.whole_repeats or slice(None)]
+
+
 def _learning_figure(
     experiment: Experiment, column: str, axis: str, earlier: Experiment | None
 ) -> go.Figure:
@@ -109,7 +123,7 @@ def _learning_figure(
     for shown in filter(None, (earlier, experiment)):
         x = problem_numbers(shown)
         for method in shown.methods:
-            mean = _add_curve(figure, x, shown.grid(method, column), method, shown is earlier)
+            mean = _add_curve(figure, x, _samples(shown, method, column), method, shown is earlier)
             if shown is experiment and (line := trend(x, mean)) is not None:
                 figure.add_scatter(
                     x=x,

@@ -9,7 +9,7 @@ from cigar_core.experiment.unit import Unit
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import PROBLEM_AXIS
 from cigar_core.problem import Floats, Ints
-from cigar_core.theme import SEQUENTIAL, blank_figure
+from cigar_core.theme import DIVERGING, SEQUENTIAL, blank_figure
 
 MAX_SIDE = 300
 MAX_COMPARED_GENES = 20_000_000
@@ -57,26 +57,36 @@ def case_heatmap(unit: Unit) -> Chart:
     )
 
 
-def help_heatmap(unit: Unit) -> Chart:
-    matrix = help_matrix(unit, MAX_SIDE // 3)
+def help_heatmap(unit: Unit, plain: Unit | None, sign: int) -> Chart:
+    """Descent, weighted by the gain over the `plain` GA's runs if there are any."""
+    shares = matrix = help_matrix(unit, MAX_SIDE // 3)
+    title, style = "Where did each answer come from?", {"zmin": 0, "colorscale": SEQUENTIAL}
+    meaning = "The colour is that share; descent alone does not show that it did any good."
+    if plain:
+        pairs = zip(unit.runs, plain.runs, strict=True)
+        gains = sign * np.array([ours.best - theirs.best for ours, theirs in pairs])
+        matrix = help_matrix(unit, MAX_SIDE // 3, gains)
+        title, style = "Which problem helped which?", {"zmid": 0, "colorscale": DIVERGING}
+        meaning = (
+            "Its colour is that share of the gain over the plain GA: blue helped, orange hurt."
+        )
     numbers = 1 + np.arange(len(matrix)) * len(unit) / len(matrix)
     figure = blank_figure("Problem being solved", "Problem that the memory came from", 460)
     figure.add_heatmap(
-        z=np.where(matrix > 0, matrix, np.nan).astype(np.float32),
+        z=np.where(shares > 0, matrix, np.nan).astype(np.float32),
         x=numbers,
         y=numbers,
-        zmin=0,
-        colorscale=SEQUENTIAL,
-        colorbar={"title": {"text": "Share"}, "tickformat": ".0%", "thickness": 12},
+        colorbar={"title": {"text": "Gain" if plain else "Share"}, "thickness": 12},
         hoverongaps=False,
-        hovertemplate="%{z:.0%} of answer %{x:.0f} descends from problem %{y:.0f}<extra></extra>",
+        hovertemplate="From problem %{y:.0f} to problem %{x:.0f}: %{z:.3~r}<extra></extra>",
+        **style,
     )
     caption = (
-        "Each column is one final answer. A coloured cell is the share of its family tree that "
-        "goes back to solutions remembered from that earlier problem; blank means none."
+        "Each column is one final answer. A cell is filled if a share of its family tree goes back "
+        f"to solutions remembered from that earlier problem. {meaning}"
     )
     pooled = " Neighbouring problems are pooled." if len(matrix) < len(unit) else ""
-    return Chart("Which problem helped which?", caption + pooled, figure)
+    return Chart(title, caption + pooled, figure)
 
 
 def case_similarity(unit: Unit, cases: Ints) -> Floats:

@@ -1,5 +1,7 @@
 """Case bases that are stored under a name and grow by one run at a time."""
 
+import threading
+
 from cigar_core.engine import Run
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.unit import detail_arrays, restore_runs, score_arrays
@@ -7,8 +9,8 @@ from cigar_core.memory.cases import CaseBase
 from cigar_core.problem import Encoding, Floats
 from cigar_core.store import Record, Workspace, pack, unpack
 
-_runs_read: dict[str, list[tuple[Floats, Run]]] = {}
-"""By record id. Stored runs never change, so a program that solves many reads each once."""
+_read_so_far = threading.local()
+"""Case bases by record id. Stored runs never change, so each is read once."""
 
 
 class NamedCaseBase:
@@ -19,15 +21,13 @@ class NamedCaseBase:
         self._holds = f"{_describe(encoding)}, {'maximised' if maximise else 'minimised'}"
 
     def load(self) -> CaseBase:
-        case_base = CaseBase()
-        if record := self._record():
-            known = list(_runs_read.get(record.id, ()))
-            for index in range(len(known), record.parts):
-                arrays = unpack(self._workspace.part(record.id, f"run/{index}") or b"")
-                known.append((arrays["signature"], restore_runs(arrays)[0]))
-            _runs_read[record.id] = known
-            for signature, run in known:
-                case_base.add(signature, run)
+        record = self._record()
+        if record is None:
+            return CaseBase()
+        case_base: CaseBase = vars(_read_so_far).setdefault(record.id, CaseBase())
+        for index in range(len(case_base.runs), record.parts):
+            arrays = unpack(self._workspace.part(record.id, f"run/{index}") or b"")
+            case_base.add(arrays["signature"], restore_runs(arrays)[0])
         return case_base
 
     def add(self, signature: Floats, run: Run) -> None:

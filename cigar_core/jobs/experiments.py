@@ -1,13 +1,15 @@
 """Experiments in the store: creating, finding and reading them."""
 
+from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cigar_core.controls import controls
-from cigar_core.domains import domain_table, load_domain
-from cigar_core.errors import SettingsError
+from cigar_core.domains import CODE_FOLDERS, domain_table, load_domain, register_domain
+from cigar_core.errors import CigarError, SettingsError
 from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
 from cigar_core.experiment.unit import Arrays
 from cigar_core.experiment.verdict import verdict
@@ -18,6 +20,10 @@ from cigar_core.version import ENGINE_VERSION
 
 PRESET_GENES = 225
 SMALL_POPULATION = 15
+
+
+class ForeignSettings(Settings, extra="allow"):
+    """Of a domain that is not loaded here. Its own keys are kept, for the settings file."""
 
 
 def part_name(kind: str, key: UnitKey) -> str:
@@ -95,8 +101,27 @@ def stored_settings(record: Record) -> Settings:
     """Not checked again: what was stored must open even if limits change or its domain is gone."""
     values = record.request["settings"]
     known = values["domain"] in domain_table()
-    model: type[Settings] = load_domain(values["domain"]).settings if known else Settings
+    model: type[Settings] = load_domain(values["domain"]).settings if known else ForeignSettings
     return model.model_construct(**(values | {"methods": tuple(values["methods"])}))
+
+
+def load_own_code(workspace: Workspace, record: Record) -> None:
+    """For the command line and the API: import the domain that the operator's TOML file named."""
+    folder = record.request.get("code_folder")
+    if folder and workspace.is_operator and record.owner == workspace.owner:
+        with suppress(SettingsError):
+            register_domain(record.request["settings"]["domain"], Path(folder))
+
+
+def can_rerun(workspace: Workspace, record: Record) -> bool:
+    """Whether its domain, and the memory that it began with, are both at hand."""
+    settings = record.request["settings"]
+    try:
+        if record.request["first"]:
+            workspace.view(settings["continues"] or "", "experiment")
+    except CigarError:
+        return False
+    return settings["domain"] in domain_table()
 
 
 def continued_experiment(workspace: Workspace, settings: Settings) -> Experiment | None:
@@ -107,7 +132,7 @@ def continued_experiment(workspace: Workspace, settings: Settings) -> Experiment
         raise SettingsError("Only a finished experiment can be continued.")
     earlier = load_experiment(workspace, settings.continues)
     shape = [c.name for c in controls(type(settings)).values() if c.level == "problem"]
-    for name in ("domain", *shape):
+    for name in ("domain", "seed", *shape):
         before = getattr(earlier.settings, name, None)
         if name != "stream" and getattr(settings, name) != before:
             raise SettingsError(f"To continue with this memory, {name} must stay {before!r}.")
@@ -145,6 +170,7 @@ def _request(settings: Settings, first: int) -> dict[str, Any]:
         "objective": domain.objective,
         "maximise": domain.maximise,
         "first": first,
+        "code_folder": CODE_FOLDERS.get(settings.domain),
         "cost": _cost(settings),
         "engine": ENGINE_VERSION,
     }

@@ -55,8 +55,10 @@ def load_study(workspace: Workspace, study_id: str) -> Study:
     return Study(design, experiments)
 
 
-def study_state(workspace: Workspace, record: Record) -> Record:
-    """A copy with the status, progress, time left and, once finished, verdict of its cells."""
+def current_state(workspace: Workspace, record: Record) -> Record:
+    """For a study, a copy with the status, progress and verdict of its cells."""
+    if record.kind != "study":
+        return record
     try:
         cells = [workspace.view(cell, "experiment") for cell in cell_ids(record)]
         status = next(s for s in PRECEDENCE if any(cell.status == s for cell in cells))

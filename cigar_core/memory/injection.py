@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
+from numpy.random import Generator
 
 from cigar_core.engine import NO_CASE, Search
 from cigar_core.memory.method import Method
 from cigar_core.memory.retrieval import retrieve
-from cigar_core.problem import Genomes, Ints
+from cigar_core.problem import Floats, Genomes, Ints
 
 
 class Injecting(Method, ABC):
@@ -54,11 +55,14 @@ class Cigar(Periodic):
 
 
 class FinalOnly(Cigar):
+    def begin(self, signature: Floats, rng: Generator) -> None:
+        super().begin(signature, rng)
+        self._finals = self.case_base.finals
+        self._genomes = self.case_base.genomes[self._finals]
+
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
-        finals = self.case_base.finals
-        genomes = self.case_base.genomes[finals]
-        rows = self._retrieve(genomes, search)
-        return genomes[rows], finals[rows]
+        rows = self._retrieve(self._genomes, search)
+        return self._genomes[rows], self._finals[rows]
 
 
 class RandomCases(Periodic):

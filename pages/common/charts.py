@@ -22,6 +22,15 @@ def show_chart(chart: Chart, key: str) -> None:
     st.caption(chart.caption)
 
 
+def show_charts(charts: dict[str, Chart]) -> None:
+    across = min(len(charts), 2)
+    for place, (name, chart) in enumerate(charts.items()):
+        if place % across == 0:
+            row = st.columns(across, gap="large")
+        with row[place % across]:
+            show_chart(chart, name)
+
+
 def show_verdict(verdict: Verdict) -> None:
     tone = VERDICT_TONES.get(verdict.outcome, "plain")
     notice(" ".join(verdict.sentences), tone, verdict.headline)
@@ -45,10 +54,16 @@ def show_solution(
     value: float,
     key: str,
     population: Genomes | None = None,
+    up_to: float | None = None,
 ) -> None:
-    """The domain's picture, or the bare genome if there is none."""
+    """The domain's picture, or the bare genome if there is none.
+
+    `up_to` is the largest value among pictures that should share a scale.
+    """
     domain = experiment.domain
     if drawing := domain and domain.draw(problem, genome, population):
+        if drawing.x_is_objective and up_to:
+            drawing.figure.update_xaxes(range=[0, 1.01 * up_to])
         show_drawing(drawing, key)
     else:
         st.text(f"{experiment.objective}: {number(value)}")

@@ -11,7 +11,7 @@ from cigar_core.jobs.experiments import create_experiment
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
 
-ROUND_NUMBERS = (1, 2, 3, 5, 6, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000)
+ROUND_NUMBERS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000)
 SECTIONS: dict[Level, str] = {"problem": "The problems", "search": "The search", "memory": "Memory"}
 
 

@@ -7,14 +7,15 @@ import streamlit as st
 
 from cigar_core.experiment.unit import Arrays
 from cigar_core.jobs.computations import computed, request_computation
+from cigar_core.jobs.studies import current_state
 from cigar_core.store import Record
 from pages.common.session import keep_worker_alive, workspace
 from pages.common.text import duration, friendly_errors, notice
 
 POLL_SECONDS = 0.5
 UNFINISHED = {
-    "stopped": "This was stopped. What had finished is kept.",
-    "interrupted": "This was interrupted. What had finished is kept.",
+    "stopped": "This was stopped. Finished repeats are kept; on resuming, the others start again.",
+    "interrupted": "This was interrupted. Finished repeats are kept; the others start again.",
     "failed": "This could not be finished.",
 }
 
@@ -30,7 +31,7 @@ def watch(record_id: str, show: Callable[[Record], None], every: float = POLL_SE
     @friendly_errors()
     def poll() -> None:
         keep_worker_alive()
-        record = workspace().view(record_id)
+        record = current_state(workspace(), workspace().view(record_id))
         if not record.active:
             st.rerun()
         show(record)
@@ -58,7 +59,11 @@ def show_progress(record: Record) -> None:
 def show_unfinished(record: Record) -> None:
     """Say why the work is not complete, and offer its owner to carry on."""
     notice(f"{UNFINISHED[record.status]} {record.message}", "bad" if record.message else "plain")
-    if is_mine(record) and st.button("Resume", icon=":material/resume:", key=f"resume.{record.id}"):
+    if record.request.get("code_folder"):
+        st.markdown(f"It uses code of your own, so carry on with `cigar resume {record.id}`.")
+    elif is_mine(record) and st.button(
+        "Resume", icon=":material/resume:", key=f"resume.{record.id}"
+    ):
         workspace().resume(record.id)
         st.rerun()
 

@@ -15,9 +15,9 @@ COLUMNS = {
     "generation": column.NumberColumn("Generation"),
     "value": column.NumberColumn("Score", format="%.4g"),
     "injected": column.NumberColumn("Injected", help="How often it was tried on later problems."),
-    "ancestor": column.NumberColumn("Helped", help="How often a final answer descends from it."),
+    "ancestor": column.NumberColumn("Ancestor", help="How often a final answer descends from it."),
 }
-KINDS = {"All": "case", "Final answers": "final", "Injected": "injected", "Helped": "ancestor"}
+KINDS = {"All": "case", "Final answers": "final", "Injected": "injected", "Ancestors": "ancestor"}
 
 
 def show_cases(chosen: Selection) -> None:

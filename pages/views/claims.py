@@ -3,15 +3,15 @@
 import streamlit as st
 
 from cigar_core.exports.studies import readable_evidence
-from cigar_core.jobs.studies import create_study, latest_trials, study_state
+from cigar_core.jobs.studies import create_study, current_state, latest_trials
 from cigar_core.store import Record
 from cigar_core.studies.claims import TRIALS, claims_of, trial_design
 from cigar_core.studies.judging import OUTCOMES, RULE, judge
 from pages.common.charts import VERDICT_TONES
-from pages.common.progress import show_unfinished
+from pages.common.progress import show_progress, show_unfinished, watch
 from pages.common.session import workspace
 from pages.common.text import friendly_errors, notice
-from pages.views.research_common import estimate_text, study_of, watch_study
+from pages.views.research_common import estimate_text, study_of
 
 EVIDENCE_NOTE = (
     "A positive difference is what the claim predicts; unless it says otherwise, it is in the "
@@ -33,7 +33,7 @@ def show() -> None:
         with st.container(border=True):
             st.subheader(trial.title, anchor=False)
             st.caption(trial.about)
-            record = study_state(workspace(), latest[name]) if name in latest else None
+            record = current_state(workspace(), latest[name]) if name in latest else None
             if record and record.status != "damaged":
                 _show_started(name, record)
             else:
@@ -77,6 +77,6 @@ def _show_started(trial: str, record: Record) -> None:
     for claim in claims_of(trial).values():
         st.markdown(f"{claim.statement}")
     if record.active:
-        watch_study(record)
+        watch(record.id, show_progress, every=1)
     else:
         show_unfinished(record)

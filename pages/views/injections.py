@@ -68,5 +68,5 @@ def _show_replay(chosen: Selection, frames: Arrays) -> None:
     with right:
         st.subheader("Its best solution", anchor=False)
         genomes, best = frames["genomes"][frame], frames["values"][frame, 0]
-        problem = chosen.unit.problems[chosen.problem]
-        show_solution(chosen.experiment, problem, genomes[0], best, "replayed", genomes)
+        problem, largest = chosen.unit.problems[chosen.problem], frames["values"][:, 0].max()
+        show_solution(chosen.experiment, problem, genomes[0], best, "replayed", genomes, largest)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from cigar_core.controls import controls
 from cigar_core.errors import NotFoundError
-from cigar_core.jobs.experiments import stored_settings
+from cigar_core.jobs.experiments import can_rerun, stored_settings
 from cigar_core.store import Record
 from pages.common.form import SECTIONS, Form, run_button
 from pages.common.session import experiment_of, workspace
@@ -42,7 +42,11 @@ def show_origin(record: Record) -> None:
 def show_actions(record: Record) -> None:
     known = experiment_of(record).domain is not None and not workspace().read_only
     with st.container(horizontal=True):
-        if known and st.button("Tweak and rerun", icon=":material/tune:"):
+        if (
+            known
+            and can_rerun(workspace(), record)
+            and st.button("Tweak and rerun", icon=":material/tune:")
+        ):
             tweak(record)
         can_continue = known and record.status == "finished"
         if can_continue and st.button("Continue with this memory", icon=":material/fast_forward:"):

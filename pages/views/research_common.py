@@ -5,19 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from cigar_core.figures.chart import Chart
 from cigar_core.jobs.estimate import estimate_stored, total_tries
-from cigar_core.jobs.studies import load_study, study_state
+from cigar_core.jobs.studies import load_study
 from cigar_core.settings import Settings
 from cigar_core.spreadsheets import to_csv
 from cigar_core.store import Record
 from cigar_core.studies.design import Study
-from pages.common.charts import show_chart
-from pages.common.progress import show_progress
-from pages.common.session import keep_worker_alive, workspace
-from pages.common.text import duration, friendly_errors
-
-POLL_SECONDS = 1.0
+from pages.common.session import workspace
+from pages.common.text import duration
 
 
 def estimate_text(cells: Sequence[Settings]) -> str:
@@ -30,31 +25,9 @@ def estimate_text(cells: Sequence[Settings]) -> str:
     return f"{count}{tries:,} tries: roughly {time} if nothing else is running."
 
 
-def watch_study(record: Record) -> None:
-    @st.fragment(run_every=POLL_SECONDS)
-    @friendly_errors()
-    def poll() -> None:
-        keep_worker_alive()
-        state = study_state(workspace(), workspace().view(record.id, "study"))
-        if not state.active:
-            st.rerun()
-        show_progress(state)
-
-    poll()
-
-
 def study_of(state: Record) -> Study:
-    """`state` must come from `study_state`, which has checked that this visitor may see it."""
+    """`state` must come from `current_state`, which has checked that this visitor may see it."""
     return _settled_study(state.id, state.status, state.size)
-
-
-def show_charts(charts: dict[str, Chart]) -> None:
-    across = min(len(charts), 2)
-    for place, (name, chart) in enumerate(charts.items()):
-        if place % across == 0:
-            row = st.columns(across, gap="large")
-        with row[place % across]:
-            show_chart(chart, name)
 
 
 def offer_csv(table: pd.DataFrame, name: str) -> None:

@@ -5,9 +5,10 @@ from cigar_core.exports.studies import COMPARISON_NOTE, readable_comparison
 from cigar_core.figures.studies import comparison_charts
 from cigar_core.store import Record
 from cigar_core.studies.comparison import MAX_COMPARED, Comparison
+from pages.common.charts import show_charts
 from pages.common.session import example, experiment_of, own_experiments, record_label, workspace
 from pages.common.text import notice
-from pages.views.research_common import offer_csv, show_charts
+from pages.views.research_common import offer_csv
 
 PICKER = "compare.ids"
 

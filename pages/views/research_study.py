@@ -6,23 +6,23 @@ from cigar_core.errors import NotFoundError
 from cigar_core.experiment.verdict import Verdict
 from cigar_core.exports.studies import SWEEP_NOTE, readable_sweep
 from cigar_core.figures.studies import sweep_charts
-from cigar_core.jobs.studies import study_state
+from cigar_core.jobs.studies import current_state
 from cigar_core.store import Record
 from cigar_core.studies.design import Study
 from cigar_core.studies.gains import sweep_table, sweep_verdict
 from cigar_core.studies.judging import RULE, findings_table, judge
-from pages.common.charts import show_verdict
-from pages.common.progress import show_unfinished
+from pages.common.charts import show_charts, show_verdict
+from pages.common.progress import show_progress, show_unfinished, watch
 from pages.common.session import workspace
 from pages.common.text import heading, notice
 from pages.views.claims import show_findings
-from pages.views.research_common import offer_csv, show_charts, study_of, watch_study
+from pages.views.research_common import offer_csv, study_of
 
 
 def show(study_id: str) -> None:
     st.page_link("pages/research.py", label="Research", icon=":material/arrow_back:")
     try:
-        record = study_state(workspace(), workspace().view(study_id, "study"))
+        record = current_state(workspace(), workspace().view(study_id, "study"))
     except NotFoundError as error:
         notice(str(error), "plain", "There is no study at this link")
         return
@@ -30,7 +30,7 @@ def show(study_id: str) -> None:
     if record.status == "damaged":
         notice(record.message, "bad")
     elif record.active:
-        watch_study(record)
+        watch(record.id, show_progress, every=1)
         st.caption("This carries on if you reload or close the page. History lists it.")
     else:
         _show_settled(record)

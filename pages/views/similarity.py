@@ -28,4 +28,5 @@ def show_case_maps(chosen: Selection) -> None:
             show_chart(case_heatmap(chosen.unit), "cases")
     if METHODS[chosen.method].remembers:
         with right:
-            show_chart(help_heatmap(chosen.unit), "help")
+            plain, sign = chosen.units.get("ga"), chosen.experiment.sign
+            show_chart(help_heatmap(chosen.unit, plain, sign), "help")

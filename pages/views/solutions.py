@@ -12,11 +12,14 @@ def show(record: Record) -> None:
     experiment, problem = chosen.experiment, chosen.problem
     pair = (experiment.baseline, chosen.method)
     runs = {method: chosen.units[method].runs[problem] for method in pair if method in chosen.units}
+    largest = max(run.best for run in runs.values())
     for column, (method, run) in zip(st.columns(2, gap="large"), runs.items(), strict=False):
         with column:
             st.subheader(f"{METHODS[method].label}’s answer", anchor=False)
             posed = chosen.unit.problems[problem]
-            show_solution(experiment, posed, run.best_genome, run.best, f"solution-{method}")
+            show_solution(
+                experiment, posed, run.best_genome, run.best, f"solution-{method}", up_to=largest
+            )
             st.page_link(
                 "pages/explain.py",
                 label="Why does this answer work?",

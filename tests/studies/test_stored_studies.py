@@ -6,7 +6,7 @@ from cigar_core import CigarError, compare_experiments, run_sweep
 from cigar_core.api.studies import read_design
 from cigar_core.cli import app
 from cigar_core.exports.studies import readable_comparison, readable_sweep
-from cigar_core.jobs.studies import cell_ids, create_study, latest_trials, load_study, study_state
+from cigar_core.jobs.studies import cell_ids, create_study, current_state, latest_trials, load_study
 from cigar_core.store import Workspace, open_store
 from cigar_core.store.record import VISITOR_PREFIX
 from cigar_core.studies.claims import trial_design
@@ -26,22 +26,22 @@ def test_a_study_follows_its_cells(workspace):
     record = create_study(workspace, read_design("circuits", AXES, False, SMALL))
     small, large = cell_ids(record)
     assert open_store().listed("queue") == [small, large]
-    assert study_state(workspace, record).status == "queued"
+    assert current_state(workspace, record).status == "queued"
 
     workspace.update(small, status="finished", progress=1.0)
     workspace.update(large, seconds_left=7.0)
-    state = study_state(workspace, record)
+    state = current_state(workspace, record)
     assert (state.status, state.progress, state.seconds_left) == ("running", 0.25, 7.0)
 
     workspace.stop(record.id)
-    assert study_state(workspace, record).status == "stopped"
+    assert current_state(workspace, record).status == "stopped"
     workspace.update(large, status="failed", message="No room.")
-    assert study_state(workspace, record).message == "No room."
+    assert current_state(workspace, record).message == "No room."
     workspace.resume(record.id)
     assert open_store().listed("queue") == [large]
 
     workspace.delete(small)
-    assert study_state(workspace, record).status == "damaged"
+    assert current_state(workspace, record).status == "damaged"
     workspace.delete(record.id)
     assert workspace.records("study", "experiment") == []
 
@@ -60,9 +60,9 @@ def test_others_may_look_and_only_the_owner_keeps_the_verdict(workspace):
     results = run_sweep("circuits", AXES, **SMALL)
     record = workspace.own(results.save())
     guest = Workspace(open_store(), f"{VISITOR_PREFIX}guest")
-    assert study_state(guest, record).summary["headline"] == results.verdict.headline
+    assert current_state(guest, record).summary["headline"] == results.verdict.headline
     assert workspace.own(record.id).summary == {}
-    study_state(workspace, record)
+    current_state(workspace, record)
     assert workspace.own(record.id).summary["headline"] == results.verdict.headline
 
 

@@ -22,4 +22,4 @@ def draw(shop: Workshop, genome: Genome) -> Drawing:
         "Finishing time": f"{makespan:,}",
         "Machines busy": f"{shop.durations.sum() / (machines * makespan):.0%}",
     }
-    return Drawing(figure, CAPTION, facts)
+    return Drawing(figure, CAPTION, facts, x_is_objective=True)

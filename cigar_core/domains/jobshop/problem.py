@@ -28,7 +28,7 @@ class Workshop:
 
     @property
     def encoding(self) -> Sequence:
-        return Sequence(self.machines.size, len(self.machines))
+        return Sequence(self.machines.size, len(self.machines), resets=False)
 
     @property
     def signature(self) -> Floats:

@@ -42,19 +42,20 @@ class Adaptive(Method):
             return None
         return self.case_base.genomes[cases], cases
 
-    def inject(self, search: Search) -> None:
+    def inject(self, search: Search) -> int:
         if search.generation == 0:
             self.start(search)
         elif len(self.relatives):
             fitness = search.population.fitness
             if fitness[0] == fitness[-1]:
                 self.revive(search)
-            elif self.held_back and search.ledger.count > LATE * search.rules.evaluations:
+            elif self.held_back and search.ledger.scored > LATE * search.rules.evaluations:
                 self.lend(search)
+        return 1 if len(self.relatives) else search.remaining
 
     def shortlist(self, search: Search) -> Ints:
         """The working set, or as much of it as the budget affords, newest first."""
-        self.experience.catch_up(search.problem.encoding, search.ledger.sign)
+        self.experience.catch_up(search.encoding, search.ledger.sign)
         affordable = min(int(AUDITION_SHARE * search.rules.evaluations), search.remaining)
         cases = self.experience.working_set[::-1][: affordable if self.size else 0]
         return np.array(sorted(cases, reverse=True), np.int64)
@@ -96,7 +97,7 @@ class Adaptive(Method):
 
     def build_on(self, search: Search, tried: Population, cases: Ints, lead: int) -> None:
         """Let in the lead, and its children by the best of everything scored so far."""
-        encoding, genome = search.problem.encoding, tried.genomes[lead]
+        encoding, genome = search.encoding, tried.genomes[lead]
         mates = best_of(search.population, tried, len(cases))
         picks = self.rng.integers(len(mates.ids), size=search.rules.population)
         children = self._cross(encoding, genome, mates.genomes, picks)
@@ -109,7 +110,7 @@ class Adaptive(Method):
 
     def leave(self, search: Search, genome: Genome, case: int) -> None:
         """Cross the lead with the random population; let in only the children least like it."""
-        encoding, strangers = search.problem.encoding, search.population.genomes
+        encoding, strangers = search.encoding, search.population.genomes
         children = self._cross(encoding, genome, strangers, np.arange(len(strangers)))
         likeness = encoding.similarity(genome[None], children)[0]
         far = np.argsort(likeness, kind="stable")[: len(children) // 2]
@@ -127,7 +128,7 @@ class Adaptive(Method):
         count = min(TOP_UP * self.size, search.rules.population - 1)
         cases = among[self.rng.integers(len(among), size=count)]
         best, mates = search.population.genomes[0], self.case_base.genomes.take(cases, axis=0)
-        children = self._cross(search.problem.encoding, best, mates, np.arange(len(cases)))
+        children = self._cross(search.encoding, best, mates, np.arange(len(cases)))
         return search.audition(children, cases)
 
     def _cross(self, encoding: Encoding, genome: Genome, mates: Genomes, picks: Ints) -> Genomes:

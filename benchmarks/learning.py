@@ -1,0 +1,28 @@
+"""CIGAR against the plain GA on every preset, on five seeds that nothing was tuned on.
+
+python -m benchmarks.learning
+"""
+
+from collections.abc import Iterator
+
+import cigar_core
+from benchmarks.report import show
+from cigar_core.domains import BUILT_IN
+from cigar_core.experiment.verdict import number
+from cigar_core.exports.statistics_view import with_interval
+
+SEEDS = (9001, 9002, 9003, 9004, 9005)
+
+
+def rows() -> Iterator[tuple[object, ...]]:
+    for domain in BUILT_IN:
+        for seed in SEEDS:
+            results = cigar_core.run_experiment(domain, seed=seed, workers=2)
+            ga, cigar = results.statistics().itertuples()
+            gain = with_interval(cigar.gain, cigar.gain_low, cigar.gain_high)
+            yield domain, seed, number(ga.mean), number(cigar.mean), gain, results.verdict.headline
+
+
+if __name__ == "__main__":
+    header = ("preset", "seed", "GA", "CIGAR", "gain [95% interval]", "verdict")
+    show("The last 25 of 50 problems, 10 repeats", header, rows())

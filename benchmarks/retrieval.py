@@ -1,0 +1,43 @@
+"""The cost of retrieving ten cases from 100,000, against that from 10,000.
+
+python -m benchmarks.retrieval
+"""
+
+import timeit
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from benchmarks.report import outcome, show
+from cigar_core.encodings import Bits, Reals, Sequence, Tour
+from cigar_core.engine import Population
+from cigar_core.memory.retrieval import retrieve
+
+ENCODINGS = {
+    "Hamming, 150 bits": Bits(150),
+    "LCS, 225 genes": Sequence(225, 15),
+    "LCS, tours of 50": Tour(np.zeros((50, 50))),
+    "Euclidean, 10 numbers": Reals(10, -5, 5),
+}
+MOST = 12
+
+
+def rows() -> Iterator[tuple[str, ...]]:
+    rng = np.random.default_rng(7)
+    for name, encoding in ENCODINGS.items():
+        cases = encoding.random(100_000, rng)
+        population = Population(encoding.random(2, rng), np.zeros(2), np.arange(2))
+        for strategy, calls in (("probably-closest", 300), ("closest", 2)):
+            works = (
+                partial(retrieve, strategy, cases[:size], 10, population, encoding, rng)
+                for size in (10_000, 100_000)
+            )
+            small, large = (min(timeit.repeat(w, number=calls, repeat=7)) / calls for w in works)
+            times = (f"{1000 * seconds:.3g} ms" for seconds in (small, large))
+            yield name, strategy, *times, f"{large / small:.1f}×", outcome(large <= MOST * small)
+
+
+if __name__ == "__main__":
+    header = ("similarity", "strategy", "10,000", "100,000", "ratio", f"at most {MOST}×")
+    show("One retrieval", header, rows())
