@@ -14,7 +14,7 @@ STATISTICS_NOTE = (
     "Over the later half of the problems, with each repeat as one sample. Brackets hold 95% "
     "intervals. Gain is the paired difference from the baseline, positive when better. p is "
     "Wilcoxon's signed-rank test with Holm's correction; the effect size is the rank-biserial "
-    "correlation, from −1 to 1. The target is the baseline's median result in that repeat; expected "
+    "correlation, from −1 to 1. The target is the baseline's median in that repeat; expected "
     "tries counts all tries spent, failed runs included, for each run that reached it."
 )
 

@@ -81,7 +81,7 @@ def target_chart(experiment: Experiment) -> Chart:
     figure.update_yaxes(tickformat=".0%", range=[-0.02, 1.02])
     caption = (
         "On the later half of the problems, the share of runs that had reached a common target "
-        f"after so many tries. The target is a typical result of {METHODS[experiment.baseline].label}."
+        f"after so many tries: a typical result of {METHODS[experiment.baseline].label}."
     )
     return Chart("How soon is a good answer reached?", caption, figure)
 
