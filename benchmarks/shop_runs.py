@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.recalling import recall
 from cigar_core.problem import Genome
 from cigar_core.solve.checker import check_schedule
 from cigar_core.solve.models import Shop
 from cigar_core.solve.search import search_plan
 from cigar_core.solve.shop import ShopPlanner
-
-RECALLED = 2
 
 
 class Solved(NamedTuple):
@@ -24,11 +23,8 @@ class Solved(NamedTuple):
 
 
 def solve(shop: Shop, seconds: float, seed: int, memory: Sequence[Solved] = ()) -> Solved:
-    """Recalls the earlier weeks that have the most jobs in common with this one."""
     deadline, planner = time.perf_counter() + seconds, ShopPlanner(shop)
-    common = [len(set(shop.job_names) & set(earlier.shop.job_names)) for earlier in memory]
-    nearest = [memory[week] for week in np.argsort(common)[::-1][:RECALLED] if common[week]]
-    carried = [planner.carry_over(earlier.shop, earlier.plan) for earlier in nearest]
+    carried = recall(planner, shop, [earlier[:2] for earlier in memory])
     left = max(deadline - time.perf_counter(), 1e-6)
     run = search_plan(planner, carried, seed=seed, seconds=left)
     return _checked(planner, run.best_genome)

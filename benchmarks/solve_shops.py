@@ -15,10 +15,11 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.recalling import SEEDS
+from benchmarks.report import show, show_targets
 from benchmarks.shop_instances import alternating_weeks, random_shop, weeks
 from benchmarks.shop_peers import WORKERS, cp_sat
 from benchmarks.shop_runs import Solved, polish_previous, solve
-from benchmarks.solve_tours import SEEDS, show, show_targets
 from cigar_core.solve.models import Shop
 from cigar_core.solve.readers import read_problem
 from cigar_core.solve.search import search_plan

@@ -6,7 +6,7 @@ Minutes on two cores: gaps 3; guided 9 (it includes gaps); memory 7; hint 1.5; h
 """
 
 import argparse
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import chain, islice, repeat
 from multiprocessing import get_context
@@ -14,6 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.recalling import SEEDS
+from benchmarks.report import show, show_targets
 from benchmarks.tour_instances import public_tours, shuffled, weeks
 from benchmarks.tour_peers import cp_sat, guided_local_search
 from benchmarks.tour_runs import Progress, polish_previous, solve
@@ -21,23 +23,11 @@ from cigar_core.solve.models import Stops
 from cigar_core.solve.search import search_plan
 from cigar_core.solve.tour import TourPlanner, distance_matrix
 
-SEEDS = (101, 102, 103)
 STOPS = 1_000
 PARTS = ("gaps", "guided", "memory", "hint", "hint-long")
 WEEKS_BY_SECONDS = {1: 5, 10: 2}
 SHARES = (0.1, 0.25, 0.5)
 METHODS = {"memory": solve, "repaired previous plan": polish_previous, "no memory": solve}
-
-
-def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|", flush=True)
-
-
-def show_targets(*targets: tuple[str, str, object]) -> None:
-    rows = [(target, measured, "pass" if met else "miss") for target, measured, met in targets]
-    show("Targets", ("target", "measured", "verdict"), rows)
 
 
 def gaps(folder: Path, against_guided: bool) -> None:

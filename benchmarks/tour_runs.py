@@ -10,13 +10,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.random import Generator
 
+from benchmarks.recalling import recall
 from cigar_core.problem import Genome
 from cigar_core.solve.checker import check_route
 from cigar_core.solve.models import Stops
 from cigar_core.solve.search import search_plan
 from cigar_core.solve.tour import TourPlanner
 
-RECALLED = 4
 KICKS_PER_LOOK = 500
 Memory: TypeAlias = Sequence[tuple[Stops, Genome]]
 
@@ -51,10 +51,9 @@ class Progress:
 
 def solve(stops: Stops, seconds: float, seed: int, memory: Memory = ()) -> Progress:
     progress, planner = Progress(stops), TourPlanner(stops)
-    carried = [planner.carry_over(*earlier) for earlier in memory]
-    carried.sort(key=lambda tour: planner.evaluate(tour[None])[0])
-    left = seconds - progress.elapsed
-    search_plan(planner, carried[:RECALLED], seed=seed, seconds=left, on_best=progress.note)
+    carried = recall(planner, stops, memory)
+    left = max(seconds - progress.elapsed, 1e-6)
+    search_plan(planner, carried, seed=seed, seconds=left, on_best=progress.note)
     return progress
 
 

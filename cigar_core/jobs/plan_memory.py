@@ -8,7 +8,7 @@ import numpy as np
 
 from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.jobs.solve_parts import pack_problem, unpack_problem
-from cigar_core.solve.likeness import SKETCH, digest, likeness, sketch
+from cigar_core.solve.likeness import SKETCH, digest, likeness, sketch, worth_recalling
 from cigar_core.solve.memory_file import LONGEST_TITLE, Saved, read_memory, write_memory
 from cigar_core.solve.plans import (
     Plan,
@@ -24,7 +24,6 @@ from cigar_core.store import Record, Workspace, pack, unpack
 
 KIND = "plan-memory"
 LONGEST_NAME = 60
-MOST_RECALLED = 4
 _PARTS = ("sketch", "problem", "plan")
 
 
@@ -79,8 +78,7 @@ class PlanMemory:
                 score = 1.0 if entry.id == same else likeness(np.frombuffer(data, SKETCH), today)
                 if score:
                     related[entry] = score
-        best = sorted(related, key=lambda entry: (entry.id != same, -related[entry]))
-        chosen = dict.fromkeys([*best[:MOST_RECALLED], *list(related)[:1]])
+        chosen = worth_recalling({e: score + (e.id == same) for e, score in related.items()})
         with self._workspace.transaction():  # another solve may have changed them since
             fresh = {entry.id: entry for entry in self._index(record)}
             return [

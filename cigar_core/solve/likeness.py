@@ -6,7 +6,9 @@ name must also resemble each other more than they resemble the others.
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from hashlib import blake2b
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +18,8 @@ from cigar_core.solve.plans import UserProblem
 
 SKETCH_SIZE = 512
 LEAST_OVERLAP = 0.1
+MOST_RECALLED = 4
+Key = TypeVar("Key")
 TRAITS = ("duration", "position", "x", "y", "remoteness")
 SKETCH = np.dtype([("key", "<u8"), ("group", "<u8"), *((trait, "<f8") for trait in TRAITS)])
 """An operation or a stop, by the hash of its name. Traits that it does not have are NaN."""
@@ -52,6 +56,12 @@ def likeness(earlier: Table, today: Table) -> float:
     if evidence < min(0.2 + 1.5 / np.sqrt(len(new)), 0.9):
         return 0.0
     return overlap * float(np.mean(np.maximum(axes or list(agreements.values()), 0)))
+
+
+def worth_recalling(related: Mapping[Key, float]) -> list[Key]:
+    """Given likenesses, newest first: the most alike, and always the latest."""
+    best = sorted(related, key=lambda key: -related[key])
+    return list(dict.fromkeys([*best[:MOST_RECALLED], *list(related)[:1]]))
 
 
 def digest(problem: UserProblem) -> str:

@@ -1,0 +1,26 @@
+"""What the two solver benchmarks share: their seeds, and a memory without the disk."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from cigar_core.problem import Genome
+from cigar_core.solve.likeness import likeness, sketch, worth_recalling
+from cigar_core.solve.planner import Planner
+from cigar_core.solve.plans import UserProblem, kind_of
+from cigar_core.solve.solving import MOST_SEEDS
+
+SEEDS = (101, 102, 103)
+stored_sketch = cache(sketch)
+
+
+def recall(
+    planner: Planner[Any], problem: UserProblem, weeks: Sequence[tuple[UserProblem, Genome]]
+) -> list[Genome]:
+    """The earlier plans, fitted to `problem`, that `cigar solve` would start from."""
+    today = stored_sketch(problem)
+    scores = {week: likeness(stored_sketch(weeks[week][0]), today) for week in range(len(weeks))}
+    related = {week: score for week, score in reversed(scores.items()) if score}
+    carried = [planner.carry_over(*weeks[week]) for week in worth_recalling(related)]
+    carried.sort(key=lambda genome: planner.evaluate(genome[None])[0])
+    return carried[: MOST_SEEDS[kind_of(problem)]]
