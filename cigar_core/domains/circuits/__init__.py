@@ -115,6 +115,9 @@ class Circuits(Domain[CircuitSettings, Circuit]):
         table[rng.permutation(len(table))[:flips]] ^= 1
         return replace(founder, table=table)
 
+    def is_sound(self, problem: Circuit) -> bool:
+        return bool((problem.table <= 1).all())
+
     def draw(self, problem: Circuit, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.circuits.figure import draw
 

@@ -80,6 +80,12 @@ class JobShop(Domain[JobShopSettings, Workshop]):
 
         return tabu_step(problem, settings.local_search)
 
+    def is_sound(self, problem: Workshop) -> bool:
+        visits_each_once = np.sort(problem.machines) == np.arange(problem.machines.shape[1])
+        # A shift can at most double the longest task.
+        lasts = (problem.durations >= 1) & (problem.durations <= 2 * LONGEST_TASK)
+        return bool((visits_each_once & lasts).all())
+
     def draw(self, problem: Workshop, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.jobshop.figure import draw
 

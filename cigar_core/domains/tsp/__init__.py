@@ -56,6 +56,9 @@ class Tsp(Domain[TspSettings, Cities]):
 
         return kick_step(problem, settings.local_search)
 
+    def is_sound(self, problem: Cities) -> bool:
+        return bool(((problem.points >= 0) & (problem.points <= MAP_SIZE)).all())
+
     def draw(self, problem: Cities, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.tsp.figure import draw
 
