@@ -60,7 +60,12 @@ def show_gallery() -> None:
         with row[place % GALLERY_COLUMNS], st.container(border=True):
             heading(record.title, small=True)
             st.text(f"{record.summary.get('headline', '')}. {record.notes[:200]}")
-            st.page_link("pages/results.py", label="Open", query_params={"id": record.id})
+            st.page_link(
+                "pages/results.py",
+                label="Open",
+                icon=":material/arrow_forward:",
+                query_params={"id": record.id},
+            )
 
 
 def show_import() -> None:

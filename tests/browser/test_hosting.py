@@ -154,7 +154,7 @@ def test_the_operator_publishes_and_the_secret_stays_behind(own_server, new_brow
 
     visitor = new_browser(own_server.url)
     expect(visitor.get_by_role("heading", name=TITLE, exact=True)).to_be_visible()
-    visitor.get_by_role("link", name="Open", exact=True).click()
+    visitor.get_by_role("link", name="Open").click()
     expect(button(visitor, "Tweak and rerun")).to_be_visible()
     settled(visitor)
     expect(button(visitor, "gallery")).to_have_count(0)
