@@ -10,7 +10,7 @@ from pages.common.text import add_styles, friendly_errors
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/genetics:", layout="wide")
+    st.set_page_config(page_icon="🧬", layout="wide")
     page = st.navigation(
         [
             st.Page("pages/experiment.py", title="Experiment", default=True),

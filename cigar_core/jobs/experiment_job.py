@@ -16,11 +16,9 @@ from cigar_core.jobs.experiments import (
     summarise,
 )
 from cigar_core.jobs.job import Job, Progress, Task
-from cigar_core.jobs.slices import SLICE_SECONDS, Slice, run_slice
+from cigar_core.jobs.slices import Slice, run_slice
 from cigar_core.store import Record, Workspace, unpack
 from cigar_core.version import ENGINE_VERSION
-
-__all__ = ["SLICE_SECONDS", "ExperimentJob", "run_slice"]
 
 
 class ExperimentJob(Job):
