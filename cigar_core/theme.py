@@ -41,14 +41,14 @@ def blank_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.
             "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": ACCENT},
             "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "x": 0},
             "xaxis": _axis(x_title),
-            "yaxis": _axis(y_title),
+            "yaxis": _axis(y_title, gap=20),
         }
     )
 
 
-def _axis(title: str) -> dict[str, object]:
+def _axis(title: str, gap: int = 8) -> dict[str, object]:
     return {
-        "title": {"text": title, "standoff": 8},
+        "title": {"text": title, "standoff": gap},
         "automargin": True,
         "zeroline": False,
         "gridcolor": faded(NEUTRAL, 0.18),

@@ -4,6 +4,7 @@ import streamlit as st
 
 from cigar_core.explain.findings import caveats
 from cigar_core.explain.wording import figure
+from cigar_core.figures.curves import better
 from pages.common.links import linked_tab
 from pages.common.text import notice
 from pages.views.explain import ancestry, choice, findings, genes, report, schema, tree
@@ -14,14 +15,17 @@ if not {"id", "preset"} & st.query_params.keys():
 
 source, explanation = choice.linked_explanation()
 if explanation:
-    optimum = explanation.subject.optimum
+    optimum, maximise = explanation.subject.optimum, explanation.subject.problem.maximise
     st.markdown(
         f"The search tried **{explanation.history.total('evaluations'):,.0f}** solutions. The best "
-        f"of them, *the answer*, scores **{figure(explanation.best)}**."
+        f"of them, *the answer*, scores **{figure(explanation.best)}** {better(maximise)}."
         + ("" if optimum is None else f" The best possible is {figure(optimum)}.")
     )
-    for caveat in caveats(explanation):
-        notice(caveat, "plain" if explanation.faithful else "bad")
+    notes = " ".join(caveats(explanation))
+    if not explanation.faithful:
+        notice(notes, "bad")
+    elif notes:
+        st.caption(notes)
     tabs = {
         "Findings": partial(findings.show, explanation),
         "Tree": partial(tree.show, explanation),

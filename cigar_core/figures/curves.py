@@ -12,7 +12,9 @@ from cigar_core.problem import Floats
 from cigar_core.theme import NEUTRAL, blank_figure, faded, method_colour, plain
 
 PROBLEM_AXIS = "Problem number"
-BANDS = "Lines are means over repeats; bands are their 95% intervals."
+BANDS = "Lines are means; with 3 or more repeats, bands are 95% intervals."
+FEWEST_FOR_BAND = 3
+"""The interval of two repeats is so wide that it flattens every curve."""
 TRENDS = "Thin straight lines show the trend."
 EARLIER = " Dotted lines are the earlier experiment."
 
@@ -144,7 +146,7 @@ def _add_curve(
 ) -> Floats:
     mean, margin = mean_interval(samples)
     colour, label = method_colour(method), METHODS[method].label
-    if not earlier:
+    if not earlier and len(samples) >= FEWEST_FOR_BAND:
         add_band(figure, x, mean - margin, mean + margin, colour, method)
     figure.add_scatter(
         x=x,

@@ -55,7 +55,8 @@ def tree_chart(explanation: Explanation, top: int = 0, selected: int | None = No
     def label(case: int) -> str:
         leaves = explanation.tree.leaves(case)
         star = " ★" if leaves.start <= answer < leaves.stop else ""
-        return "" if cases["left"][case] in places else f" {cases['weight'][case]:,}{star}"
+        gap = "\N{EN SPACE}" if case == selected else " "
+        return "" if cases["left"][case] in places else f"{gap}{cases['weight'][case]:,}{star}"
 
     chart.add_scatter(
         x=levels.tolist(),

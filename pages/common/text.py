@@ -23,6 +23,11 @@ STYLES = """<style>
 /* A table's own CSV button would let a spreadsheet run names such as =1+1. */
 [data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none; }
 [data-testid="stCaptionContainer"] { opacity: 0.8; }
+/* Streamlit's own Stop ends the drawing of the page, not the experiment. */
+[data-testid="stStatusWidget"] button { display: none; }
+/* On a phone, the pages hide behind an unlabelled arrow. */
+[data-testid="stExpandSidebarButton"] { width: auto; }
+[data-testid="stExpandSidebarButton"]::after { content: "Menu"; padding: 0 0.3rem; }
 </style>"""
 
 

@@ -13,7 +13,7 @@ COLUMNS = {
     "case": column.NumberColumn("Case"),
     "problem": column.NumberColumn("Problem"),
     "generation": column.NumberColumn("Generation"),
-    "value": column.NumberColumn("Score", format="%.4g"),
+    "value": column.NumberColumn("Score", format="%.6g"),
     "injected": column.NumberColumn("Injected", help="How often it was tried on later problems."),
     "ancestor": column.NumberColumn("Ancestor", help="How often a final answer descends from it."),
 }

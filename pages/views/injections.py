@@ -16,8 +16,8 @@ from pages.views.runs import Selection, select_run
 COLUMNS = {
     "generation": column.NumberColumn("Generation"),
     "source_problem": column.NumberColumn("From problem"),
-    "source_value": column.NumberColumn("Score there", format="%.4g"),
-    "value": column.NumberColumn("Score here", format="%.4g"),
+    "source_value": column.NumberColumn("Score there", format="%.6g"),
+    "value": column.NumberColumn("Score here", format="%.6g"),
     "survived": column.NumberColumn("Generations survived"),
     "ancestor": column.CheckboxColumn("Ancestor of the answer"),
     "share": column.ProgressColumn("Share of its family tree", format="percent", max_value=1),

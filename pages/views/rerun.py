@@ -25,10 +25,7 @@ def show_origin(record: Record) -> None:
     if record.notes:
         st.text(record.notes)
     if first := record.request["first"]:
-        st.badge(
-            f"Continued: starts from a copy of the memory of {first} earlier problems",
-            icon=":material/history:",
-        )
+        st.text(f"Continued: starts from a copy of the memory of {first} earlier problems.")
     if earlier := earlier_record(record):
         before, after = stored_settings(earlier), stored_settings(record)
         changes = [

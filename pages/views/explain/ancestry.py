@@ -12,12 +12,12 @@ from pages.views.explain.cases import show_table
 COLUMNS = {
     "id": column.NumberColumn("Solution"),
     "generation": column.NumberColumn("Generation"),
-    "fitness": column.NumberColumn("Score", format="%.4g"),
+    "fitness": column.NumberColumn("Score", format="%.6g"),
     "origin": column.TextColumn("Came from"),
     "mother": column.NumberColumn("First parent"),
     "father": column.NumberColumn("Second parent"),
     "agreement": column.ProgressColumn("Genes as in the answer", format="percent", max_value=1),
-    "population_mean": column.NumberColumn("Mean score of the population", format="%.4g"),
+    "population_mean": column.NumberColumn("Mean score of the population", format="%.6g"),
     "survived": column.NumberColumn("Generations survived"),
     "share": column.ProgressColumn("Share of the family tree", format="percent", max_value=1),
 }

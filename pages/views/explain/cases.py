@@ -13,8 +13,8 @@ ELECTED_HELP = "What most of its solutions have in common, by the thresholds in 
 COLUMNS = {
     "case": column.NumberColumn("Case"),
     "weight": column.NumberColumn("Weight", help="How many solutions it holds."),
-    "fitness": column.NumberColumn("Mean score", format="%.4g"),
-    "best": column.NumberColumn("Best score", format="%.4g"),
+    "fitness": column.NumberColumn("Mean score", format="%.6g"),
+    "best": column.NumberColumn("Best score", format="%.6g"),
     "order": column.NumberColumn("Order", help="The genes on which all its solutions agree."),
     "longevity": column.NumberColumn("Longevity", help="Generations from first to last birth."),
     "schema": column.TextColumn("Schema", help=SCHEMA_HELP),
@@ -49,4 +49,11 @@ def pick_case(explanation: Explanation) -> int:
 
 def show_table(table: pd.DataFrame, columns: dict[str, Any] = COLUMNS) -> None:
     shown = [name for name in columns if name in table]
-    st.dataframe(table, column_order=shown, column_config=columns, hide_index=True, placeholder="–")
+    st.dataframe(
+        table,
+        column_order=shown,
+        column_config=columns,
+        hide_index=True,
+        width="content",
+        placeholder="–",
+    )

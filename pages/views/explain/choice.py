@@ -27,7 +27,7 @@ Source = dict[str, Any]
 
 
 def offer_presets() -> None:
-    heading("Why does a solution work?")
+    st.title("Why does a solution work?", anchor=False)
     st.markdown(
         "A search tries hundreds of solutions and keeps only the best. This page looks at all of "
         "them, to show where the answer came from and which of its parts matter. Pick an example, "

@@ -2,17 +2,15 @@ import streamlit as st
 
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.findings import findings
-from cigar_core.figures.explain_genes import agreement_chart, effect_chart
+from cigar_core.figures.explain_genes import effect_chart
 from pages.common.charts import show_chart
 from pages.common.text import heading
 from pages.views.explain.cases import go_to
 
 
 def show(explanation: Explanation) -> None:
-    probes = explanation.probes
-    show_chart(
-        effect_chart(explanation, probes) if probes else agreement_chart(explanation), "genes"
-    )
+    if probes := explanation.probes:
+        show_chart(effect_chart(explanation, probes), "genes")
     found = findings(explanation)
     for start in range(0, len(found), 2):
         for column, finding in zip(st.columns(2), found[start:], strict=False):

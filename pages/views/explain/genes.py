@@ -10,7 +10,7 @@ from pages.views.explain.cases import show_table
 COLUMNS = {
     "gene": column.NumberColumn("Gene"),
     "value": column.NumberColumn("In the answer"),
-    "loss": column.NumberColumn("Score lost by a flip", format="%.4g"),
+    "loss": column.NumberColumn("Score lost by a flip", format="%.6g"),
     "elsewhere": column.NumberColumn("Mean effect in other solutions", format="%.3g"),
     "block": column.NumberColumn("Block"),
     "genes": column.ListColumn("Genes"),

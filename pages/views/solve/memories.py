@@ -11,7 +11,7 @@ from cigar_core.solve.changes import amount
 from cigar_core.solve.readers.reading import counted
 from pages.common.session import workspace
 from pages.common.text import duration, friendly_errors, notice
-from pages.views.solve.widgets import pick_file
+from pages.views.solve.widgets import file_stem, pick_file
 
 
 def show() -> None:
@@ -47,7 +47,7 @@ def _show_memory(memory: PlanMemory) -> None:
         st.download_button(
             "Export this memory",
             memory.export_data,
-            "cigar-memory.json",
+            f"{file_stem(memory.name)}.json",
             icon=":material/download:",
             on_click="ignore",
         )

@@ -1,8 +1,8 @@
 """A checked plan: its figures, pictures, tables and downloads."""
 
-import re
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -18,6 +18,7 @@ from cigar_core.store import Record
 from pages.common.charts import show_figure
 from pages.common.links import linked_tab
 from pages.common.text import notice
+from pages.views.solve.widgets import file_stem
 
 ENDINGS = {
     "limit": "Searched for {seconds:.1f} seconds.",
@@ -43,10 +44,16 @@ def show_so_far(outcome: Outcome) -> None:
     _show_chart(plan_chart(outcome.plan), "plan-so-far")
 
 
-def show_finished(record: Record, outcome: Outcome) -> None:
+def show_finished(record: Record, outcome: Outcome, start: Outcome | None) -> None:
+    """`start` is the plan that the search went on from, if any."""
     account, plan = outcome.account, outcome.plan
     ending = ENDINGS[account.ending].format(seconds=account.seconds)
     origin = outcome.origin if account.recalled else ""
+    if start:
+        # The same tour, summed from another stop, can differ in its last digit.
+        shorter = outcome.objective < start.objective * (1 - 1e-12)
+        found = "improved on it" if shorter else "found none shorter"
+        origin = f"It went on from a plan of {amount(start.objective)}, and {found}."
     notice(f"{outcome.quality} {ending} {origin}", "good", outcome.headline)
     if account.warning:
         notice(account.warning, "bad")
@@ -63,13 +70,12 @@ def _offer_downloads(record: Record, outcome: Outcome) -> None:
     kinds = {".xlsx": "Excel", ".csv": "CSV"}
     if isinstance(outcome.plan, Schedule):
         kinds[".zip"] = "CSV for each machine"
-    stem = re.sub(r"\W+", "-", re.sub(r"\.(csv|tsv|xlsx|txt|tsp)\b", "", record.title))[:60]
     with st.container(horizontal=True):
         for suffix, label in kinds.items():
             st.download_button(
                 label,
                 partial(plan_file, outcome.plan, suffix),
-                f"plan-{stem}{suffix}",
+                f"plan-{file_stem(record.title)}{suffix}",
                 type="primary" if suffix == ".xlsx" else "secondary",
                 icon=":material/download:",
                 on_click="ignore",
@@ -82,16 +88,16 @@ def _show_chart(chart: Chart, key: str) -> None:
 
 
 def _show_machines(schedule: Schedule) -> None:
-    load = schedule.machine_load()
+    load = schedule.machine_load().sort_values("load", ascending=False)
     busiest = f"{percent(load['load'].max())} of the time ({amount(load['busy'].max())} of work)"
     notice(f"The bottleneck is “{schedule.bottleneck}”. It is busy {busiest}.", "plain")
     _show_chart(load_chart(schedule), "machine-load")
     share = {"Load": column.NumberColumn(format="percent")}
-    st.dataframe(_headed(tidy(load)), hide_index=True, column_config=share)
+    _show_rows(tidy(load), column_config=share)
 
 
 def _show_table(outcome: Outcome) -> None:
-    st.dataframe(_headed(tidy(outcome.table())), hide_index=True)
+    _show_rows(tidy(outcome.table()))
     st.caption("A checker, separate from the solver, has verified this plan against your table.")
 
 
@@ -100,10 +106,10 @@ def _show_memory(outcome: Outcome) -> None:
     if account.changes:
         notice(f"Since “{account.recalled[0].title}”: {account.changes.summary}", "plain")
         if account.changes.rows:
-            st.dataframe(_headed(account.changes.table()), hide_index=True)
+            _show_rows(account.changes.table())
         st.subheader("Earlier plans that were tried", anchor=False)
         tried = pd.DataFrame(map(vars, account.recalled))[list(RECALLED)]
-        st.dataframe(tried, hide_index=True, column_config=RECALLED)
+        st.dataframe(tried, hide_index=True, width="content", column_config=RECALLED)
     else:
         st.markdown(
             "No earlier problem was used. When the memory holds one with many of the same names, "
@@ -113,5 +119,5 @@ def _show_memory(outcome: Outcome) -> None:
         st.text(f"This problem was added to the memory “{account.memory}”.")
 
 
-def _headed(table: pd.DataFrame) -> pd.DataFrame:
-    return table.rename(columns=str.capitalize)
+def _show_rows(table: pd.DataFrame, **options: Any) -> None:
+    st.dataframe(table.rename(columns=str.capitalize), hide_index=True, width="content", **options)

@@ -40,7 +40,8 @@ def show(record_id: str) -> None:
     if record.status == "failed" or (record.resumable and not outcome):
         show_unfinished(record)
     if outcome:
-        plan.show_finished(record, outcome)
+        start = load_outcome(workspace(), record.id, _problem(record.id), "start")
+        plan.show_finished(record, outcome, start)
         _offer_more_time(record, outcome)
 
 
@@ -83,6 +84,7 @@ def _stage(record: Record) -> str:
 def _offer_more_time(record: Record, outcome: Outcome) -> None:
     if outcome.account.ending == "optimal":
         return
+    st.subheader("Try for a shorter plan", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seconds = pick_seconds()
         clicked = st.button("Search on from this plan", icon=":material/resume:")

@@ -1,5 +1,6 @@
 """Widgets that several parts of the page use. They keep to a visitor's limits."""
 
+import re
 from typing import NamedTuple
 
 import streamlit as st
@@ -20,6 +21,10 @@ class Upload(NamedTuple):
 
 def open_solve(record: Record) -> None:
     st.switch_page(PAGE, query_params={"id": record.id})
+
+
+def file_stem(title: str) -> str:
+    return re.sub(r"\W+", "-", re.sub(r"\.(csv|tsv|xlsx|txt|tsp)\b", "", title))[:60]
 
 
 def pick_file(label: str, key: str, help: str | None = None) -> Upload | None:
