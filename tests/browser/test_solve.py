@@ -52,3 +52,17 @@ def test_a_stopped_plan_is_kept_and_helps_the_next_week(page, server):
         expect(page.get_by_text("Stopped after")).to_be_visible()
     page.get_by_role("tab", name="What changed").click()
     expect(page.get_by_text("Since “week.csv”: 1 job gone.")).to_be_visible()
+
+
+def test_searching_on_names_its_start_and_a_memory_is_exported_under_its_name(page, server):
+    page.goto(f"{server.url}/solve")
+    page.get_by_role("button", name="Try the metal workshop").click()
+    choose(page, "Time limit", "1 second")
+    page.get_by_role("button", name="Search on from this plan").click()
+    expect(page.get_by_text("It went on from a plan of")).to_be_visible()
+
+    page.goto(f"{server.url}/solve?tab=memories")
+    expect(page.get_by_role("combobox", name="Memory")).to_have_value("Example: Metal workshop")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export this memory").click()
+    assert download.value.suggested_filename == "Example-Metal-workshop.json"
