@@ -161,10 +161,18 @@ def test_each_bit_or_number_mutates_at_the_stated_rate(kind, rate, rng):
     assert changed.mean(axis=0).tolist() == [by_chance(rate, len(changed))] * 20
 
 
+def test_a_sequence_also_gets_one_fresh_gene_at_the_stated_rate(rng):
+    genomes = np.zeros((20_000, 20), np.int16)
+    Sequence(20, 7).mutate(genomes, 0.3, rng)
+    assert np.count_nonzero(genomes, axis=1).max() == 1
+    assert genomes.any(axis=1).mean() == by_chance(0.3 * 6 / 7, len(genomes))
+
+
 @pytest.mark.parametrize(("kind", "alleles_differ"), [("permutation", 1), ("sequence", 6 / 7)])
 @pytest.mark.parametrize("rate", [0.05, 0.5, 1.0])
 def test_each_genome_gets_one_swap_at_the_stated_rate(kind, alleles_differ, rate, rng):
-    before, after = mutated(ENCODINGS[kind](20), rate, rng)
+    encoding = Sequence(20, 7, resets=False) if kind == "sequence" else ENCODINGS[kind](20)
+    before, after = mutated(encoding, rate, rng)
     changes = (before != after).sum(axis=1)
     assert set(changes) == {0, 2}
     assert np.array_equal(np.sort(before), np.sort(after))

@@ -1,6 +1,8 @@
 """Who is looking, and what they may see."""
 
 import shutil
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -18,6 +20,8 @@ from cigar_core.store.vault import DISK_FULL
 from pages.common.gate import owner_from
 from pages.common.links import linked_choice
 from pages.common.text import notice
+
+Built = TypeVar("Built")
 
 
 def workspace() -> Workspace:
@@ -92,22 +96,23 @@ def experiment_of(record: Record) -> Experiment:
     """`record` must come from this visitor's workspace, which has checked that they may see it."""
     if record.active:
         return load_experiment(workspace(), record.id)
-    return _settled_experiment(record.model_dump_json(), record.id)
+    return cached_for([record], "experiment", lambda: load_experiment(workspace(), record.id))
 
 
 def verdict_of(record: Record) -> Verdict:
     return Verdict(**record.summary) if record.summary else verdict(experiment_of(record))
 
 
+def cached_for(records: Sequence[Record], name: str, build: Callable[[], Built]) -> Built:
+    """What `build` makes of these records, shared by all who look until one of them changes."""
+    built: Built = _built(tuple(record.model_dump_json() for record in records), name, build)
+    return built
+
+
 def units_of(record: Record, repeat: int) -> dict[str, Unit]:
-    return _units(record.model_dump_json(), repeat, record)
+    return cached_for([record], f"units {repeat}", lambda: experiment_of(record).units(repeat))
 
 
-@st.cache_resource(max_entries=32, show_spinner=False)
-def _settled_experiment(version: str, experiment_id: str) -> Experiment:
-    return load_experiment(workspace(), experiment_id)
-
-
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _units(version: str, repeat: int, _record: Record) -> dict[str, Unit]:
-    return experiment_of(_record).units(repeat)
+@st.cache_resource(max_entries=48, show_spinner=False)
+def _built(versions: tuple[str, ...], name: str, _build: Callable[[], Any]) -> Any:
+    return _build()

@@ -23,6 +23,7 @@ KINDS = {"All": "case", "Final answers": "final", "Injected": "injected", "Ances
 def show_cases(chosen: Selection) -> None:
     table = case_table(chosen.unit)
     table[["case", "problem"]] += 1
+    table = table[::-1]  # the first case of all is a blind guess
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader(f"{len(table):,} cases from {len(chosen.unit):,} problems", anchor=False)

@@ -55,7 +55,7 @@ class Adaptive(Method):
 
     def shortlist(self, search: Search) -> Ints:
         """The working set, or as much of it as the budget affords, newest first."""
-        self.experience.catch_up(search.encoding, search.ledger.sign)
+        self.experience.catch_up(search.encoding, 1.0 if search.problem.maximise else -1.0)
         affordable = min(int(AUDITION_SHARE * search.rules.evaluations), search.remaining)
         cases = self.experience.working_set[::-1][: affordable if self.size else 0]
         return np.array(sorted(cases, reverse=True), np.int64)
