@@ -151,9 +151,9 @@ class Bench:
         self._done: dict[tuple[Task, str], list[dict[str, float]]] = {}
 
     def values(self, task: Task, method: str, name: str = "best") -> Floats:
-        """One value for each repeat. Long streams get a fifth of the repeats."""
+        """One value for each repeat."""
         if (task, method) not in self._done:
-            repeats = range(max(self.repeats // 5, 2) if task.problems == LONG else self.repeats)
+            repeats = range(self.repeats)
             work = partial(measure, task, method, self.seed)
             self._done[task, method] = list(self.pool.map(work, repeats))
         return np.array([repeat[name] for repeat in self._done[task, method]])

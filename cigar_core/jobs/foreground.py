@@ -1,5 +1,6 @@
 """Coordinating stored jobs from the calling process, as `cigar run` does."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -9,6 +10,8 @@ from cigar_core.jobs.cluster import Cluster
 from cigar_core.jobs.executors import Processes, available_cores
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.store import Workspace, open_store
+
+REPORT_SECONDS = 0.2
 
 
 @contextmanager
@@ -37,7 +40,9 @@ def run_in_foreground(
                 if not finished and not scheduler.claim(record_id, resume=True):
                     raise CigarError(scheduler.errors.get(record_id, "It is already running."))
             while scheduler.busy:
-                scheduler.step()
+                next_report = time.monotonic() + REPORT_SECONDS
+                while scheduler.busy and time.monotonic() < next_report:
+                    scheduler.step()
                 on_progress(sum(workspace.own(i).progress for i in record_ids) / len(record_ids))
         finally:
             scheduler.abandon()

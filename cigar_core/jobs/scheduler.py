@@ -65,6 +65,7 @@ class Scheduler:
         self._claims: list[Claim] = []
         self._running: dict[Future[Any], Running] = {}
         self._last_turns: dict[str, float] = {}
+        self._next_look = 0.0
         self.errors: dict[str, str] = {}
         """Why jobs failed, by id, in case the store could not be told."""
 
@@ -102,9 +103,11 @@ class Scheduler:
 
     def step(self) -> None:
         """Start what there is room for, then wait a moment for results."""
-        for claim in self._claims:
-            if claim.open and not self._is_wanted(claim):
-                self._close(claim)
+        if time.monotonic() > self._next_look:
+            for claim in self._claims:
+                if claim.open and not self._is_wanted(claim):
+                    self._close(claim)
+            self._next_look = time.monotonic() + TICK_SECONDS
         for brief in (True, False):
             self._fill_lane(brief)
         self._release_closed()

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import learning_charts, quality_chart
 from cigar_core.store import Record
 from pages.common.charts import show_chart, show_charts
@@ -14,9 +15,14 @@ def show(record: Record) -> None:
 
 def show_growing(record: Record) -> None:
     st.caption("This carries on if you reload or close the page.")
-    experiments = list(map(experiment_of, _with_earlier(record))) if record.progress else []
-    if experiments and any(experiments[0].solved):
-        show_chart(quality_chart(*experiments), "growing")
+    shown = _with_earlier(record)
+    if record.progress and (chart := cached_for(shown, "growing", lambda: _so_far(shown))):
+        show_chart(chart, "growing")
+
+
+def _so_far(records: list[Record]) -> Chart | None:
+    experiments = list(map(experiment_of, records))
+    return quality_chart(*experiments) if any(experiments[0].solved) else None
 
 
 def _with_earlier(record: Record) -> list[Record]:

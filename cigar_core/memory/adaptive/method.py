@@ -47,11 +47,13 @@ class Adaptive(Method):
             self.start(search)
         elif len(self.relatives):
             fitness = search.population.fitness
-            if fitness[0] == fitness[-1]:
+            if fitness[0] == fitness[-1] and search.generation % self.interval == 0:
                 self.revive(search)
             elif self.held_back and search.ledger.scored > LATE * search.rules.evaluations:
                 self.lend(search)
-        return 1 if len(self.relatives) else search.remaining
+        if not len(self.relatives):
+            return search.remaining
+        return 1 if self.held_back else self.interval - search.generation % self.interval
 
     def shortlist(self, search: Search) -> Ints:
         """The working set, or as much of it as the budget affords, newest first."""
