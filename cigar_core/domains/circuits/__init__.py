@@ -14,9 +14,9 @@ from cigar_core.problem import Genome, Genomes
 from cigar_core.settings import Generations, PopulationSize, Settings
 
 FUNCTIONS = {
-    "parity": "Parity: is an odd number of inputs on?",
-    "majority": "Majority: are most inputs on?",
-    "multiplexer": "Multiplexer: the first inputs pick one of the others",
+    "parity": "Parity",
+    "majority": "Majority",
+    "multiplexer": "Multiplexer",
 }
 
 
@@ -44,7 +44,9 @@ class CircuitSettings(Settings):
         str,
         setting(
             "Starting function",
-            "The behaviour that the problems are variations of.",
+            "The behaviour that the problems are variations of. Parity asks whether an odd number "
+            "of inputs is on, and majority whether most are; in a multiplexer the first inputs "
+            "pick one of the others.",
             "problem",
             choices=FUNCTIONS,
         ),
