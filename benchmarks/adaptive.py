@@ -262,7 +262,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (quality, long, ablation, timing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=2028)
     parser.add_argument("--repeats", type=int, default=30)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()

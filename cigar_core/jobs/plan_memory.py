@@ -116,7 +116,8 @@ class PlanMemory:
         with self._workspace.transaction():
             record = self._record() or self._workspace.create(KIND, title=self.name)
             entries = {entry.id: entry for entry in reversed(self._index(record))}
-            before, parts = len(entries), {}
+            before = len(entries)
+            parts: dict[str, bytes] = {}
             for entry, its_parts in packed:
                 known = entries.pop(entry.id, None)
                 if known and known.objective <= entry.objective:

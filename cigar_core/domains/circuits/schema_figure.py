@@ -47,7 +47,7 @@ def describe_schema(
         gates = []
         for row in range(rows):
             start = (row * circuit.columns + column) * width
-            *code, wiring = schema[start : start + width]
+            *code, wiring = list(schema[start : start + width])
             types = _types(code, circuit.gate_set)
             names = [_name(kind, circuit) for kind in types]
             note = "\n".join(

@@ -15,6 +15,8 @@ AUDITION_SHARE = 0.25
 """The most of a budget that is spent on trying cases."""
 LATE = 0.75
 """Cases that were held back lend to a run once this share of its budget is spent."""
+BEYOND_LUCK = 0.5
+"""A sure case beats the best random solution by this share of that one's lead over the median."""
 STUCK = 0.85
 """A run got stuck if it found its result within this share of its budget."""
 STILL_FITS = 0.85
@@ -23,12 +25,15 @@ TOP_UP = 3
 """Newcomers at a time during a run, as a multiple of the injection share."""
 LENDERS = 3
 """How many of the best cases may lend to a run that started without them."""
+REVIVAL_EVALUATIONS = 100
+"""The least between two revivals, whose upkeep would otherwise outweigh a small population's."""
 
 
 class Adaptive(Method):
     def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
         super().__init__(settings, case_base)
         self.experience = Experience(case_base, settings.working_set)
+        self.pause = -(-REVIVAL_EVALUATIONS // settings.population)
 
     def begin(self, signature: Floats, rng: Generator) -> None:
         super().begin(signature, rng)
@@ -47,13 +52,13 @@ class Adaptive(Method):
             self.start(search)
         elif len(self.relatives):
             fitness = search.population.fitness
-            if fitness[0] == fitness[-1] and search.generation % self.interval == 0:
+            if fitness[0] == fitness[-1] and search.generation % self.pause == 0:
                 self.revive(search)
             elif self.held_back and search.ledger.scored > LATE * search.rules.evaluations:
                 self.lend(search)
         if not len(self.relatives):
             return search.remaining
-        return 1 if self.held_back else self.interval - search.generation % self.interval
+        return 1 if self.held_back else self.pause - search.generation % self.pause
 
     def shortlist(self, search: Search) -> Ints:
         """The working set, or as much of it as the budget affords, newest first."""
@@ -77,7 +82,9 @@ class Adaptive(Method):
         if self.held_back or not search.remaining:
             return
         lead = int(rows[0])
-        if self.is_exhausted(search, cases[lead], float(tried.fitness[lead]), typical):
+        if self.could_be_luck(promise, float(search.population.fitness[0]), typical):
+            _compete(search, tried)
+        elif self.is_exhausted(search, cases[lead], float(tried.fitness[lead]), typical):
             self.leave(search, tried.genomes[lead], cases[lead])
         else:
             self.build_on(search, tried, cases, lead)
@@ -90,6 +97,10 @@ class Adaptive(Method):
         """
         halfway = promise / 2 + typical / 2 if typical > -np.inf else promise
         return np.flatnonzero(fitness >= min(halfway, promise))
+
+    def could_be_luck(self, promise: float, luckiest: float, typical: float) -> bool:
+        """The best of many strangers beats a typical random solution, but seldom all by far."""
+        return typical > -np.inf and promise <= luckiest + BEYOND_LUCK * (luckiest - typical)
 
     def is_exhausted(self, search: Search, case: int, fitness: float, typical: float) -> bool:
         """Whether the case's own run improved, then got stuck, and the case still fits."""

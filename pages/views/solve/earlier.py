@@ -31,7 +31,7 @@ def _show_entry(record: Record) -> None:
         facts = (
             record.request["size"],
             record.summary.get("headline"),
-            record.status != "finished" and record.status.capitalize(),
+            None if record.status == "finished" else record.status.capitalize(),
             f"{duration(time.time() - record.created)} ago",
         )
         st.caption(" · ".join(filter(None, facts)))
