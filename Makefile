@@ -9,7 +9,7 @@ run: .venv/has-app
 	$(BIN)/cigar serve $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
 
 lint: .venv/has-lint .venv/has-test
 	$(BIN)/ruff check .

@@ -78,6 +78,11 @@ class NoLeaving(Adaptive):
         return False
 
 
+class NoDoubt(Adaptive):
+    def could_be_luck(self, promise: float, luckiest: float, typical: float) -> bool:
+        return False
+
+
 class NoReviving(Adaptive):
     def revive(self, search: Search) -> None:
         return
@@ -113,6 +118,7 @@ class NewestOnly(Adaptive):
 ABLATIONS = {
     "Best case leads, not the newest": BestLeads,
     "No breeding from the lead": NoBreeding,
+    "No doubt about lucky cases": NoDoubt,
     "No leaving": NoLeaving,
     "No reviving": NoReviving,
     "No holding back": NoHoldingBack,
@@ -232,6 +238,7 @@ def ablation(bench: Bench) -> None:
 
     tasks = [Task(domain, budget=0.5) for domain in DOMAINS[:-1]]
     tasks += [Task("allocation"), Task("allocation", swaps=1), Task("circuits", "mixed")]
+    tasks += [Task("functions", "unrelated")]
     rows = ([variant, *(cell(task, variant) for task in tasks)] for variant in ABLATIONS)
     show("Ablation", ["change", *map(str, tasks)], rows)
 
@@ -262,7 +269,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (quality, long, ablation, timing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
-    parser.add_argument("--seed", type=int, default=2028)
+    parser.add_argument("--seed", type=int, default=2029)
     parser.add_argument("--repeats", type=int, default=30)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()

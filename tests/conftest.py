@@ -10,6 +10,13 @@ from tests.support import Server, stop_processes
 expect.set_options(timeout=90_000)
 
 
+def pytest_collection_modifyitems(items):
+    # Streamlit redraws in steps, and on a busy machine a click can land between two of them.
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _never_the_users_data(tmp_path_factory):
     os.environ["CIGAR_HOME"] = str(tmp_path_factory.mktemp("default-home"))

@@ -12,7 +12,9 @@ def test_a_sweep_from_its_form_to_a_comparison_of_its_cells(page, server):
     values.fill("5, 20")
     values.press("Enter")
     expect(page.get_by_text(re.compile("2 experiments, 1,488,000 tries: roughly"))).to_be_visible()
-    page.get_by_role("button", name="Run sweep").click()
+    run = page.get_by_role("button", name="Run sweep")
+    expect(run).to_have_count(1)  # the last run's button lingers for a moment
+    run.click()
     expect(page.get_by_text(re.compile(r"Clearly better in \d of 2 comparisons"))).to_be_visible()
     expect(page.get_by_text("How does the gain change?")).to_be_visible()
 

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cigar_core import CigarError, plan_memory, solve_file
-from cigar_core.jobs.plan_memory import MOST_RECALLED, PlanMemory
+from cigar_core.jobs.plan_memory import PlanMemory
+from cigar_core.solve.likeness import MOST_RECALLED
 from cigar_core.solve.memory_file import Saved, read_memory, write_memory
 from cigar_core.store import Workspace, open_store
 from tests.solve.weeks import matrix_table, next_week, plan, problem, shop_table, stops_table

@@ -99,8 +99,15 @@ class Adaptive(Method):
         return np.flatnonzero(fitness >= min(halfway, promise))
 
     def could_be_luck(self, promise: float, luckiest: float, typical: float) -> bool:
-        """The best of many strangers beats a typical random solution, but seldom all by far."""
-        return typical > -np.inf and promise <= luckiest + BEYOND_LUCK * (luckiest - typical)
+        """The best of many strangers beats a typical random solution, but seldom all by far.
+
+        Where runs get stuck anyway, evaluations are to spare and a doubtful case is worth a try.
+        """
+        scarce = all(
+            r.evaluations_to_best >= STUCK * r.evaluations for r in self.case_base.runs[-2:]
+        )
+        bar = luckiest + BEYOND_LUCK * (luckiest - typical) if typical > -np.inf else typical
+        return scarce and promise <= bar
 
     def is_exhausted(self, search: Search, case: int, fitness: float, typical: float) -> bool:
         """Whether the case's own run improved, then got stuck, and the case still fits."""
