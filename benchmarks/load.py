@@ -72,6 +72,7 @@ def trivial_server(folder):
     script.write_text(TRIVIAL_PAGE)
     options = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     quiet = ["--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true"]
+    options += ["--runner.postScriptGC=false"]  # as in CIGAR's own configuration
     command = [sys.executable, "-m", "streamlit", "run", str(script), *options, *quiet]
     link = f"http://127.0.0.1:{port}"
 
