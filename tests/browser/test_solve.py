@@ -1,13 +1,24 @@
+from contextlib import suppress
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from tests.solve.weeks import shop_table
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    box = page.get_by_role("combobox", name=label)
+    # The list closes if the page scrolls or redraws while it is open.
+    for _ in range(10):
+        box.scroll_into_view_if_needed()
+        page.wait_for_timeout(500)
+        box.click()
+        with suppress(BrowserTimeout):
+            page.get_by_role("option", name=option, exact=True).click(timeout=3000)
+            break
+        page.keyboard.press("Escape")
+    expect(box).to_have_value(option)
 
 
 def upload(page, server, content):
@@ -57,6 +68,7 @@ def test_a_stopped_plan_is_kept_and_helps_the_next_week(page, server):
 def test_searching_on_names_its_start_and_a_memory_is_exported_under_its_name(page, server):
     page.goto(f"{server.url}/solve")
     page.get_by_role("button", name="Try the metal workshop").click()
+    expect(page.get_by_role("button", name="Search on from this plan")).to_be_visible()
     choose(page, "Time limit", "1 second")
     page.get_by_role("button", name="Search on from this plan").click()
     expect(page.get_by_text("It went on from a plan of")).to_be_visible()
