@@ -34,9 +34,14 @@ def test_a_planner_maps_and_mends_a_table_then_downloads_the_plan(page, server):
     expect(page.get_by_role("alert")).to_contain_text("Row 2")
 
     grid = page.get_by_test_id("stDataFrame")
-    grid.scroll_into_view_if_needed()
-    grid.dblclick(position={"x": grid.bounding_box()["width"] - 60, "y": 52}, delay=100)
-    page.locator("#portal textarea").fill("3")
+    # The grid is a canvas, which ignores clicks until it has been drawn.
+    for _ in range(10):
+        grid.scroll_into_view_if_needed()
+        page.wait_for_timeout(1000)
+        grid.dblclick(position={"x": grid.bounding_box()["width"] - 60, "y": 52}, delay=100)
+        with suppress(BrowserTimeout):
+            page.locator("#portal textarea").fill("3", timeout=2000)
+            break
     page.keyboard.press("Enter")
     expect(page.get_by_text("A job shop of 2 jobs")).to_be_visible()
     page.get_by_role("button", name="Solve").click()
