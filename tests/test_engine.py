@@ -136,6 +136,10 @@ def test_a_parent_has_half_of_a_family_tree():
     "values",
     [
         {"domain": "circuits", "evaluations": 777},
+        {"domain": "circuits", "strategy": "probably-farthest", "generations": 200},
+        {"domain": "circuits", "evaluations": 32, "inject_every": 1},
+        {"domain": "jobshop", "generations": 150},
+        {"domain": "jobshop", "jobs": 2, "machines": 3, "population": 900, "generations": 5},
         {"domain": "circuits", "inputs": 8, "gates": "simple", "replace": "random"},
         {
             "domain": "allocation",

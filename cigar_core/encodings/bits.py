@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.compiled import kernel
-from cigar_core.encodings.shared import check_size, two_point
+from cigar_core.encodings.shared import check_size, cross_at_two_points
 from cigar_core.problem import Floats, Genomes, Ints
 
 
@@ -16,13 +16,16 @@ class BitOperators(NamedTuple):
     length: int
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        return two_point(genomes, parents, rng.random(((len(parents) + 1) // 2, 2)))
+        return cross_at_two_points(genomes, parents, rng)
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         # A Poisson number of darts hits each bit, independently, at least once with probability
         # `rate`. That takes about one draw per flip instead of one per bit.
         darts_per_bit = -math.log1p(-min(rate, 1 - 1e-12))
         _flip_those_hit(genomes, rng.random(rng.poisson(darts_per_bit * genomes.size)))
+
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return _agreement(these, those)
 
 
 @dataclass(frozen=True)

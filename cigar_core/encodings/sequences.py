@@ -1,10 +1,23 @@
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.encodings.shared import check_size, lcs_similarity, swap, two_point
+from cigar_core.encodings.shared import check_size, cross_at_two_points, lcs_similarity, swap
 from cigar_core.problem import Floats, Genomes, Ints
+
+
+class SequenceOperators(NamedTuple):
+    """In a form that the compiled loop can call too."""
+
+    length: int
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        return cross_at_two_points(genomes, parents, rng)
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        swap(genomes, rate, rng.random((len(genomes), 3)))
 
 
 @dataclass(frozen=True)
@@ -20,6 +33,10 @@ class Sequence:
         check_size("length", self.length)
         check_size("symbols", self.symbols)
 
+    @property
+    def operators(self) -> SequenceOperators | None:
+        return None if self.resets else SequenceOperators(self.length)
+
     def random(self, count: int, rng: Generator) -> Genomes:
         return rng.integers(self.symbols, size=(count, self.length), dtype=np.int16)
 
@@ -27,10 +44,10 @@ class Sequence:
         return bool(((genomes >= 0) & (genomes < self.symbols)).all())
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        return two_point(genomes, parents, rng.random(((len(parents) + 1) // 2, 2)))
+        return cross_at_two_points(genomes, parents, rng)
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
-        swap(genomes, rate, rng.random((len(genomes), 3)))
+        SequenceOperators(self.length).mutate(genomes, rate, rng)
         if self.resets:
             rows = np.flatnonzero(rng.random(len(genomes)) < rate)
             places, symbols = rng.integers((self.length, self.symbols), size=(len(rows), 2)).T

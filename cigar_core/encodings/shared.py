@@ -1,10 +1,11 @@
 """Operators and checks that several encodings have in common."""
 
 import numpy as np
+from numpy.random import Generator
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cdist
 
-from cigar_core.compiled import copy_genes, kernel
+from cigar_core.compiled import copy_genes, either_way, kernel
 from cigar_core.errors import SettingsError
 from cigar_core.problem import Floats, Genomes, Ints
 
@@ -29,8 +30,13 @@ def _as_text(genomes: Genomes) -> list[str]:
     return words
 
 
+@either_way
+def cross_at_two_points(genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+    return _two_point(genomes, parents, rng.random(((len(parents) + 1) // 2, 2)))
+
+
 @kernel
-def two_point(genomes: Genomes, parents: Ints, draws: Floats) -> Genomes:
+def _two_point(genomes: Genomes, parents: Ints, draws: Floats) -> Genomes:
     """Each child is its first parent with one stretch of the second; two draws per pair."""
     length = genomes.shape[1]
     children = np.empty((len(parents), length), genomes.dtype)

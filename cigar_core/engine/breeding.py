@@ -28,6 +28,6 @@ def breed(
         children = encoding.cross(population.genomes, parents, rng)
         encoding.mutate(children, rules.mutation, rng)
         values = problem.evaluate(children)
-        scored = ledger.enter(children, values, parents, population.ids)
+        scored = ledger.enter(children, values, parents, population.ids, population.ids[:0])
         population = rules.survive(population, scored)
     return population

@@ -1,7 +1,26 @@
+from typing import NamedTuple
+
 import numpy as np
+from numpy.random import Generator
 
 from cigar_core.errors import FitnessError
-from cigar_core.problem import Floats, Genome, Genomes, Problem
+from cigar_core.problem import Floats, Genome, Genomes, Improve, Problem
+
+
+class Scorer(NamedTuple):
+    """How the Python loop scores: after local search, if any, and keeping a history, if any."""
+
+    problem: Problem
+    improve: Improve | None
+    rng: Generator
+    history: list[Genomes] | None
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        if self.improve:
+            self.improve(genomes, self.rng)
+        if self.history is not None:
+            self.history.append(genomes)
+        return checked_values(self.problem, genomes)
 
 
 def checked_values(problem: Problem, genomes: Genomes) -> Floats:

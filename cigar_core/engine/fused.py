@@ -8,17 +8,21 @@ import hashlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from numba import typed, types
 from numba.extending import overload_method
 from numpy.random import Generator
 
 from cigar_core.compiled import Function, either_way, kernel
 from cigar_core.engine.breeding import breed
-from cigar_core.engine.ledger import Ledger
-from cigar_core.engine.population import Population, elitist
+from cigar_core.engine.ledger import GENERATION, SCORED, Ledger
+from cigar_core.engine.memo import with_memo
+from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.problem import Floats, Genomes, Ints, Problem
 
-SOURCES = ("compiled.py", "engine/*.py", "encodings/*.py", "domains/*/problem.py")
+SOURCES = (
+    "compiled.py", "engine/*.py", "encodings/*.py", "memory/retrieval.py", "domains/*/problem.py",
+)  # fmt: skip
 """Everything that can end up inside the compiled loop."""
 
 
@@ -31,13 +35,27 @@ class ElitistRules(NamedTuple):
         return elitist(parents, children)
 
 
+class Donor(NamedTuple):
+    """A standing order, which the compiled loop fills without returning to Python."""
+
+    chooser: Any
+    """A named tuple of `cases`, from which `choose` takes rows to replace the worst members."""
+    interval: int
+    rng: Generator
+
+
 class FusedLoop:
     def __init__(self, rules: ElitistRules, problem: Any, ledger: Ledger, rng: Generator) -> None:
         self.ledger = ledger
+        scorer = problem.scorer
+        if getattr(scorer, "slow", False):
+            scorer = with_memo(scorer, len(ledger.fitness), ledger.case_genomes)
         # Handed to numba once: passing a Generator takes longer than a generation does.
-        self._parts = _hold(rules, problem.encoding.operators, problem.scorer, ledger, rng)
+        self._parts = _hold(rules, problem.encoding.operators, scorer, ledger, rng)
 
-    def breed(self, population: Population, generations: int) -> Population:
+    def breed(self, population: Population, generations: int, donor: Donor | None) -> Population:
+        if donor:
+            return Population(*_inject_and_breed(*population, generations, self._parts, *donor))
         return Population(*_breed(*population, generations, self._parts))
 
 
@@ -69,7 +87,7 @@ def _keyed_on_sources(function: Function) -> Function:
     return function
 
 
-for _name in ("cross", "mutate", "evaluate", "enter", "survive"):
+for _name in ("cross", "mutate", "evaluate", "enter", "survive", "similarity", "choose"):
     _let_numba_call(_name)
 
 
@@ -86,3 +104,32 @@ def _breed(
 ) -> tuple[Genomes, Floats, Ints]:
     bred = breed(Population(genomes, fitness, ids), generations, *parts[0])
     return bred.genomes, bred.fitness, bred.ids
+
+
+@kernel
+@_keyed_on_sources
+def _inject_and_breed(
+    genomes: Genomes,
+    fitness: Floats,
+    ids: Ints,
+    generations: int,
+    parts: Any,
+    chooser: Any,
+    interval: int,
+    rng: Generator,
+) -> tuple[Genomes, Floats, Ints]:
+    rules, operators, scorer, ledger, _ = parts[0]
+    members, no_parents = Population(genomes, fitness, ids), np.empty((0, 2), np.int64)
+    last = ledger.counters[GENERATION] + generations
+    while ledger.counters[GENERATION] < last and ledger.counters[SCORED] < len(ledger.fitness):
+        since = ledger.counters[GENERATION] % interval
+        if since == 0:
+            rows = chooser.choose(members, operators, rng)[
+                : len(ledger.fitness) - ledger.counters[SCORED]
+            ]
+            newcomers = chooser.cases[rows]
+            scored = ledger.enter(newcomers, scorer.evaluate(newcomers), no_parents, ids, rows)
+            members = best_of(members, scored, rules.population, len(rows))
+        stretch = min(last - ledger.counters[GENERATION], interval - since)
+        members = breed(members, stretch, *parts[0])
+    return members.genomes, members.fitness, members.ids

@@ -10,9 +10,11 @@ from cigar_core.engine.population import Population
 from cigar_core.engine.run import CASE, INJECTION, TRACE, Run
 from cigar_core.problem import Floats, Genomes, Ints, Table
 
-MOTHER, FATHER, BORN, LAST_ALIVE = range(4)
+MOTHER, FATHER, BORN, LAST_ALIVE, SOURCE = range(5)
 SCORED, GENERATION, CASES = range(3)
 NOBODY = -1
+NATIVE = -2
+"""The source of an individual that was not injected. Any other is a case's number, or NO_CASE."""
 
 
 class Ledger(NamedTuple):
@@ -36,11 +38,13 @@ class Ledger(NamedTuple):
         cases = self.counters[CASES]
         return int(self.case_ids[cases - 1]) if cases else NOBODY
 
-    def enter(self, genomes: Genomes, values: Floats, parents: Ints, alive: Ints) -> Population:
-        """Record individuals. `parents` indexes `alive` and starts a generation, or is empty."""
+    def enter(
+        self, genomes: Genomes, values: Floats, parents: Ints, alive: Ints, cases: Ints
+    ) -> Population:
+        """Record children, whose `parents` index `alive`; newcomers from `cases`; or neither."""
         fitness, ids = _enter(
             self.sign, self.fitness, self.lineage, self.counters, self.case_ids, self.case_genomes,
-            genomes, values, parents, alive,
+            genomes, values, parents, alive, cases,
         )  # fmt: skip
         return Population(genomes, fitness, ids)
 
@@ -52,11 +56,11 @@ class Ledger(NamedTuple):
         genomes = np.resize(self.case_genomes, (2 * needed, self.case_genomes.shape[1]))
         return self._replace(case_ids=np.resize(self.case_ids, 2 * needed), case_genomes=genomes)
 
-    def close(self, survivors: Ints, newcomers: Ints, their_cases: Ints) -> Run:
+    def close(self, survivors: Ints) -> Run:
         scored, generation, cases = self.counters.tolist()
         unusable, *tables = _tables(
             self.sign, self.fitness[:scored], self.lineage[:scored], generation,
-            self.case_ids[:cases], survivors, newcomers, their_cases,
+            self.case_ids[:cases], survivors,
         )  # fmt: skip
         trace, found, injections = map(np.ndarray.view, tables, (TRACE, CASE, INJECTION))
         return Run(scored, unusable, trace, found, self.case_genomes[:cases].copy(), injections)
@@ -66,10 +70,10 @@ def open_ledger(budget: int, maximise: bool, like: Genomes) -> Ledger:
     return Ledger(
         1.0 if maximise else -1.0,
         np.empty(budget),
-        np.empty((budget, 4), np.int32),
+        np.empty((budget, 5), np.int32),
         np.zeros(3, np.int64),
-        np.empty(64, np.int64),
-        np.empty((64, like.shape[1]), like.dtype),
+        np.empty(128, np.int64),
+        np.empty((128, like.shape[1]), like.dtype),
     )
 
 
@@ -85,6 +89,7 @@ def _enter(
     values: Floats,
     parents: Ints,
     alive: Ints,
+    sources: Ints,
 ) -> tuple[Floats, Ints]:
     bred = len(parents) > 0
     if bred:
@@ -101,6 +106,7 @@ def _enter(
         lineage[new, FATHER] = alive[parents[row, 1]] if bred else NOBODY
         lineage[new, BORN] = generation
         lineage[new, LAST_ALIVE] = generation - 1
+        lineage[new, SOURCE] = sources[row] if len(sources) else NATIVE
         if fitness[new] > fitness[best]:
             best = new
     counters[SCORED] += len(values)
@@ -120,8 +126,6 @@ def _tables(
     generation: int,
     case_ids: Ints,
     survivors: Ints,
-    newcomers: Ints,
-    their_cases: Ints,
 ) -> tuple[int, Table, Table, Table]:
     """The count of unusable evaluations, then the tables of a `Run`.
 
@@ -139,11 +143,13 @@ def _tables(
     for row, new in enumerate(case_ids):
         cases[row].evaluations, cases[row].value = new + 1, sign * fitness[new]
         cases[row].generation = lineage[new, BORN]
+    newcomers = np.nonzero(lineage[:, SOURCE] != NATIVE)[0]
     injections = np.empty(len(newcomers), INJECTION)
     share = ancestry(lineage, case_ids[-1]) if len(newcomers) else fitness
-    for row, new in enumerate(newcomers):
-        entry = injections[row]
-        entry.case, entry.evaluations, entry.value = their_cases[row], new + 1, sign * fitness[new]
+    for row in range(len(newcomers)):
+        entry, new = injections[row], int(newcomers[row])
+        entry.case, entry.evaluations = lineage[new, SOURCE], new + 1
+        entry.value = sign * fitness[new]
         entry.generation, entry.share = lineage[new, BORN], share[new]
         entry.survived = lineage[new, LAST_ALIVE] + 1 - lineage[new, BORN]
     trace = trace[:steps].copy()

@@ -1,16 +1,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from cigar_core.engine.breeding import breed
-from cigar_core.engine.evaluation import checked_values
-from cigar_core.engine.fused import ElitistRules, FusedLoop, can_fuse
+from cigar_core.engine.evaluation import Scorer
+from cigar_core.engine.fused import Donor, ElitistRules, FusedLoop, can_fuse
 from cigar_core.engine.ledger import GENERATION, Ledger, open_ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
-from cigar_core.problem import Floats, Genomes, Improve, Ints, Problem
+from cigar_core.problem import Genomes, Improve, Ints, Problem
 
 NO_PARENTS = np.empty((0, 2), np.int64)
 NO_IDS = np.empty(0, np.int64)
@@ -48,10 +49,12 @@ class Search:
         """With `keep_history`: batches whose rows, joined, are in the order of their ids."""
         self.generations: list[Ints] = []
         """With `keep_history`: the ids alive in each generation, after its injection."""
-        self._newcomers, self._their_cases = [NO_IDS], [NO_IDS]
+        history = self.scored_genomes if keep_history else None
+        self._scorer = Scorer(problem, rules.improve, rng, history)
         plain = rules.survive is elitist and not rules.improve and not keep_history
         self._fusable = plain and can_fuse(problem)
         self._fused: FusedLoop | None = None
+        self._donor: Donor | None = None
 
     def populate(self, founders: tuple[Genomes, Ints] | None) -> None:
         size = min(self.rules.population, self.remaining)
@@ -66,14 +69,11 @@ class Search:
             genomes, cases = founders
             self._join(self.audition(genomes[:size], cases[:size]))
         if free := size - len(self.population.ids):
-            self._join(self._score(strangers[:free]))
+            self._join(self._score(strangers[:free], NO_IDS))
 
     def audition(self, genomes: Genomes, cases: Ints) -> Population:
         """Score newcomers, as many as the budget allows, without yet letting them in."""
-        newcomers = self._score(genomes[: self.remaining].copy())
-        self._newcomers.append(newcomers.ids)
-        self._their_cases.append(cases[: len(newcomers.ids)])
-        return newcomers
+        return self._score(genomes[: self.remaining].copy(), np.ascontiguousarray(cases, np.int64))
 
     def admit(self, newcomers: Population, staying: Ints | None = None) -> None:
         """Put newcomers in place of the worst members, or of all but the rows `staying`."""
@@ -81,45 +81,43 @@ class Search:
             self.population = self.population.take(staying)
         self._join(newcomers, leaving=len(newcomers.ids) if staying is None else 0)
 
+    def delegate(self, donor: Donor) -> bool:
+        """Leave the run's injections to the compiled loop, if it can compare genomes."""
+        encoding: Any = self.encoding
+        if self._fusable and hasattr(encoding.operators, "similarity"):
+            self._donor = donor
+        return self._donor is not None
+
     def advance(self, generations: int) -> None:
         """Breed at least one generation, if the budget allows, and at most `generations`."""
         rules = self.rules
         generations = min(generations, FUSED_GENERATIONS if self._fusable else 1)
-        ledger = self.ledger = self.ledger.with_room(generations)
+        ledger = self.ledger = self.ledger.with_room(2 * generations)
         if self._fusable:
             if not (self._fused and self._fused.ledger is ledger):
                 plain = ElitistRules(
                     rules.population, float(rules.crossover), float(rules.mutation)
                 )
                 self._fused = FusedLoop(plain, self.problem, ledger, self.rng)
-            self.population = self._fused.breed(self.population, generations)
+            self.population = self._fused.breed(self.population, generations, self._donor)
         else:
             if self.keep_history and self.remaining:
                 self.generations.append(self.population.ids)
             self.population = breed(
-                self.population, 1, rules, self.encoding, self, ledger, self.rng
+                self.population, 1, rules, self.encoding, self._scorer, ledger, self.rng
             )
         self.generation = ledger.counters.item(GENERATION)
         self.remaining = rules.evaluations - ledger.scored
 
-    def evaluate(self, genomes: Genomes) -> Floats:
-        """For the engine's own use: the ledger must be told of what this scores."""
-        if self.rules.improve:
-            self.rules.improve(genomes, self.rng)
-        if self.keep_history:
-            self.scored_genomes.append(genomes)
-        return checked_values(self.problem, genomes)
-
     def finish(self) -> Run:
         if self.keep_history:
             self.generations.append(self.population.ids)
-        newcomers, cases = np.concatenate(self._newcomers), np.concatenate(self._their_cases)
-        return self.ledger.close(self.population.ids, newcomers, cases)
+        return self.ledger.close(self.population.ids)
 
     def _join(self, newcomers: Population, leaving: int = 0) -> None:
         self.population = best_of(self.population, newcomers, self.rules.population, leaving)
 
-    def _score(self, genomes: Genomes) -> Population:
+    def _score(self, genomes: Genomes, cases: Ints) -> Population:
         self.ledger = self.ledger.with_room(1)
         self.remaining -= len(genomes)
-        return self.ledger.enter(genomes, self.evaluate(genomes), NO_PARENTS, NO_IDS)
+        return self.ledger.enter(genomes, self._scorer.evaluate(genomes), NO_PARENTS, NO_IDS, cases)

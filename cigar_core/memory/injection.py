@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.engine import NO_CASE, Search
+from cigar_core.engine import NO_CASE, Donor, Search
 from cigar_core.memory.method import Method
-from cigar_core.memory.retrieval import retrieve
+from cigar_core.memory.retrieval import Lottery, chooser
 from cigar_core.problem import Floats, Genomes, Ints
 
 
@@ -44,25 +44,32 @@ class Periodic(Injecting, ABC):
 
 
 class Cigar(Periodic):
+    def begin(self, signature: Floats, rng: Generator) -> None:
+        super().begin(signature, rng)
+        self._chooser = chooser(self.settings.strategy, self.case_base.genomes, self.size)
+
+    def inject(self, search: Search) -> int:
+        usual = isinstance(self._chooser, Lottery) and self.settings.replace == "worst"
+        donor = Donor(self._chooser, self.interval, self.rng)
+        if not len(self.case_base) or (usual and self.size and search.delegate(donor)):
+            return search.remaining
+        return super().inject(search)
+
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
-        genomes = self.case_base.genomes
-        cases = self._retrieve(genomes, search)
-        return genomes.take(cases, axis=0), cases
-
-    def _retrieve(self, genomes: Genomes, search: Search) -> Ints:
-        strategy, encoding = self.settings.strategy, search.encoding
-        return retrieve(strategy, genomes, self.size, search.population, encoding, self.rng)
+        cases = self._chooser.choose(search.population, search.encoding, self.rng)
+        return self._chooser.cases.take(cases, axis=0), cases
 
 
-class FinalOnly(Cigar):
+class FinalOnly(Periodic):
     def begin(self, signature: Floats, rng: Generator) -> None:
         super().begin(signature, rng)
         self._finals = self.case_base.finals
-        self._genomes = self.case_base.genomes[self._finals]
+        answers = self.case_base.genomes[self._finals]
+        self._chooser = chooser(self.settings.strategy, answers, self.size)
 
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
-        rows = self._retrieve(self._genomes, search)
-        return self._genomes[rows], self._finals[rows]
+        rows = self._chooser.choose(search.population, search.encoding, self.rng)
+        return self._chooser.cases[rows], self._finals[rows]
 
 
 class RandomCases(Periodic):

@@ -1,11 +1,11 @@
 """Choosing distinct cases by their likeness to members of the population."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.compiled import copy_genes, kernel
+from cigar_core.compiled import copy_genes, either_way, kernel
 from cigar_core.engine import Population
 from cigar_core.problem import Encoding, Floats, Genomes, Ints
 
@@ -13,55 +13,61 @@ LOTTERY_ROUNDS = 200
 SCAN_BLOCK = 2048
 """Cases compared at a time, so that a scan works in the processor's cache at any size."""
 
-Appeal = Callable[[Genomes], Floats]
+
+class Lottery(NamedTuple):
+    """In a form that the compiled loop can call too."""
+
+    cases: Genomes
+    size: int
+    closest: bool
+
+    def choose(self, population: Population, encoding: Encoding, rng: Generator) -> Ints:
+        """Each pick is proportional to appeal, among the cases not yet picked.
+
+        Drawing a case blindly and keeping it with probability equal to its appeal gives that
+        distribution without a scan. Cases of almost no appeal may leave places unfilled.
+        """
+        if len(self.cases) <= self.size:
+            return np.arange(len(self.cases))
+        chosen, filled = np.empty(self.size, np.int64), 0
+        for _ in range(LOTTERY_ROUNDS):
+            draws = rng.random((2, 3 * (self.size - filled) + 2))
+            drawn, genomes = _draw(self.cases, draws)
+            appeal = _appeal(genomes, self.closest, population, encoding)
+            filled = _keep(chosen, filled, drawn, appeal, draws)
+            if filled == self.size:
+                break
+        return chosen[:filled]
 
 
-def retrieve(
-    strategy: str,
-    cases: Genomes,
-    count: int,
-    population: Population,
-    encoding: Encoding,
-    rng: Generator,
-) -> Ints:
-    """Rows of `cases`, chosen by one of the paper's four strategies."""
-    if len(cases) <= count:
-        return np.arange(len(cases))
+class Ranking(NamedTuple):
+    cases: Genomes
+    size: int
+    closest: bool
 
-    closest = strategy.endswith("closest")
+    def choose(self, population: Population, encoding: Encoding, rng: Generator) -> Ints:
+        """The cases of greatest appeal; the newer case wins a tie."""
+        cases, size, closest = self
+        if len(cases) <= size:
+            return np.arange(len(cases))
+        blocks = (cases[start : start + SCAN_BLOCK] for start in range(0, len(cases), SCAN_BLOCK))
+        scores = np.concatenate([_appeal(block, closest, population, encoding) for block in blocks])
+        contenders = np.flatnonzero(scores >= np.partition(scores, -size)[-size])
+        return contenders[np.argsort(scores[contenders], kind="stable")[::-1][:size]]
+
+
+def chooser(strategy: str, cases: Genomes, size: int) -> Lottery | Ranking:
+    """What takes up to `size` rows of `cases` by one of the paper's four strategies."""
+    kind = Lottery if strategy.startswith("probably") else Ranking
+    return kind(cases, size, strategy.endswith("closest"))
+
+
+@either_way
+def _appeal(genomes: Genomes, closest: bool, population: Population, encoding: Encoding) -> Floats:
+    """Likeness to the best member, or else difference from the worst."""
     member = population.genomes[:1] if closest else population.genomes[-1:]
-
-    def appeal(genomes: Genomes) -> Floats:
-        likeness = encoding.similarity(member, genomes).ravel()
-        return likeness if closest else 1 - likeness
-
-    if strategy.startswith("probably"):
-        return lottery(cases, count, appeal, rng)
-    return most_appealing(cases, count, appeal)
-
-
-def lottery(cases: Genomes, count: int, appeal: Appeal, rng: Generator) -> Ints:
-    """Each pick is proportional to appeal, among the cases not yet picked.
-
-    Drawing a case blindly and keeping it with probability equal to its appeal gives that
-    distribution without a scan. Cases of almost no appeal may leave places unfilled.
-    """
-    chosen, filled = np.empty(count, np.int64), 0
-    for _ in range(LOTTERY_ROUNDS):
-        draws = rng.random((2, 3 * (count - filled) + 2))
-        drawn, genomes = _draw(cases, draws)
-        filled = _keep(chosen, filled, drawn, appeal(genomes), draws)
-        if filled == count:
-            break
-    return chosen[:filled]
-
-
-def most_appealing(cases: Genomes, count: int, appeal: Appeal) -> Ints:
-    """The `count` cases of greatest appeal; the newer case wins a tie."""
-    blocks = range(0, len(cases), SCAN_BLOCK)
-    scores = np.concatenate([appeal(cases[start : start + SCAN_BLOCK]) for start in blocks])
-    contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    return contenders[np.argsort(scores[contenders], kind="stable")[::-1][:count]]
+    likeness: Floats = encoding.similarity(member, genomes)[0]
+    return likeness if closest else 1 - likeness
 
 
 @kernel

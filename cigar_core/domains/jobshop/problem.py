@@ -6,7 +6,7 @@ soon as the job and its machine are both free.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,23 @@ from cigar_core.problem import Floats, Genome, Genomes, Ints
 
 LONGEST_TASK = 99
 Words: TypeAlias = NDArray[np.uint32]
+
+
+class Scorer(NamedTuple):
+    """The fitness function, in a form that the compiled loop can call too."""
+
+    tasks: Words
+    """Each one's job, machine (numbered on from the jobs), duration, and whether it ends a job."""
+    remainders: NDArray[np.uint8]
+    """Each gene modulo each number of unfinished jobs."""
+
+    @property
+    def slow(self) -> bool:
+        """Looking a genome up among recent ones takes far less time than decoding it."""
+        return True
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return _schedule(genomes, self.tasks, self.remainders)[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,22 +55,20 @@ class Workshop:
         return np.append(np.take_along_axis(self.durations, steps, axis=1), places)
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return _schedule(genomes, *self._tables)[0]
+        return self.scorer.evaluate(genomes)
 
     def starts(self, genome: Genome) -> Ints:
         """When each task starts, by job and step."""
-        ends = _schedule(genome[None], *self._tables)[1]
+        ends = _schedule(genome[None], *self.scorer)[1]
         return ends.reshape(self.durations.shape) - self.durations
 
     @cached_property
-    def _tables(self) -> tuple[Words, NDArray[np.uint8]]:
-        """Each task's job, machine (numbered on from the jobs), duration and whether it is its
-        job's last; and each gene modulo each number of unfinished jobs."""
+    def scorer(self) -> Scorer:
         jobs, steps = self.machines.shape
         job, step = np.indices((jobs, steps))
         tasks = np.dstack([job, jobs + self.machines, self.durations, step == steps - 1])
         remainders = np.arange(jobs) % np.maximum(np.arange(jobs + 1), 1)[:, None]
-        return tasks.astype(np.uint32).ravel(), remainders.astype(np.uint8)
+        return Scorer(tasks.astype(np.uint32).ravel(), remainders.astype(np.uint8))
 
 
 @kernel

@@ -1,0 +1,59 @@
+"""Recent scores, kept so that the compiled loop need not work out the same genome's again.
+
+A score that is reused still counts against the budget.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cigar_core.compiled import copy_genes, kernel
+from cigar_core.problem import Floats, Genomes, Ints
+
+SLOT_BITS = 9
+
+
+class Memo(NamedTuple):
+    scorer: Any
+    genomes: Genomes
+    """By slot, the last genome that hashed to it."""
+    numbers: Ints
+    """By slot, the place of that genome's score in `values`, or -1. Then the count of scores."""
+    values: Floats
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        first = self.numbers[-1]
+        numbers, unknown = _look_up(genomes, self.genomes, self.numbers)
+        for offset, value in enumerate(self.scorer.evaluate(unknown)):
+            self.values[first + offset] = value
+        return self.values[numbers]
+
+
+def with_memo(scorer: Any, budget: int, like: Genomes) -> Memo:
+    slots = 1 << SLOT_BITS
+    numbers = np.append(np.full(slots, -1), 0)
+    return Memo(scorer, np.empty((slots, like.shape[1]), like.dtype), numbers, np.empty(budget))
+
+
+@kernel
+def _look_up(genomes: Genomes, recent: Genomes, numbers: Ints) -> tuple[Ints, Genomes]:
+    """The number of each genome's score, and the genomes of the numbers that are new."""
+    length, count = genomes.shape[1], 0
+    found, unknown = np.empty(len(genomes), np.int64), np.empty_like(genomes)
+    for row in range(len(genomes)):
+        digest = np.uint32(0)
+        for gene in range(length):
+            weight = np.uint32(np.uint32(gene * gene + 1) * np.uint32(0x9E3779B1))
+            digest = np.uint32(digest + weight * np.uint32(genomes[row, gene]))
+        slot = digest >> np.uint32(32 - SLOT_BITS)
+        differs = numbers[slot] < 0
+        for gene in range(length):
+            differs |= genomes[row, gene] != recent[slot, gene]
+        if differs:
+            copy_genes(recent, slot, genomes, row, 0, length)
+            copy_genes(unknown, count, genomes, row, 0, length)
+            numbers[slot] = numbers[-1] + count
+            count += 1
+        found[row] = numbers[slot]
+    numbers[-1] += count
+    return found, unknown[:count]
