@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.page_client import PageClient
-from cigar_core.jobs.example import ensure_example
+from cigar_core.jobs.example import find_example
 from cigar_core.store import open_store
 from cigar_core.store.record import VISITOR_PREFIX
 from tests.support import Server, eventually, free_port
@@ -96,7 +96,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         with Server(Path(scratch) / "home") as server:
             store = open_store(server.home)
-            cigar = crowd(server.url, ensure_example(store).id, visitors, waits=True)
+            cigar = crowd(server.url, find_example(store).id, visitors, waits=True)
             theirs = [r for r in store.all_records() if r.owner.startswith(VISITOR_PREFIX)]
             finished = {record.owner for record in theirs if record.status == "finished"}
             assert len(finished) == visitors + 1, "Not every visitor has a finished experiment."

@@ -11,6 +11,9 @@ from contextlib import suppress
 
 import psutil
 
+from cigar_core.jobs.example import find_example
+from cigar_core.store import open_store
+
 CIGAR = [sys.executable, "-m", "cigar_core.cli"]
 
 
@@ -66,13 +69,15 @@ class Server:
     def operator_link(self):
         return re.findall(r"http\S+key=\w+", self.log.read_text())[-1]
 
-    def start(self):
+    def start(self, wait_for_example=True):
         with self.log.open("ab") as log:
             environment = os.environ | self._environment
             self.process = subprocess.Popen(
                 self._command, cwd=self.home.parent, env=environment, stdout=log, stderr=log
             )
         eventually(self._answers, 240)
+        if wait_for_example:
+            eventually(lambda: not find_example(open_store(self.home)).active, 240)
 
     def kill(self):
         self.process.kill()

@@ -86,8 +86,6 @@ class Results:
 def run_experiment(preset: str | Path, /, *, workers: int = 1, **settings: Any) -> Results:
     """Run a preset or a TOML file, changed by `settings`. Nothing is stored until you `save`."""
     checked = read_settings(preset, settings)
-    if workers < 1:
-        raise SettingsError(f"workers must be at least 1; got {workers}.")
     earlier = continued_experiment(operator_workspace(), checked) if checked.continues else None
     return Results(run_directly(checked, workers, earlier))
 

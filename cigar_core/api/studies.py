@@ -11,7 +11,7 @@ from cigar_core.errors import SettingsError
 from cigar_core.experiment.verdict import Verdict
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.studies import comparison_charts, sweep_charts
-from cigar_core.jobs.direct import run_directly
+from cigar_core.jobs.direct import check_workers, run_together
 from cigar_core.jobs.estimate import estimate
 from cigar_core.jobs.studies import save_study
 from cigar_core.settings import Settings
@@ -93,7 +93,7 @@ def estimate_seconds(
     **settings: Any,
 ) -> float:
     """Roughly how long `run_experiment` or `run_sweep` would take on this machine."""
-    _check_workers(workers)
+    check_workers(workers)
     return estimate(read_cells(preset, vary or {}, seeding, settings), workers)
 
 
@@ -122,10 +122,4 @@ def read_design(
 
 
 def _run(design: Design, workers: int) -> Study:
-    _check_workers(workers)
-    return Study(design, [run_directly(cell, workers) for cell in design.cells])
-
-
-def _check_workers(workers: int) -> None:
-    if workers < 1:
-        raise SettingsError(f"workers must be at least 1; got {workers}.")
+    return Study(design, run_together(design.cells, workers))

@@ -19,9 +19,9 @@ from cigar_core.cli.shared import (
     finish_with_progress,
     parse_changes,
     print_table,
-    printable,
 )
 from cigar_core.cli.studies import report_study
+from cigar_core.wording import printable
 
 commands = typer.Typer()
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cigar_core.cli.shared import Id, print_table, printable
+from cigar_core.cli.shared import Id, print_table
+from cigar_core.wording import printable
 
 commands = typer.Typer()
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from cigar_core.errors import CigarError, SettingsError
+from cigar_core.wording import printable
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="As `cigar list` shows it.")]
 Preset = Annotated[
@@ -59,11 +60,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     if not console.is_terminal:
         console.width = 240
     console.print(table)
-
-
-def printable(text: str) -> str:
-    """Users' text without the control characters that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def finish_with_progress(

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cigar_core.cli.shared import Json, check_writable, print_table, printable
+from cigar_core.cli.shared import Json, check_writable, print_table
 from cigar_core.errors import SettingsError
+from cigar_core.wording import printable
 
 if TYPE_CHECKING:
     from cigar_core.jobs.plan_memory import PlanMemory

@@ -16,9 +16,9 @@ from cigar_core.cli.shared import (
     finish_with_progress,
     parse_changes,
     print_table,
-    printable,
 )
 from cigar_core.errors import SettingsError
+from cigar_core.wording import printable
 
 if TYPE_CHECKING:
     import pandas as pd

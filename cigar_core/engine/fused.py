@@ -124,9 +124,8 @@ def _inject_and_breed(
     while ledger.counters[GENERATION] < last and ledger.counters[SCORED] < len(ledger.fitness):
         since = ledger.counters[GENERATION] % interval
         if since == 0:
-            rows = chooser.choose(members, operators, rng)[
-                : len(ledger.fitness) - ledger.counters[SCORED]
-            ]
+            remaining = len(ledger.fitness) - ledger.counters[SCORED]
+            rows = chooser.choose(members, operators, rng)[:remaining]
             newcomers = chooser.cases[rows]
             scored = ledger.enter(newcomers, scorer.evaluate(newcomers), no_parents, ids, rows)
             members = best_of(members, scored, rules.population, len(rows))

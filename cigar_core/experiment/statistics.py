@@ -75,11 +75,15 @@ def paired_gains(differences: dict[str, Floats]) -> dict[str, Gain]:
     }
 
 
-def late_means(experiment: Experiment, method: str, column: str = "best") -> Floats:
-    """For each whole repeat, the mean over the later half of the problems."""
-    rows = experiment.grid(method, column)[experiment.whole_repeats, experiment.late]
-    means: Floats = rows.mean(axis=1)
+def by_repeat(experiment: Experiment, method: str, column: str = "best") -> Floats:
+    """Each repeat's mean over the later half of the problems; NaN until the repeat is whole."""
+    means: Floats = experiment.grid(method, column)[:, experiment.late].mean(axis=1)
     return means
+
+
+def late_means(experiment: Experiment, method: str, column: str = "best") -> Floats:
+    """Of whole repeats only."""
+    return by_repeat(experiment, method, column)[experiment.whole_repeats]
 
 
 def compare(experiment: Experiment, column: str = "best") -> dict[str, Gain]:

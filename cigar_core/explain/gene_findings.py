@@ -8,8 +8,9 @@ from scipy.stats import spearmanr
 
 from cigar_core.explain.history import FIXED_FROM, NEVER, History
 from cigar_core.explain.probes import NO_BLOCK, Probes
-from cigar_core.explain.wording import counted, figure, gene_list
+from cigar_core.explain.wording import figure, gene_list
 from cigar_core.problem import Ints
+from cigar_core.wording import counted
 
 SIGNIFICANT = 0.05
 MOST_BLOCKS_NAMED = 8

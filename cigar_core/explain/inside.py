@@ -12,8 +12,9 @@ from cigar_core.engine.evaluation import checked_values
 from cigar_core.errors import SettingsError
 from cigar_core.explain import schemas
 from cigar_core.explain.subject import Subject
-from cigar_core.explain.wording import counted, figure
+from cigar_core.explain.wording import figure
 from cigar_core.problem import Floats, Genomes, Problem
+from cigar_core.wording import counted
 
 MAX_REPEATS, EVALUATIONS_TO_SPEND = 10, 200_000
 

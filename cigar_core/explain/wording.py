@@ -1,4 +1,4 @@
-"""Numbers and lists as they appear in sentences."""
+"""Scores and genes as they appear in sentences."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -8,10 +8,6 @@ MOST_SPANS = 8
 
 def figure(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def gene_list(genes: Iterable[int]) -> str:

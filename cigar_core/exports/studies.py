@@ -39,7 +39,7 @@ def readable_sweep(study: Study) -> pd.DataFrame:
 
 
 def readable_comparison(comparison: Comparison) -> pd.DataFrame:
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "Experiment": row["experiment"],
             "Method": METHODS[row["method"]].label,
@@ -50,6 +50,7 @@ def readable_comparison(comparison: Comparison) -> pd.DataFrame:
         }
         for row in comparison.table().to_dict("records")
     )
+    return table.loc[:, (table != "").any()]
 
 
 def readable_evidence(finding: Finding) -> pd.DataFrame:

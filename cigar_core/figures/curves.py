@@ -7,6 +7,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import mean_interval
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.figures.chart import Chart
+from cigar_core.figures.thinning import extremes
 from cigar_core.methods import METHODS
 from cigar_core.problem import Floats
 from cigar_core.theme import NEUTRAL, blank_figure, faded, method_colour, plain
@@ -128,8 +129,8 @@ def _learning_figure(
             mean = _add_curve(figure, x, _samples(shown, method, column), method, shown is earlier)
             if shown is experiment and (line := trend(x, mean)) is not None:
                 figure.add_scatter(
-                    x=x,
-                    y=line,
+                    x=x[ends := np.flatnonzero(np.isfinite(line))[[0, -1]]],
+                    y=line[ends],
                     mode="lines",
                     line={"color": method_colour(method), "width": 1},
                     legendgroup=method,
@@ -145,12 +146,12 @@ def _add_curve(
     figure: go.Figure, x: Floats, samples: Floats, method: str, earlier: bool = False
 ) -> Floats:
     mean, margin = mean_interval(samples)
-    colour, label = method_colour(method), METHODS[method].label
+    colour, label, kept = method_colour(method), METHODS[method].label, extremes(mean)
     if not earlier and len(samples) >= FEWEST_FOR_BAND:
-        add_band(figure, x, mean - margin, mean + margin, colour, method)
+        add_band(figure, x[kept], (mean - margin)[kept], (mean + margin)[kept], colour, method)
     figure.add_scatter(
-        x=x,
-        y=mean,
+        x=x[kept],
+        y=mean[kept],
         name=f"{label}, earlier" if earlier else label,
         mode="lines+markers" if np.isfinite(mean).sum() < 12 else "lines",
         line={

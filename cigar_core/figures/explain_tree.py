@@ -8,9 +8,10 @@ from cigar_core import theme
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.subtrees import branches, disjoint_subtrees
 from cigar_core.explain.tree import Tree
-from cigar_core.explain.wording import counted, figure
+from cigar_core.explain.wording import figure
 from cigar_core.figures.chart import Chart
 from cigar_core.problem import Ints
+from cigar_core.wording import counted
 
 BRANCHES = 24
 MOST_LIFETIMES = 40

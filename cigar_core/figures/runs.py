@@ -10,6 +10,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Arrays
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import objective_axis
+from cigar_core.figures.thinning import extremes
 from cigar_core.methods import METHODS
 from cigar_core.problem import Table
 from cigar_core.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded, method_colour
@@ -26,9 +27,10 @@ def convergence_chart(experiment: Experiment, runs: Mapping[str, Run]) -> Chart:
     figure = blank_figure("Tries used", objective_axis(experiment))
     for method, run in runs.items():
         colour, label = method_colour(method), METHODS[method].label
+        trace = run.trace[extremes(run.trace["value"])]
         figure.add_scatter(
-            x=np.append(run.trace["evaluations"], run.evaluations),
-            y=np.append(run.trace["value"], run.best),
+            x=np.append(trace["evaluations"], run.evaluations),
+            y=np.append(trace["value"], run.best),
             name=label,
             mode="lines",
             line={"color": colour, "shape": "hv", "width": 2.5},

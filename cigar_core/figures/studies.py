@@ -13,6 +13,7 @@ from cigar_core.experiment.statistics import mean_interval
 from cigar_core.experiment.verdict import number
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import PROBLEM_AXIS, better, objective_axis, problem_numbers
+from cigar_core.figures.thinning import extremes
 from cigar_core.methods import METHODS
 from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Design, Study
@@ -58,9 +59,10 @@ def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
         blank = blank_figure(PROBLEM_AXIS, objective_axis(experiment), 420)
         figure = figures.setdefault(experiment.objective, blank)
         for method in experiment.methods:
+            kept = extremes(mean := mean_interval(experiment.grid(method))[0])
             figure.add_scatter(
-                x=problem_numbers(experiment),
-                y=mean_interval(experiment.grid(method))[0],
+                x=problem_numbers(experiment)[kept],
+                y=mean[kept],
                 name=f"{letter}: {METHODS[method].label}",
                 mode="lines+markers" if experiment.settings.problems < 12 else "lines",
                 line={"color": method_colour(method), "dash": dash},
@@ -69,9 +71,14 @@ def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
             )
         figure.update_layout(hovermode="x unified")
     caption = "Means over repeats. The colour tells the method, the kind of line the experiment."
+    which = dict.fromkeys(figures, "")
+    for letter, experiment in comparison.lettered.items() if len(figures) > 1 else ():
+        which[experiment.objective] += (
+            f", {letter}" if which[experiment.objective] else f" of {letter}"
+        )
     return {
-        f"comparison-{place}": Chart("How good are the answers?", caption, figure)
-        for place, figure in enumerate(figures.values())
+        f"comparison-{place}": Chart(f"How good are the answers{which[name]}?", caption, figure)
+        for place, (name, figure) in enumerate(figures.items())
     }
 
 

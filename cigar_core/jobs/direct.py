@@ -1,40 +1,69 @@
-"""Running an experiment in memory, without the store or the worker."""
+"""Running experiments in memory, without the store or the worker."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
-from cigar_core.domains import AnyDomain, load_domain
+from cigar_core.domains import load_domain
+from cigar_core.errors import SettingsError
 from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
-from cigar_core.experiment.unit import Arrays, Unit
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.unit import Arrays
 from cigar_core.jobs.executors import process_pool
 from cigar_core.jobs.experiments import default_title
+from cigar_core.jobs.slices import run_unit
 from cigar_core.settings import Settings
 
 
 def run_directly(
     settings: Settings, workers: int = 1, earlier: Experiment | None = None
 ) -> Experiment:
-    domain, keys = load_domain(settings.domain), unit_keys(settings)
-    inherited = (earlier.unit(*key) if earlier else None for key in keys)
-    run = partial(_run_unit, domain, settings)
+    return run_together([settings], workers, earlier)[0]
+
+
+def run_together(
+    cells: Sequence[Settings], workers: int, earlier: Experiment | None = None
+) -> list[Experiment]:
+    """The processes start once, and go from one experiment to the next without a pause."""
+    with _mapping(workers) as spread:
+        results = []
+        for settings in cells:
+            keys = unit_keys(settings)
+            inherited = [earlier.unit(*key) if earlier else None for key in keys]
+            run = partial(run_unit, load_domain(settings.domain), settings)
+            results.append(zip(keys, spread(run, keys, inherited), strict=True))
+        first = earlier.last + 1 if earlier else 0
+        return [_experiment(*pair, first) for pair in zip(cells, map(dict, results), strict=True)]
+
+
+def check_workers(workers: int) -> None:
+    if workers < 1:
+        raise SettingsError(f"workers must be at least 1; got {workers}.")
+
+
+@contextmanager
+def _mapping(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    check_workers(workers)
     if workers == 1:
-        units = dict(zip(keys, map(run, keys, inherited), strict=True))
-    else:
-        with process_pool(workers) as pool:
-            units = dict(zip(keys, pool.map(run, keys, inherited), strict=True))
+        yield map
+        return
+    pool = process_pool(workers)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _experiment(
+    settings: Settings, units: dict[UnitKey, tuple[Arrays, Arrays]], first: int
+) -> Experiment:
+    domain = load_domain(settings.domain)
     return Experiment(
         settings=settings,
         objective=domain.objective,
         maximise=domain.maximise,
         scores={key: scores for key, (scores, _) in units.items()},
         details={key: details for key, (_, details) in units.items()}.get,
-        first=earlier.last + 1 if earlier else 0,
+        first=first,
         title=default_title(settings),
     )
-
-
-def _run_unit(
-    domain: AnyDomain, settings: Settings, key: UnitKey, inherited: Unit | None
-) -> tuple[Arrays, Arrays]:
-    unit = Walk(domain, settings, *key, inherited).advance().unit
-    return unit.scores(), unit.details()

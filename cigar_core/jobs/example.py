@@ -2,16 +2,25 @@
 
 from cigar_core.domains import make_settings
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import save_experiment
+from cigar_core.jobs.experiments import create_experiment, save_experiment
 from cigar_core.store import Record, Store, Workspace
 
 EXAMPLES = "examples"
 
 
-def ensure_example(store: Store) -> Record:
-    """Computed by the engine, from the circuits preset, the first time that it is asked for."""
-    examples = Workspace(store, EXAMPLES)
+def prepare_example(store: Store, *, in_worker: bool) -> None:
+    """Have the circuits preset run, unless it has been. An unfinished example is begun afresh."""
+    examples, settings = Workspace(store, EXAMPLES), make_settings({"domain": "circuits"})
     for record in examples.records("experiment"):
-        if record.status == "finished":
-            return record
-    return save_experiment(examples, run_directly(make_settings({"domain": "circuits"})))
+        if record.status == "finished" or (record.active and in_worker):
+            return
+        examples.delete(record.id)
+    if in_worker:
+        create_experiment(examples, settings)
+    else:
+        save_experiment(examples, run_directly(settings))
+
+
+def find_example(store: Store) -> Record:
+    """The server has prepared it on starting, but the worker may still be running it."""
+    return Workspace(store, EXAMPLES).records("experiment")[0]

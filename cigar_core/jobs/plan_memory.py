@@ -21,6 +21,7 @@ from cigar_core.solve.plans import (
 )
 from cigar_core.solve.solving import Earlier
 from cigar_core.store import Record, Workspace, pack, unpack
+from cigar_core.wording import printable
 
 KIND = "plan-memory"
 LONGEST_NAME = 60
@@ -158,7 +159,7 @@ class PlanMemory:
 
 
 def tidy_title(title: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in title[:LONGEST_TITLE])
+    return printable(title[:LONGEST_TITLE])
 
 
 def _packed(title: str, saved: float, plan: Plan) -> tuple[Entry, dict[str, bytes]]:

@@ -1,9 +1,12 @@
-"""A moment's work on one unit. Its imports are light, so that a new child process starts fast."""
+"""What child processes do with a unit. Its imports are light, so that a new one starts fast."""
 
 from dataclasses import dataclass
 
+from cigar_core.domains import AnyDomain
 from cigar_core.experiment.methods import Stop
+from cigar_core.experiment.unit import Arrays, Unit
 from cigar_core.experiment.walk import Walk
+from cigar_core.settings import Settings
 from cigar_core.store import pack
 
 SLICE_SECONDS = 0.4
@@ -28,3 +31,10 @@ def run_slice(key: tuple[str, int], walk: Walk, stop: Stop) -> Slice | None:
     if walk.remaining:
         return Slice(key, walk, walk.remaining, parts)
     return Slice(key, None, 0, parts | {"details": pack(walk.unit.details())})
+
+
+def run_unit(
+    domain: AnyDomain, settings: Settings, key: tuple[str, int], inherited: Unit | None
+) -> tuple[Arrays, Arrays]:
+    unit = Walk(domain, settings, *key, inherited).advance().unit
+    return unit.scores(), unit.details()

@@ -58,9 +58,12 @@ def create_example(workspace: Workspace, example: Example) -> Record:
     with workspace.transaction():
         with suppress(NotFoundError):
             memory.delete()
-        later = create_solve(workspace, *second, EXAMPLE_SECONDS, memory.name, "interrupted")
-        earlier = create_solve(workspace, *first, EXAMPLE_SECONDS, memory.name, then=later.id)
-        return workspace.update(later.id, request=later.request | {"after": earlier.id})
+        earlier = create_solve(workspace, *first, EXAMPLE_SECONDS, memory.name)
+        later = create_solve(
+            workspace, *second, EXAMPLE_SECONDS, memory.name, "interrupted", after=earlier.id
+        )
+        workspace.update(earlier.id, request=earlier.request | {"then": later.id})
+    return later
 
 
 def load_problem(workspace: Workspace, record_id: str) -> UserProblem:

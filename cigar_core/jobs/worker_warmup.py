@@ -19,13 +19,15 @@ LOWEST_PRIORITY = 19
 
 def warm_up_in_steps(processes: Processes, scratch: Path) -> Generator[None, None, None]:
     """Take one step whenever the queue is empty."""
-    engine = _start(processes, [_warm_engine] * processes.slots)
+    first = _start(processes, [_warm_engine])
     resolve_name(KINDS["experiment"])
-    yield from _wait(engine)
-    # The solvers are slow to compile, so a process of its own does that, when a core is free.
+    yield from _wait(first)
+    # What one process has compiled, the others only load.
+    yield from _wait(_start(processes, [_warm_engine] * processes.slots))
+    # The rest is slow to compile, so a process of its own does that, when a core is free.
     with closing(Processes(1, scratch)) as aside:
-        yield from _wait(_start(aside, [_compile_solvers]))
-    _start(processes, [_warm_solvers])
+        yield from _wait(_start(aside, [_compile_the_rest]))
+    _start(processes, [_warm_the_rest])
 
 
 def _start(processes: Processes, tasks: list[Task]) -> "list[Future[None]]":
@@ -43,13 +45,16 @@ def _warm_engine(stop: Stop) -> None:
         run_slice(("cigar", 0), Walk(load_domain(name), settings, "cigar", 0), stop)
 
 
-def _compile_solvers(stop: Stop) -> None:
+def _compile_the_rest(stop: Stop) -> None:
     if hasattr(os, "nice"):
         os.nice(LOWEST_PRIORITY)
-    _warm_solvers(stop)
+    _warm_the_rest(stop)
 
 
-def _warm_solvers(stop: Stop) -> None:
+def _warm_the_rest(stop: Stop) -> None:
+    from cigar_core.explain.settings import ExplainSettings
+    from cigar_core.jobs.explanations import preset_run
     from cigar_core.jobs.solve_job import warm_up
 
     warm_up(stop)
+    preset_run("trap4", {}).explain(ExplainSettings(), stop)

@@ -10,8 +10,8 @@ import pandas as pd
 
 from cigar_core.problem import Ints
 from cigar_core.solve.plans import Plan, Route, Schedule
-from cigar_core.solve.readers.reading import counted
 from cigar_core.solve.shop.repair import match_operations
+from cigar_core.wording import counted
 
 Row: TypeAlias = tuple[str, str, str, str]
 

@@ -9,14 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cigar_core.errors import CigarError
 from cigar_core.solve.models import MAX_OPERATIONS
-from cigar_core.solve.plans import (
-    Plan,
-    checked_plan,
-    decisions_of,
-    problem_from_data,
-    problem_of,
-    problem_to_data,
-)
+from cigar_core.solve.plans import Plan, checked_plan, decisions_of, problem_of
+from cigar_core.solve.problem_data import problem_from_data, problem_to_data
 
 MAX_BYTES = 200 * 2**20
 MAX_PROBLEMS = 5_000

@@ -10,9 +10,9 @@ import pandas as pd
 from cigar_core.controls import controls
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import compare, mean_interval, paired_gains
+from cigar_core.experiment.statistics import by_repeat, compare, mean_interval, paired_gains
 from cigar_core.settings import Settings
-from cigar_core.studies.gains import by_repeat, gain_columns, quality
+from cigar_core.studies.gains import gain_columns, quality
 
 MAX_COMPARED = 6
 STREAM_SETTINGS = ("domain", "seed", "problems", "stream", "start_at_base")

@@ -6,10 +6,11 @@ import numpy as np
 
 from cigar_core.domains import load_domain
 from cigar_core.experiment.result import Experiment
+from cigar_core.experiment.statistics import by_repeat
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.problem import Floats
 from cigar_core.studies.design import Study
-from cigar_core.studies.gains import advantage, by_repeat, quality
+from cigar_core.studies.gains import advantage, quality
 
 Predictions: TypeAlias = dict[str, Floats]
 

@@ -6,17 +6,11 @@ from typing import Any
 import pandas as pd
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import Gain, paired_gains
+from cigar_core.experiment.statistics import Gain, by_repeat, paired_gains
 from cigar_core.experiment.verdict import Verdict, number
 from cigar_core.methods import METHODS
 from cigar_core.problem import Floats
 from cigar_core.studies.design import Study
-
-
-def by_repeat(experiment: Experiment, method: str, column: str = "best") -> Floats:
-    """Each repeat's mean over the later half of the problems; NaN until the repeat is whole."""
-    means: Floats = experiment.grid(method, column)[:, experiment.late].mean(axis=1)
-    return means
 
 
 def quality(experiment: Experiment, method: str) -> Floats:

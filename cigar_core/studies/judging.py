@@ -1,9 +1,9 @@
 """One rule decides every claim."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from cigar_core.experiment.verdict import Verdict
 from cigar_core.studies.claims import CLAIMS, claims_of
 from cigar_core.studies.design import Study
 from cigar_core.studies.gains import gain_columns, sweep_verdict
+from cigar_core.wording import counted
 
 Ruling: TypeAlias = Literal["holds", "does not hold", "unclear"]
 
@@ -26,8 +27,9 @@ RESULTS: dict[Outcome, str] = {
     "better": "confirmed",
     "worse": "contradicted",
     "unclear": "undecided",
-    "too few": "too few repeats",
+    "too few": "short of repeats",
 }
+RULINGS: dict[Ruling, str] = {"holds": "held", "does not hold": "failed", "unclear": "unclear"}
 OUTCOMES: dict[Ruling, Outcome] = {
     "holds": "better",
     "does not hold": "worse",
@@ -55,10 +57,9 @@ class Finding:
     @property
     def tally(self) -> str:
         counts = Counter(gain.outcome for gain in self.tests.values())
-        parts = [
-            f"{counts[outcome]} {word}" for outcome, word in RESULTS.items() if counts[outcome]
-        ]
-        return f"Predictions: {', '.join(parts)}."
+        if len(self.tests) == 1:
+            return f"Its one prediction is {RESULTS[next(iter(counts))]}."
+        return f"Of its {len(self.tests)} predictions: {_listed(counts, RESULTS)}."
 
 
 def judge(study: Study) -> list[Finding]:
@@ -92,8 +93,13 @@ def study_verdict(study: Study) -> Verdict:
         return sweep_verdict(study)
     findings = judge(study)
     outcomes = {OUTCOMES[finding.ruling] for finding in findings}
+    rulings = _listed(Counter(finding.ruling for finding in findings), RULINGS)
     return Verdict(
         outcomes.pop() if len(outcomes) == 1 else "unclear",
-        "; ".join(f"{finding.claim}: {finding.ruling}" for finding in findings),
+        f"Of {counted(len(findings), 'claim')}: {rulings}",
         tuple(f"{f.statement} {f.ruling.capitalize()}." for f in findings),
     )
+
+
+def _listed(counts: Counter[Any], words: Mapping[Any, str]) -> str:
+    return ", ".join(f"{counts[key]} {word}" for key, word in words.items() if counts[key])

@@ -14,10 +14,11 @@ from pages.common.text import duration, friendly_errors, notice
 
 POLL_SECONDS = 0.5
 UNFINISHED = {
-    "stopped": "This was stopped. Finished repeats are kept; on resuming, the others start again.",
-    "interrupted": "This was interrupted. Finished repeats are kept; the others start again.",
+    "stopped": "This was stopped.",
+    "interrupted": "This was interrupted.",
     "failed": "This could not be finished.",
 }
+KEPT = "Finished repeats are kept; on resuming, the others start again."
 
 
 def is_mine(record: Record) -> bool:
@@ -43,7 +44,7 @@ def progress_text(record: Record) -> str:
     if record.status == "queued":
         return "Waiting for its turn…"
     if not record.progress:
-        return "Starting… (the first run after installing also compiles the engine)"
+        return "Starting… (just after installing, this waits for the engine to be compiled)"
     left = f", about {duration(record.seconds_left)} left" if record.seconds_left else ""
     return f"{record.progress:.0%} done{left}"
 
@@ -58,7 +59,8 @@ def show_progress(record: Record) -> None:
 
 def show_unfinished(record: Record) -> None:
     """Say why the work is not complete, and offer its owner to carry on."""
-    notice(f"{UNFINISHED[record.status]} {record.message}", "bad" if record.message else "plain")
+    more = record.message or (KEPT if record.kind in ("experiment", "study") else "")
+    notice(f"{UNFINISHED[record.status]} {more}", "bad" if record.message else "plain")
     if record.request.get("code_folder"):
         st.markdown(f"It uses code of your own, so carry on with `cigar resume {record.id}`.")
     elif is_mine(record) and st.button(

@@ -11,7 +11,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.verdict import Verdict, verdict
 from cigar_core.hosting import MEGABYTE, hosting_from_environment
-from cigar_core.jobs.example import EXAMPLES, ensure_example
+from cigar_core.jobs.example import EXAMPLES, find_example
 from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.launcher import ensure_worker
 from cigar_core.store import Record, Workspace, open_store
@@ -50,7 +50,7 @@ def keep_worker_alive() -> None:
 
 
 def example() -> Record:
-    return ensure_example(open_store())
+    return find_example(open_store())
 
 
 def own_experiments() -> list[Record]:

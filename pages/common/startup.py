@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from cigar_core.hosting import hosting_from_environment
-from cigar_core.jobs.example import ensure_example
+from cigar_core.jobs.example import prepare_example
 from cigar_core.jobs.launcher import ensure_worker, tend_worker
 from cigar_core.store import open_store
 from cigar_core.store.access import operator_key
@@ -19,9 +19,10 @@ from cigar_core.store.access import operator_key
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     store = open_store()
-    print("Starting CIGAR. The first start also computes an example.", flush=True)
-    ensure_example(store)
-    if not (hosting := hosting_from_environment()).read_only:
+    hosting = hosting_from_environment()
+    print("Starting CIGAR.", flush=True)
+    prepare_example(store, in_worker=not hosting.read_only)
+    if not hosting.read_only:
         store.hosting = hosting
         ensure_worker(store.home)
         threading.Thread(target=tend_worker, args=[store.home], daemon=True).start()

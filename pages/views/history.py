@@ -1,5 +1,3 @@
-import math
-import time
 from textwrap import shorten
 
 import streamlit as st
@@ -9,12 +7,11 @@ from cigar_core.domains import domain_table
 from cigar_core.jobs.experiments import can_rerun, stored_settings
 from cigar_core.jobs.studies import current_state
 from cigar_core.store import Record
+from pages.common.lists import PAGE_SIZE, ago, pick_page
 from pages.common.progress import show_progress, watch
 from pages.common.session import workspace
-from pages.common.text import duration, friendly_errors, heading
+from pages.common.text import friendly_errors, heading
 from pages.views.rerun import tweak
-
-PAGE_SIZE = 10
 
 
 def show_history(records: list[Record]) -> None:
@@ -29,9 +26,7 @@ def show_history(records: list[Record]) -> None:
         with st.container(horizontal=True):
             wanted = st.text_input("Search", placeholder="Words in a title, note or verdict")
             records = [record for record in records if wanted.casefold() in _words(record)]
-            pages = max(math.ceil(len(records) / PAGE_SIZE), 1)
-            page = st.selectbox(f"Page (of {pages})", range(1, pages + 1), width=140)
-        records = records[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+            records = pick_page(records)
     if not records:
         st.markdown("Nothing matches.")
     for record in records:
@@ -48,7 +43,7 @@ def _show_entry(record: Record) -> None:
     with about, st.container(gap=None):
         heading(record.title or "A record that cannot be read", small=True)
         outcome = record.summary.get("headline") or record.status.capitalize()
-        st.text(f"{outcome} · {duration(time.time() - record.created)} ago{_changes(record)}")
+        st.text(f"{outcome} · {ago(record.created)}{_changes(record)}")
     with actions, st.container(horizontal=True, horizontal_alignment="right"):
         if record.status != "damaged":
             _show_actions(record)

@@ -9,7 +9,8 @@ from cigar_core.errors import CigarError
 from cigar_core.solve.checker import InvalidPlanError
 from cigar_core.solve.examples import templates
 from cigar_core.solve.models import Stops
-from cigar_core.solve.plans import Route, Schedule, problem_from_data, problem_to_data
+from cigar_core.solve.plans import Route, Schedule
+from cigar_core.solve.problem_data import problem_from_data, problem_to_data
 from cigar_core.solve.readers import read_problem, read_tour
 
 TSP = Path(__file__).parents[3] / "shared" / "data" / "tsp"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from cigar_core.solve.examples import templates
-from cigar_core.solve.plans import problem_from_data, problem_to_data
+from cigar_core.solve.problem_data import problem_from_data, problem_to_data
 from cigar_core.solve.readers import InputError, read_problem
 from cigar_core.spreadsheets import to_xlsx
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from cigar_core.solve.plans import problem_to_data
+from cigar_core.solve.problem_data import problem_to_data
 from cigar_core.solve.readers import InputError, read_problem
 
 SHOP = "job,step,machine,duration\nA,1,saw,1.5\nA,2,drill,2\nB,1,drill,1250\n"

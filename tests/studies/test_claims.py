@@ -88,7 +88,7 @@ def test_stalling_early_does_not_count_as_quick():
 
 def test_few_repeats_decide_nothing():
     found = finding("circuits-quality", lambda cell, method, _: method == "cigar", repeats=5)
-    assert (found.ruling, found.tally) == ("unclear", "Predictions: 1 too few repeats.")
+    assert (found.ruling, found.tally) == ("unclear", "Its one prediction is short of repeats.")
 
 
 def test_an_unfinished_trial_is_not_judged():

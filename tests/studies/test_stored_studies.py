@@ -53,7 +53,7 @@ def test_a_study_with_no_results_yet_can_be_read(workspace):
     assert readable_sweep(study)["Gain"].tolist() == ["", ""]
     comparison = compare_experiments(*cell_ids(record))
     assert "A has finished 0 of its 3 repeats." in comparison.cautions()
-    assert set(readable_comparison(comparison)["Mean"]) == {""}
+    assert "Mean" not in readable_comparison(comparison)
 
 
 def test_others_may_look_and_only_the_owner_keeps_the_verdict(workspace):

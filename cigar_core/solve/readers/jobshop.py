@@ -9,14 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cigar_core.solve.models import MAX_NUMBER, MAX_OPERATIONS, Shop
-from cigar_core.solve.readers.reading import (
-    InputError,
-    Reading,
-    check_limit,
-    choose,
-    counted,
-    quoted,
-)
+from cigar_core.solve.readers.reading import InputError, Reading, check_limit, choose, quoted
+from cigar_core.wording import counted
 
 _NUMBERS = re.compile(r"(?:[-+]?[0-9.]++(?:[eE][-+]?[0-9]++)?(?:\s++|$))++")
 _WHOLE = re.compile(r"[0-9]{1,15}")

@@ -10,8 +10,9 @@ import numpy as np
 from cigar_core.problem import Floats
 from cigar_core.solve.models import MAX_MATRIX_STOPS, Stops
 from cigar_core.solve.readers.numbers import CellError, Numbers, Stored, looks_numeric
-from cigar_core.solve.readers.reading import InputError, Table, check_limit, counted, listed, quoted
+from cigar_core.solve.readers.reading import InputError, Table, check_limit, listed, quoted
 from cigar_core.solve.readers.sheets import HEAD, Row
+from cigar_core.wording import counted
 
 _NO_DISTANCE = ("", "-", "–", "—", "x", "X")
 

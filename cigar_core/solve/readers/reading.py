@@ -9,6 +9,7 @@ import pandas as pd
 from cigar_core.errors import CigarError
 from cigar_core.solve.models import Shop, Stops
 from cigar_core.solve.readers.numbers import CellError
+from cigar_core.wording import counted, printable
 
 ROW = "row"
 Value = TypeVar("Value")
@@ -111,12 +112,8 @@ def check_limit(count: int, limit: int, noun: str) -> None:
         raise InputError(f"The file has {counted(count, noun)}; the limit is {limit:,}.")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(text: str) -> str:
-    shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
+    shown = printable(text[:60])
     return f'"{shown}{"…" if len(text) > 60 else ""}"'
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from cigar_core.problem import Floats, Ints
 from cigar_core.solve.models import MAX_MATRIX_STOPS, MAX_NUMBER, MAX_STOPS, Metric, Stops
-from cigar_core.solve.readers.reading import InputError, Reading, check_limit, counted, quoted
+from cigar_core.solve.readers.reading import InputError, Reading, check_limit, quoted
+from cigar_core.wording import counted
 
 _SIGNATURE = re.compile(
     r"^[ \t]*(EDGE_WEIGHT_TYPE[ \t]*:|(NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION)", re.I | re.M

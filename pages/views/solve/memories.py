@@ -1,6 +1,5 @@
 """Looking into memories of plans, pruning them, and moving them between computers."""
 
-import time
 from pathlib import PurePath
 
 import pandas as pd
@@ -8,9 +7,10 @@ import streamlit as st
 
 from cigar_core.jobs.plan_memory import LONGEST_NAME, PlanMemory, memory_records
 from cigar_core.solve.changes import amount
-from cigar_core.solve.readers.reading import counted
+from cigar_core.wording import counted
+from pages.common.lists import ago
 from pages.common.session import workspace
-from pages.common.text import duration, friendly_errors, notice
+from pages.common.text import friendly_errors, notice
 from pages.views.solve.widgets import file_stem, pick_file
 
 
@@ -27,10 +27,7 @@ def show() -> None:
 
 def _show_memory(memory: PlanMemory) -> None:
     entries = memory.entries()
-    rows = [
-        (e.title, e.size, amount(e.objective), f"{duration(time.time() - e.saved)} ago")
-        for e in entries
-    ]
+    rows = [(e.title, e.size, amount(e.objective), ago(e.saved)) for e in entries]
     picked = st.dataframe(
         pd.DataFrame(rows, columns=["Problem", "Size", "Best plan", "Last solved"]),
         hide_index=True,
