@@ -7,8 +7,8 @@ from typing import Any
 from cigar_core.problem import Genome
 from cigar_core.solve.likeness import likeness, sketch, worth_recalling
 from cigar_core.solve.planner import Planner
-from cigar_core.solve.plans import UserProblem, kind_of
-from cigar_core.solve.solving import MOST_SEEDS
+from cigar_core.solve.plans import UserProblem
+from cigar_core.solve.solving import pick_seeds
 
 SEEDS = (101, 102, 103)
 stored_sketch = cache(sketch)
@@ -21,6 +21,7 @@ def recall(
     today = stored_sketch(problem)
     scores = {week: likeness(stored_sketch(weeks[week][0]), today) for week in range(len(weeks))}
     related = {week: score for week, score in reversed(scores.items()) if score}
-    carried = [planner.carry_over(*weeks[week]) for week in worth_recalling(related)]
-    carried.sort(key=lambda genome: planner.evaluate(genome[None])[0])
-    return carried[: MOST_SEEDS[kind_of(problem)]]
+    recalled = worth_recalling(related)
+    carried = [planner.carry_over(*weeks[week]) for week in recalled]
+    values = [planner.evaluate(genome[None])[0] for genome in carried]
+    return [carried[row] for row in pick_seeds(problem, [scores[n] for n in recalled], values)]

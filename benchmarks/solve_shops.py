@@ -2,7 +2,8 @@
 
     python -m benchmarks.solve_shops [PART]... [--data FOLDER] [--cp-sat-seeds N]
 
-Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 8; hint 1.5.
+Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 14; hint 1.5;
+hint-long 11.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import csv
 import gc
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ from cigar_core.solve.readers import read_problem
 from cigar_core.solve.search import search_plan
 from cigar_core.solve.shop import ShopPlanner
 
-PARTS = ("gaps", "cp-sat", "memory", "hint")
+PARTS = ("gaps", "cp-sat", "memory", "hint", "hint-long")
 CLASSES = ((15, 15), (20, 20), (30, 20), (50, 15), (100, 20))
 INSTANCES = 5
 GAP_TARGETS = {
@@ -34,9 +35,8 @@ GAP_TARGETS = {
 }
 STREAMS = {"Drifting": weeks, "Alternating": alternating_weeks}
 WEEKLY_SIZE = (30, 20)
-HISTORY_WEEKS, HISTORY_SECONDS = 4, 1
-MEASURED_WEEKS = (1, 1, 1, 1, 1, 1, 10, 10)
-"""The seconds of each week's cold start."""
+HISTORY_WEEKS = 2
+WEEKS_BY_SECONDS = {1: 12, 10: 3}
 METHODS = {
     "memory, a quarter of the time": (solve, 0.25),
     "memory, half the time": (solve, 0.5),
@@ -84,29 +84,26 @@ def against_cp_sat(peer_seeds: int) -> None:
     show_targets(*targets)
 
 
-def history(stream: str, seed: int) -> tuple[list[Solved], Iterator[Shop]]:
-    """The first weeks of a stream, solved with memory, and the weeks to come."""
-    shops = STREAMS[stream](*WEEKLY_SIZE, np.random.default_rng([seed, len(stream)]))
-    past: list[Solved] = []
-    for shop in islice(shops, HISTORY_WEEKS):
-        past.append(solve(shop, HISTORY_SECONDS, seed, past))
-    return past, shops
+def history(stream: str, seconds: int, seed: int) -> tuple[list[Solved], Iterator[Shop]]:
+    """The first weeks of a stream, solved from scratch, and the weeks to come."""
+    shops = STREAMS[stream](*WEEKLY_SIZE, np.random.default_rng([seed, len(stream), seconds]))
+    return [solve(shop, seconds, seed) for shop in islice(shops, HISTORY_WEEKS)], shops
 
 
 def memory(stream: str) -> None:
-    """Each share of the time is a run of its own, since a search paces itself by its limit."""
+    """Each share of the time is a run of its own, since a search paces itself by its limit.
+
+    Every method remembers the same plans: those that the earlier weeks' cold starts found.
+    """
     excess = defaultdict(list)
-    for seed in SEEDS:
-        past, shops = history(stream, seed)
-        for seconds, shop in zip(MEASURED_WEEKS, shops, strict=False):
-            cold = solve(shop, seconds, seed).makespan
-            results = {
-                method: run(shop, share * seconds, seed + 1_000, past)
-                for method, (run, share) in METHODS.items()
-            }
-            for method, result in results.items():
-                excess[seconds, method].append(result.makespan / cold - 1)
-            past.append(results["memory, half the time"])
+    for (seconds, measured), seed in product(WEEKS_BY_SECONDS.items(), SEEDS):
+        past, shops = history(stream, seconds, seed)
+        for shop in islice(shops, measured):
+            cold = solve(shop, seconds, seed)
+            for method, (run, share) in METHODS.items():
+                result = run(shop, share * seconds, seed + 1_000, past)
+                excess[seconds, method].append(result.makespan / cold.makespan - 1)
+            past.append(cold)
     rows, targets = [], []
     for (seconds, method), each in excess.items():
         mean, error = np.mean(each), np.std(each, ddof=1) / np.sqrt(len(each))
@@ -122,17 +119,17 @@ def memory(stream: str) -> None:
     show_targets(*targets)
 
 
-def hint() -> None:
+def hint(seconds: int) -> None:
     rows = []
     for seed in SEEDS:
-        past, shops = history("Drifting", seed)
+        past, shops = history("Drifting", seconds, seed)
         planner = ShopPlanner(shop := next(shops))
         starts = planner.starts(planner.carry_over(*past[-1][:2]))
-        theirs = [cp_sat(shop, 10, workers, seed, starts) for workers in WORKERS]
-        ours = solve(shop, 1, seed, past).makespan
+        theirs = [cp_sat(shop, 10 * seconds, workers, seed, starts) for workers in WORKERS]
+        ours = solve(shop, seconds, seed, past).makespan
         rows.append((seed, (starts + shop.duration).max(), ours, *theirs))
     show(
-        "Memory at 1 s against CP-SAT at 10 s, given the repaired last plan",
+        f"Memory at {seconds} s against CP-SAT at {10 * seconds} s, given the repaired last plan",
         ("seed", "hint", "memory", *(f"CP-SAT, {workers} workers" for workers in WORKERS)),
         [[f"{value:.0f}" for value in row] for row in rows],
     )
@@ -151,14 +148,15 @@ def main() -> None:
         "gaps": lambda: gaps(arguments.data),
         "cp-sat": lambda: against_cp_sat(arguments.cp_sat_seeds),
         "memory": lambda: [memory(stream) for stream in STREAMS],
-        "hint": hint,
+        "hint": lambda: hint(1),
+        "hint-long": lambda: hint(10),
     }
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(sorted(unknown))}")
     compiling = ShopPlanner(random_shop(10, 10, np.random.default_rng(0)))
     search_plan(compiling, [compiling.by_rule()], seed=0, moves=20_000)
     gc.freeze()  # a full collection over the imported libraries can outlast the shortest run
-    for part in arguments.parts or PARTS:
+    for part in arguments.parts or PARTS[:-1]:
         actions[part]()
 
 

@@ -27,7 +27,9 @@ class Tactics:
     survive_by_progress: Callable[[Population, Population, float], Population] | None = None
     """Takes the place of `survive`, and is also told the share of the budget that is spent."""
     heirs: int = 0
-    """Places in the first population to fill from memory, repeating plans if there are too few."""
+    """Places in the first population to fill from memory. Spare ones repeat the first plan."""
+    polish: int = 0
+    """Moves of local search for each remembered plan, before the first population is made."""
 
 
 class Planner(Problem, Protocol[Model]):

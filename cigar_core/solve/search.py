@@ -35,7 +35,7 @@ def search_plan(
     on_best: Callable[[Genome, float], None] | None = None,
     stop: Callable[[], bool] | Event | None = None,
 ) -> Run:
-    """Search from the rule's plan and `remembered` (best first); never end worse than any of them.
+    """Search from the rule's plan and `remembered`; never end worse than any of them.
 
     It ends after `seconds` or `moves`, at the lower bound, or when `stop` says so. With `moves`
     alone the result is the same for any number of threads. `on_best` gets the best starting plan
@@ -45,7 +45,8 @@ def search_plan(
     threads = numba.config.NUMBA_NUM_THREADS if threads is None else threads
     _check_limits(seconds, moves, threads)
     tactics = _fit_tactics(planner, len(remembered), seconds, moves, threads)
-    individuals = min(moves // tactics.effort if moves else MAX_INDIVIDUALS, MAX_INDIVIDUALS)
+    left = (moves - tactics.polish * len(remembered)) // tactics.effort if moves else math.inf
+    individuals = int(min(max(left, 1), MAX_INDIVIDUALS))
     rng = np.random.default_rng(seed)
     founders = _choose_founders(planner, remembered, tactics, rng)
     with ThreadPoolExecutor(threads) as pool:
@@ -65,6 +66,9 @@ def search_plan(
         search = Search(planner, rules, rng)
         try:
             crew.offer(founders.genomes[0])
+            if tactics.polish:
+                heirs = np.flatnonzero(founders.cases != NO_CASE)
+                crew.improve([founders.genomes[row] for row in heirs], rng, tactics.polish)
             return evolve(search, founders, crew.finished)
         finally:
             crew.halt[0] = True  # or an exception would wait for the threads' whole effort
@@ -117,8 +121,7 @@ def _choose_founders(
     """A whole population, so that it is one batch. The best leads, so that no cut loses it."""
     known = np.array([*remembered, planner.by_rule()])
     rule = len(remembered)
-    rows = [place % rule for place in range(max(tactics.heirs, rule))] if rule else []
-    rows.append(rule)
+    rows = [*range(rule), *[0] * (tactics.heirs - rule), rule]
     rows.insert(0, rows.pop(rows.index(int(planner.evaluate(known).argmin()))))
     rows = rows[: tactics.population]
     genomes = known[rows]
@@ -165,24 +168,26 @@ class _Crew:
         if self.seconds and value <= self._goal:
             self.halt[0] = True
 
-    def improve(self, genomes: Genomes, rng: Generator) -> None:
+    def improve(self, genomes: Genomes | list[Genome], rng: Generator, effort: int = 0) -> None:
         if self.finished():
             return
         tasks = deque(zip(genomes, rng.spawn(len(genomes)), strict=True))
-        working = {self.pool.submit(self._work, tasks) for _ in range(self.threads)}
+        working = {
+            self.pool.submit(self._work, tasks, effort or self.effort) for _ in range(self.threads)
+        }
         while working:
             done, working = wait(working, self._patience(), FIRST_EXCEPTION)
             for future in done:
                 future.result()
             self._watch()
 
-    def _work(self, tasks: deque[tuple[Genome, Generator]]) -> None:
+    def _work(self, tasks: deque[tuple[Genome, Generator]], effort: int) -> None:
         while not self.halt[0]:
             with self._lock:
                 if not tasks:
                     return
                 genome, rng = tasks.popleft()
-            self.planner.improve(genome, self.effort, rng, self.halt)
+            self.planner.improve(genome, effort, rng, self.halt)
             self.offer(genome)
 
     def _watch(self) -> None:

@@ -79,7 +79,8 @@ def solve(
     if start:
         own = _Seed.of(planner, start, None)
         seeds += [own] if all(own.value < seed.value for seed in seeds) else []
-    seeds = sorted(seeds, key=lambda seed: seed.value)[: MOST_SEEDS[kind_of(problem)]]
+    likenesses = [seed.earlier.likeness if seed.earlier else np.inf for seed in seeds]
+    seeds = [seeds[row] for row in pick_seeds(problem, likenesses, [one.value for one in seeds])]
     by_rule = _value(planner, planner.by_rule())
     recalled = [seed.recollection(0) for seed in seeds if seed.earlier]
     watch = _Watch(
@@ -109,6 +110,16 @@ def solve(
         changes=changes_since(plans[0], outcome.plan) if plans else None,
     )
     return Outcome(outcome.plan, account)
+
+
+def pick_seeds(problem: UserProblem, likenesses: list[float], values: list[float]) -> list[int]:
+    """Which fitted plans to start from: that of the most alike problem, then the best others.
+
+    How long a fitted schedule is says little of how good it will be after local search.
+    """
+    by_value = sorted(range(len(values)), key=values.__getitem__)
+    most_alike = sorted(by_value, key=lambda row: -likenesses[row])[:1]
+    return list(dict.fromkeys(most_alike + by_value))[: MOST_SEEDS[kind_of(problem)]]
 
 
 class _Seed(NamedTuple):

@@ -19,7 +19,7 @@ from cigar_core.solve.examples import examples, templates
 from cigar_core.solve.plans import Route, Schedule
 from cigar_core.solve.readers import read_problem
 from cigar_core.solve.shop import ShopPlanner
-from cigar_core.solve.solving import Earlier, Limits, solve
+from cigar_core.solve.solving import Earlier, Limits, pick_seeds, solve
 from tests.solve.test_readers_text import EXPECTED, INPUTS, REFUSALS
 from tests.solve.weeks import matrix_table, next_week, plan, problem, shop_table, stops_table
 
@@ -87,6 +87,14 @@ def test_a_limit_on_moves_repeats_on_any_number_of_threads(table):
     )
     assert one.equals(two)
     assert not one.equals(other)
+
+
+@pytest.mark.parametrize(
+    ("values", "picked"), [([9, 7, 8, 6], [1, 3]), ([9, 5, 8, 6], [1, 3]), ([5, 9, 8, 6], [1, 0])]
+)
+def test_the_most_alike_week_leads_and_the_best_fitted_plan_is_kept(values, picked):
+    shop = problem(shop_table(0))
+    assert pick_seeds(shop, [0.5, 0.9, 0.7, 0.6], values) == picked
 
 
 def test_stopping_keeps_and_remembers_the_plan(home):

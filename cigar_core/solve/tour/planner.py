@@ -60,10 +60,14 @@ class TourPlanner:
         return carry_over(earlier, plan, self.stops, self.network)
 
     def tactics(self, moves: int, remembered: int) -> Tactics:
-        """The largest population that converges within the budget; spare moves go to restarts."""
+        """The largest population that converges within the budget; spare moves go to restarts.
+
+        A remembered tour is polished first, which gives a good tour long before crossover does.
+        """
         affordable = moves // (self._kicks * GENERATIONS)
         population = max(SMALLEST, min(affordable, USUAL), min(affordable // RESTARTS, LARGEST))
-        return Tactics(population, self._kicks, survive=self.encoding.survive)
+        polish = min(self.encoding.length // 2, moves // (4 * remembered)) if remembered else 0
+        return Tactics(population, self._kicks, survive=self.encoding.survive, polish=polish)
 
     def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
         self.network.improve(genome, effort, rng, halt)
