@@ -24,4 +24,4 @@ def recall(
     recalled = worth_recalling(related)
     carried = [planner.carry_over(*weeks[week]) for week in recalled]
     values = [planner.evaluate(genome[None])[0] for genome in carried]
-    return [carried[row] for row in pick_seeds(problem, [scores[n] for n in recalled], values)]
+    return [carried[row] for row in pick_seeds([scores[n] for n in recalled], values)]

@@ -14,15 +14,13 @@ from cigar_core.solve.changes import changes_since
 from cigar_core.solve.models import Shop
 from cigar_core.solve.outcome import Account, Ending, Outcome, Recollection
 from cigar_core.solve.planner import Planner
-from cigar_core.solve.plans import Plan, Route, UserProblem, checked_plan, kind_of, problem_of
+from cigar_core.solve.plans import Plan, Route, UserProblem, checked_plan, problem_of
 from cigar_core.solve.search import ROUNDING, descent, search_plan
 from cigar_core.solve.shop import ShopPlanner
 from cigar_core.solve.shop.routing import Routing
 from cigar_core.solve.tour import TourPlanner
 
 DEFAULT_SECONDS = 10.0
-MOST_SEEDS = {"jobshop": 2, "tsp": 4}
-"""A shop's population can be small, and must keep room for fresh starts."""
 REPORT_SECONDS = 0.5
 REPORTING_SHARE = 0.05
 """The most of the time that goes to checking and storing plans while the search runs."""
@@ -80,7 +78,7 @@ def solve(
         own = _Seed.of(planner, start, None)
         seeds += [own] if all(own.value < seed.value for seed in seeds) else []
     likenesses = [seed.earlier.likeness if seed.earlier else np.inf for seed in seeds]
-    seeds = [seeds[row] for row in pick_seeds(problem, likenesses, [one.value for one in seeds])]
+    seeds = [seeds[row] for row in pick_seeds(likenesses, [one.value for one in seeds])]
     by_rule = _value(planner, planner.by_rule())
     recalled = [seed.recollection(0) for seed in seeds if seed.earlier]
     watch = _Watch(
@@ -112,14 +110,14 @@ def solve(
     return Outcome(outcome.plan, account)
 
 
-def pick_seeds(problem: UserProblem, likenesses: list[float], values: list[float]) -> list[int]:
-    """Which fitted plans to start from: that of the most alike problem, then the best others.
+def pick_seeds(likenesses: list[float], values: list[float]) -> list[int]:
+    """The two fitted plans to start from: that of the most alike problem, and the best other.
 
     How long a fitted schedule is says little of how good it will be after local search.
     """
     by_value = sorted(range(len(values)), key=values.__getitem__)
     most_alike = sorted(by_value, key=lambda row: -likenesses[row])[:1]
-    return list(dict.fromkeys(most_alike + by_value))[: MOST_SEEDS[kind_of(problem)]]
+    return list(dict.fromkeys(most_alike + by_value))[:2]
 
 
 class _Seed(NamedTuple):

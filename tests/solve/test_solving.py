@@ -93,8 +93,7 @@ def test_a_limit_on_moves_repeats_on_any_number_of_threads(table):
     ("values", "picked"), [([9, 7, 8, 6], [1, 3]), ([9, 5, 8, 6], [1, 3]), ([5, 9, 8, 6], [1, 0])]
 )
 def test_the_most_alike_week_leads_and_the_best_fitted_plan_is_kept(values, picked):
-    shop = problem(shop_table(0))
-    assert pick_seeds(shop, [0.5, 0.9, 0.7, 0.6], values) == picked
+    assert pick_seeds([0.5, 0.9, 0.7, 0.6], values) == picked
 
 
 def test_stopping_keeps_and_remembers_the_plan(home):
