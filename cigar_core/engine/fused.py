@@ -5,6 +5,8 @@ numba can compile. The results, random draws included, are exactly those of the 
 """
 
 import hashlib
+import threading
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,9 +23,14 @@ from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.problem import Floats, Genomes, Ints, Problem
 
 SOURCES = (
-    "compiled.py", "engine/*.py", "encodings/*.py", "memory/retrieval.py", "domains/*/problem.py",
+    "compiled.py", "engine/*.py", "encodings/*.py", "domains/*/problem.py",
+    "memory/retrieval.py", "memory/adaptive/crossing.py",
 )  # fmt: skip
 """Everything that can end up inside the compiled loop."""
+METHODS = (
+    "cross", "mutate", "similarity", "evaluate", "enter", "survive", "offer", "choose",
+)  # fmt: skip
+"""Those of named tuples that the compiled loop calls."""
 
 
 class ElitistRules(NamedTuple):
@@ -35,28 +42,50 @@ class ElitistRules(NamedTuple):
         return elitist(parents, children)
 
 
+class Offer(NamedTuple):
+    genomes: Genomes
+    cases: Ints
+    binding: bool
+    """Whether they replace the worst members, or only compete with them."""
+
+
 class Donor(NamedTuple):
     """A standing order, which the compiled loop fills without returning to Python."""
 
-    chooser: Any
-    """A named tuple of `cases`, from which `choose` takes rows to replace the worst members."""
+    source: Any
+    """A named tuple whose method `offer` gives an `Offer`."""
     interval: int
     rng: Generator
 
 
 class FusedLoop:
     def __init__(self, rules: ElitistRules, problem: Any, ledger: Ledger, rng: Generator) -> None:
-        self.ledger = ledger
+        self.ledger, self._rng = ledger, rng
         scorer = problem.scorer
         if getattr(scorer, "slow", False):
             scorer = with_memo(scorer, len(ledger.fitness), ledger.case_genomes)
-        # Handed to numba once: passing a Generator takes longer than a generation does.
-        self._parts = _hold(rules, problem.encoding.operators, scorer, ledger, rng)
+        self._parts = rules, problem.encoding.operators, scorer, ledger
 
     def breed(self, population: Population, generations: int, donor: Donor | None) -> Population:
-        if donor:
-            return Population(*_inject_and_breed(*population, generations, self._parts, *donor))
-        return Population(*_breed(*population, generations, self._parts))
+        stand_ins, held = _stand_ins(threading.get_ident())
+        originals = [self._rng, donor.rng] if donor else [self._rng]
+        _copy_states(originals, stand_ins)
+        arguments = *population, generations, self._parts, held
+        bred = _inject_and_breed(*arguments, *donor[:-1]) if donor else _breed(*arguments)
+        _copy_states(stand_ins, originals)
+        return Population(*bred)
+
+
+@lru_cache(maxsize=64)
+def _stand_ins(thread: int) -> tuple[list[Generator], Any]:
+    """Two generators, also in numba's own form: each conversion takes five generations."""
+    generators = [np.random.default_rng(), np.random.default_rng()]
+    return generators, _hold(*generators)
+
+
+def _copy_states(sources: list[Generator], targets: list[Generator]) -> None:
+    for source, target in zip(sources, targets, strict=False):
+        target.bit_generator.state = source.bit_generator.state
 
 
 def can_fuse(problem: Problem) -> bool:
@@ -87,22 +116,23 @@ def _keyed_on_sources(function: Function) -> Function:
     return function
 
 
-for _name in ("cross", "mutate", "evaluate", "enter", "survive", "similarity", "choose"):
+for _name in METHODS:
     _let_numba_call(_name)
 
 
 @kernel
-@_keyed_on_sources
-def _hold(rules: Any, operators: Any, scorer: Any, ledger: Ledger, rng: Generator) -> Any:
-    return typed.List([(rules, operators, scorer, ledger, rng)])
+def _hold(searching: Generator, injecting: Generator) -> Any:
+    return typed.List([searching, injecting])
 
 
 @kernel
 @_keyed_on_sources
 def _breed(
-    genomes: Genomes, fitness: Floats, ids: Ints, generations: int, parts: Any
+    genomes: Genomes, fitness: Floats, ids: Ints, generations: int, parts: Any, rngs: Any
 ) -> tuple[Genomes, Floats, Ints]:
-    bred = breed(Population(genomes, fitness, ids), generations, *parts[0])
+    rules, operators, scorer, ledger = parts
+    members = Population(genomes, fitness, ids)
+    bred = breed(members, generations, rules, operators, scorer, ledger, rngs[0])
     return bred.genomes, bred.fitness, bred.ids
 
 
@@ -114,21 +144,21 @@ def _inject_and_breed(
     ids: Ints,
     generations: int,
     parts: Any,
-    chooser: Any,
+    rngs: Any,
+    source: Any,
     interval: int,
-    rng: Generator,
 ) -> tuple[Genomes, Floats, Ints]:
-    rules, operators, scorer, ledger, _ = parts[0]
+    rules, operators, scorer, ledger = parts
     members, no_parents = Population(genomes, fitness, ids), np.empty((0, 2), np.int64)
     last = ledger.counters[GENERATION] + generations
     while ledger.counters[GENERATION] < last and ledger.counters[SCORED] < len(ledger.fitness):
         since = ledger.counters[GENERATION] % interval
         if since == 0:
-            remaining = len(ledger.fitness) - ledger.counters[SCORED]
-            rows = chooser.choose(members, operators, rng)[:remaining]
-            newcomers = chooser.cases[rows]
-            scored = ledger.enter(newcomers, scorer.evaluate(newcomers), no_parents, ids, rows)
-            members = best_of(members, scored, rules.population, len(rows))
+            offered, cases, binding = source.offer(members, operators, ledger, rngs[1])
+            newcomers = offered[: len(ledger.fitness) - ledger.counters[SCORED]]
+            if len(newcomers):
+                scored = ledger.enter(newcomers, scorer.evaluate(newcomers), no_parents, ids, cases)
+                members = best_of(members, scored, rules.population, binding * len(newcomers))
         stretch = min(last - ledger.counters[GENERATION], interval - since)
-        members = breed(members, stretch, *parts[0])
+        members = breed(members, stretch, rules, operators, scorer, ledger, rngs[0])
     return members.genomes, members.fitness, members.ids

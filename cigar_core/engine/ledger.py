@@ -62,7 +62,7 @@ class Ledger(NamedTuple):
             self.sign, self.fitness[:scored], self.lineage[:scored], generation,
             self.case_ids[:cases], survivors,
         )  # fmt: skip
-        trace, found, injections = map(np.ndarray.view, tables, (TRACE, CASE, INJECTION))
+        trace, found, injections = map(np.frombuffer, tables, (TRACE, CASE, INJECTION))
         return Run(scored, unusable, trace, found, self.case_genomes[:cases].copy(), injections)
 
 

@@ -82,7 +82,7 @@ class Search:
         self._join(newcomers, leaving=len(newcomers.ids) if staying is None else 0)
 
     def delegate(self, donor: Donor) -> bool:
-        """Leave the run's injections to the compiled loop, if it can compare genomes."""
+        """Leave the next `advance`'s injections to the compiled loop, if that is possible."""
         encoding: Any = self.encoding
         if self._fusable and hasattr(encoding.operators, "similarity"):
             self._donor = donor
@@ -100,6 +100,7 @@ class Search:
                 )
                 self._fused = FusedLoop(plain, self.problem, ledger, self.rng)
             self.population = self._fused.breed(self.population, generations, self._donor)
+            self._donor = None
         else:
             if self.keep_history and self.remaining:
                 self.generations.append(self.population.ids)

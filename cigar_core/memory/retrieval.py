@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.compiled import copy_genes, either_way, kernel
-from cigar_core.engine import Population
+from cigar_core.engine import Offer, Population
+from cigar_core.engine.ledger import Ledger
 from cigar_core.problem import Encoding, Floats, Genomes, Ints
 
 LOTTERY_ROUNDS = 200
@@ -38,6 +39,12 @@ class Lottery(NamedTuple):
             if filled == self.size:
                 break
         return chosen[:filled]
+
+    def offer(
+        self, population: Population, encoding: Encoding, ledger: Ledger, rng: Generator
+    ) -> Offer:
+        rows = self.choose(population, encoding, rng)
+        return Offer(self.cases[rows], rows, True)
 
 
 class Ranking(NamedTuple):

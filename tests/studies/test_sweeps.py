@@ -146,3 +146,9 @@ def test_estimates_scale_with_the_work():
 
 def test_local_search_adds_to_an_estimate():
     assert estimate_seconds("jobshop", local_search=1000) > 10 * estimate_seconds("jobshop")
+
+
+def test_a_sweep_is_the_same_on_two_workers():
+    vary, sizes = {"change": [5, 40]}, {"problems": 3, "repeats": 2}
+    one, two = (run_sweep("circuits", vary, workers=n, **sizes).table() for n in (1, 2))
+    assert one.equals(two)

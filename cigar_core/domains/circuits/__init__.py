@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Self
 
 import numpy as np
@@ -115,7 +114,7 @@ class Circuits(Domain[CircuitSettings, Circuit]):
         mean = len(table) * settings.change / 100
         flips = rng.integers(round(mean * 2 / 3), round(mean * 4 / 3) + 1)
         table[rng.permutation(len(table))[:flips]] ^= 1
-        return replace(founder, table=table)
+        return Circuit(table, founder.columns, founder.gate_set)
 
     def is_sound(self, problem: Circuit) -> bool:
         return bool((problem.table <= 1).all())

@@ -52,7 +52,7 @@ class Circuit:
         """The bits of one gate, wiring included."""
         return len(GATE_SETS[self.gate_set]).bit_length()
 
-    @property
+    @cached_property
     def encoding(self) -> Bits:
         return Bits(self.inputs * self.columns * self.gate_bits)
 
@@ -88,11 +88,17 @@ def _pack(column: NDArray[np.uint8]) -> Words:
 
 @cache
 def _tables(inputs: int, columns: int, gate_set: str) -> tuple[Words, Words, Words]:
-    """The inputs as words; each gate as masks of 1, a, b and ab, to be XORed together; the cone."""
+    """The inputs as words; the gate that any five bits begin with; the cone.
+
+    A gate's bits 0 to 3 tell which of 1, a, b and ab are XORed together, and bit 4 is its wiring.
+    """
     words = np.array([_pack(column) for column in input_table(inputs).T])
     truths = (np.array(GATE_SETS[gate_set])[:, None] >> np.arange(4)) & 1
     terms = truths @ np.array([[1, 1, 1, 1], [0, 0, 1, 1], [0, 1, 0, 1], [0, 0, 0, 1]]) % 2
-    return words, (-terms).view(np.uint64), _cone(inputs, columns, len(truths).bit_length())
+    gate_bits = len(truths).bit_length()
+    codes, wirings = np.divmod(np.arange(32) >> (5 - gate_bits), 2)
+    gates = (terms @ (1 << np.arange(4)))[codes] + 16 * wirings
+    return words, gates.astype(np.uint64), _cone(inputs, columns, gate_bits)
 
 
 def _cone(rows: int, columns: int, gate_bits: int) -> Words:
@@ -116,11 +122,11 @@ def _correct_rows(
     genomes: Genomes, target: Words, inputs: Words, gates: Words, cone: Words
 ) -> Floats:
     """A word holds 64 rows of the truth table, and all individuals pass each gate in lock step."""
-    count = len(genomes)
-    code_bits = np.uint64(4 if len(gates) == 16 else 3)
+    count, length = np.uint64(genomes.shape[0]), np.uint64(genomes.shape[1])
+    windows, kinds = _windows(genomes.ravel()), np.empty(count, np.uint64)
     rows_per_bit = 2 ** len(inputs) / (64 * len(target))
     correct = np.zeros(count)
-    signals = np.empty((int(cone[-1, 4]) + 1, count), np.uint64)
+    signals = np.empty((np.uint64(cone[-1, 4] + np.uint64(1)), count), np.uint64)
     for word in range(len(target)):
         for row in range(len(inputs)):
             for individual in range(count):
@@ -129,22 +135,35 @@ def _correct_rows(
             at, own, above = cone[gate, 0], cone[gate, 1], cone[gate, 2]
             below, output = cone[gate, 3], cone[gate, 4]
             for individual in range(count):
-                code = np.uint64(0)
-                for bit in range(4):
-                    code = code + code + genomes[individual, at + np.uint64(bit)]
-                code >>= np.uint64(4) - code_bits
-                a = signals[own, individual]
-                b = signals[
-                    above + (below - above) * genomes[individual, at + code_bits], individual
-                ]
+                kinds[individual] = gates[windows[individual * length + at]]
+            for individual in range(count):
+                kind, a = kinds[individual], signals[own, individual]
+                upper, lower = signals[above, individual], signals[below, individual]
+                b = upper ^ (_mask(kind, 4) & (upper ^ lower))
                 signals[output, individual] = (
-                    gates[code, 0]
-                    ^ (a & gates[code, 1])
-                    ^ (b & (gates[code, 2] ^ (a & gates[code, 3])))
+                    _mask(kind, 0)
+                    ^ (a & _mask(kind, 1))
+                    ^ (b & (_mask(kind, 2) ^ (a & _mask(kind, 3))))
                 )
         for individual in range(count):
             correct[individual] += _ones(~(signals[-1, individual] ^ target[word])) * rows_per_bit
     return correct
+
+
+@kernel
+def _windows(bits: Genomes) -> NDArray[np.uint8]:
+    """The five bits from each place on, as a number. The last gate is never in the cone."""
+    windows = np.empty(len(bits), np.uint8)
+    for at in range(len(bits) - 4):
+        high = bits[at] << 4 | bits[at + 1] << 3 | bits[at + 2] << 2
+        windows[at] = (high | bits[at + 3] << 1 | bits[at + 4]) & 31
+    return windows
+
+
+@kernel
+def _mask(kind: np.uint64, bit: int) -> np.uint64:
+    """All ones if the bit is set, else all zeros."""
+    return np.uint64(0) - (kind >> np.uint64(bit) & np.uint64(1))
 
 
 @kernel

@@ -5,9 +5,10 @@ from statistics import median_high
 
 import numpy as np
 
+from cigar_core.compiled import kernel
 from cigar_core.engine import NO_CASE, Run
 from cigar_core.memory.cases import CaseBase
-from cigar_core.problem import Encoding
+from cigar_core.problem import Encoding, Table
 
 RESULTS_COMPARED = 8
 TRIALS = 4
@@ -56,19 +57,29 @@ class Experience:
         return self._is_losing()
 
     def _is_losing(self) -> bool:
+        if min(len(self.warm), len(self.cold)) < TRIALS:
+            return False
         losses = sum(warm < cold for warm in self.warm for cold in self.cold)
-        tried = min(len(self.warm), len(self.cold)) >= TRIALS
-        return tried and losses > LOSING_SHARE * len(self.warm) * len(self.cold)
+        return losses > LOSING_SHARE * len(self.warm) * len(self.cold)
 
     def _note(self, run: Run, sign: float) -> None:
-        newcomers = run.injections
-        early = (newcomers["generation"] == 0) & (newcomers["case"] != NO_CASE)
-        if not newcomers["survived"][early].any():
+        useful, warm = _first_newcomers(run.injections, sign)
+        if not warm:
             self.cold.append(sign * run.best)
         elif not self._is_losing():  # else it was a sure win, which says nothing of the rest
             self.warm.append(sign * run.best)
-        if early.any():
-            useful = int(newcomers["case"][early][(sign * newcomers["value"][early]).argmax()])
-            if useful in self.working_set:
-                self.working_set.remove(useful)
-                self.working_set.append(useful)
+        if useful in self.working_set:
+            self.working_set.remove(useful)
+            self.working_set.append(useful)
+
+
+@kernel
+def _first_newcomers(injections: Table, sign: float) -> tuple[int, bool]:
+    """Of the cases tried before the first generation: the best, and whether any got in."""
+    best, most, admitted = NO_CASE, -np.inf, False
+    for entry in injections:
+        if entry["generation"] == 0 and entry["case"] != NO_CASE:
+            admitted |= entry["survived"] > 0
+            if best == NO_CASE or sign * entry["value"] > most:
+                best, most = entry["case"], sign * entry["value"]
+    return best, admitted

@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.engine import Population, Search, elitist
+from cigar_core.engine import Donor, Population, Search, elitist
 from cigar_core.engine.population import best_of
+from cigar_core.memory.adaptive.crossing import Relatives, cross_with
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
 from cigar_core.memory.method import Method
-from cigar_core.problem import Encoding, Floats, Genome, Genomes, Ints
+from cigar_core.problem import Floats, Genome, Genomes, Ints
 from cigar_core.settings import SearchSettings
 
 AUDITION_SHARE = 0.25
@@ -23,8 +24,6 @@ STILL_FITS = 0.85
 """A case that keeps this share of its advantage over random solutions needs no repair."""
 TOP_UP = 3
 """Newcomers at a time during a run, as a multiple of the injection share."""
-LENDERS = 3
-"""How many of the best cases may lend to a run that started without them."""
 REVIVAL_EVALUATIONS = 100
 """The least between two revivals, whose upkeep would otherwise outweigh a small population's."""
 
@@ -37,8 +36,7 @@ class Adaptive(Method):
 
     def begin(self, signature: Floats, rng: Generator) -> None:
         super().begin(signature, rng)
-        self.relatives: Ints = np.empty(0, np.int64)
-        """The cases that scored well on this problem, best first."""
+        self.relatives: Relatives | None = None
         self.held_back = False
 
     def founders(self, search: Search) -> tuple[Genomes, Ints] | None:
@@ -50,15 +48,19 @@ class Adaptive(Method):
     def inject(self, search: Search) -> int:
         if search.generation == 0:
             self.start(search)
-        elif len(self.relatives):
-            fitness = search.population.fitness
-            if fitness[0] == fitness[-1] and search.generation % self.pause == 0:
-                self.revive(search)
-            elif self.held_back and search.ledger.scored > LATE * search.rules.evaluations:
-                self.lend(search)
-        if not len(self.relatives):
+        if not self.relatives:
             return search.remaining
-        return 1 if self.held_back else self.pause - search.generation % self.pause
+        interval = 1 if self.held_back else self.pause
+        if search.delegate(Donor(self.relatives, interval, self.rng)):
+            return search.remaining
+        offer = self.relatives.offer(search.population, search.encoding, search.ledger, self.rng)
+        if len(offer.cases):
+            newcomers = search.audition(offer.genomes, offer.cases)
+            if offer.binding:
+                search.admit(newcomers)
+            else:
+                _compete(search, newcomers)
+        return interval - search.generation % interval
 
     def shortlist(self, search: Search) -> Ints:
         """The working set, or as much of it as the budget affords, newest first."""
@@ -77,8 +79,11 @@ class Adaptive(Method):
         if promise <= typical:
             return
         rows = self.related(tried.fitness, promise, typical)
-        self.relatives = cases[rows[np.argsort(-tried.fitness[rows], kind="stable")]]
+        best_first = cases[rows[np.argsort(-tried.fitness[rows], kind="stable")]]
+        top_up = min(TOP_UP * self.size, search.rules.population - 1)
         self.held_back = self.experience.misleads(promise)
+        late = LATE * search.rules.evaluations if self.held_back else np.inf
+        self.relatives = Relatives(self.case_base.genomes, best_first, top_up, self.pause, late)
         if self.held_back or not search.remaining:
             return
         lead = int(rows[0])
@@ -120,8 +125,10 @@ class Adaptive(Method):
         encoding, genome = search.encoding, tried.genomes[lead]
         mates = best_of(search.population, tried, len(cases))
         picks = self.rng.integers(len(mates.ids), size=search.rules.population)
-        children = self._cross(encoding, genome, mates.genomes, picks)
-        distances = 1 - encoding.similarity(genome[None], np.vstack([children, mates.genomes]))[0]
+        children = cross_with(genome, mates.genomes, picks, encoding, self.rng)
+        distances = (
+            1 - encoding.similarity(genome[None], np.concatenate([children, mates.genomes]))[0]
+        )
         mate_rows = mates.ids[picks] - tried.ids[0]  # negative for members of the population
         after_mate = 2 * distances[: len(picks)] > distances[len(picks) + picks]
         sources = cases[np.where(after_mate & (mate_rows >= 0), mate_rows, lead)]
@@ -131,31 +138,10 @@ class Adaptive(Method):
     def leave(self, search: Search, genome: Genome, case: int) -> None:
         """Cross the lead with the random population; let in only the children least like it."""
         encoding, strangers = search.encoding, search.population.genomes
-        children = self._cross(encoding, genome, strangers, np.arange(len(strangers)))
+        children = cross_with(genome, strangers, np.arange(len(strangers)), encoding, self.rng)
         likeness = encoding.similarity(genome[None], children)[0]
         far = np.argsort(likeness, kind="stable")[: len(children) // 2]
         _compete(search, search.audition(children[far], np.full(len(far), case)))
-
-    def revive(self, search: Search) -> None:
-        """A population of equals takes in newcomers even if they are worse."""
-        search.admit(self._children_of_best(search, self.relatives))
-
-    def lend(self, search: Search) -> None:
-        """A population that has grown up without memory takes what it can use."""
-        _compete(search, self._children_of_best(search, self.relatives[:LENDERS]))
-
-    def _children_of_best(self, search: Search, among: Ints) -> Population:
-        count = min(TOP_UP * self.size, search.rules.population - 1)
-        cases = among[self.rng.integers(len(among), size=count)]
-        best, mates = search.population.genomes[0], self.case_base.genomes.take(cases, axis=0)
-        children = self._cross(search.encoding, best, mates, np.arange(len(cases)))
-        return search.audition(children, cases)
-
-    def _cross(self, encoding: Encoding, genome: Genome, mates: Genomes, picks: Ints) -> Genomes:
-        """One child of `genome` by each of the rows `picks` of `mates`."""
-        parents = np.zeros((len(picks), 2), np.int64)
-        parents[:, 1] = picks + 1
-        return encoding.cross(np.concatenate([genome[None], mates]), parents, self.rng)
 
 
 def _compete(search: Search, newcomers: Population) -> None:
