@@ -17,7 +17,7 @@ VOLUME /data
 ENV CIGAR_HOME=/data HOME=/data NUMBA_CACHE_DIR=/data/kernels
 
 EXPOSE 8501
-# The first start compiles the engine and computes an example.
+# The first start of a read-only server compiles the engine and computes an example.
 HEALTHCHECK --start-period=3m --timeout=10s CMD ["python", "-c", \
     "import urllib.request as r; r.urlopen('http://127.0.0.1:8501/_stcore/health')"]
 CMD ["cigar", "serve", "--host", "0.0.0.0", "--no-browser"]

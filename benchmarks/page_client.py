@@ -61,6 +61,10 @@ class PageClient(ExitStack):
         """Set a slider for the next `press`. One with fixed stops takes the text of a stop."""
         self._values[self._widget(label)] = value
 
+    def switch_on(self, label, until=None):
+        self._values[self._widget(label)] = True
+        return self._run(until)
+
     def shows(self, wanted):
         return any(
             wanted == element.WhichOneof("type") or wanted in _text(element)
@@ -112,10 +116,12 @@ class PageClient(ExitStack):
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         for widget, value in self._values.items():
             entry = state.widget_states.widgets.add(id=widget)
-            values = (
-                entry.string_array_value if isinstance(value, str) else entry.double_array_value
-            )
-            values.data.append(value)
+            if isinstance(value, bool):
+                entry.bool_value = value
+            elif isinstance(value, str):
+                entry.string_array_value.data.append(value)
+            else:
+                entry.double_array_value.data.append(value)
         if pressed:
             state.widget_states.widgets.add(id=pressed, trigger_value=True)
         self._socket.send(message.SerializeToString())

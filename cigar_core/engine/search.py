@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -83,10 +82,8 @@ class Search:
 
     def delegate(self, donor: Donor) -> bool:
         """Leave the next `advance`'s injections to the compiled loop, if that is possible."""
-        encoding: Any = self.encoding
-        if self._fusable and hasattr(encoding.operators, "similarity"):
-            self._donor = donor
-        return self._donor is not None
+        self._donor = donor if self._fusable else None
+        return self._fusable
 
     def advance(self, generations: int) -> None:
         """Breed at least one generation, if the budget allows, and at most `generations`."""

@@ -39,10 +39,10 @@ def _wait(futures: "list[Future[None]]") -> Iterator[None]:
         yield
 
 
-def _warm_engine(stop: Stop) -> None:
+def _warm_engine(stop: Stop, method: str = "cigar") -> None:
     for name in BUILT_IN:
         settings = make_settings({"domain": name, "problems": 4, "generations": 12})
-        run_slice(("cigar", 0), Walk(load_domain(name), settings, "cigar", 0), stop)
+        run_slice((method, 0), Walk(load_domain(name), settings, method, 0), stop)
 
 
 def _compile_the_rest(stop: Stop) -> None:
@@ -58,3 +58,4 @@ def _warm_the_rest(stop: Stop) -> None:
 
     warm_up(stop)
     preset_run("trap4", {}).explain(ExplainSettings(), stop)
+    _warm_engine(stop, "adaptive")

@@ -50,8 +50,9 @@ class Cigar(Periodic):
 
     def inject(self, search: Search) -> int:
         usual = isinstance(self._chooser, Lottery) and self.settings.replace == "worst"
+        compiled = usual and hasattr(getattr(search.encoding, "operators", None), "similarity")
         donor = Donor(self._chooser, self.interval, self.rng)
-        if not len(self.case_base) or (usual and self.size and search.delegate(donor)):
+        if not len(self.case_base) or (compiled and self.size and search.delegate(donor)):
             return search.remaining
         return super().inject(search)
 

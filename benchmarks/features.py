@@ -1,0 +1,192 @@
+"""Every feature through the API, the command line and the page, at the usual size and ten times it.
+
+python -m benchmarks.features
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import psutil
+
+import cigar_core
+from benchmarks.meters import Work, measure, measure_command
+from benchmarks.page_client import PageClient
+from benchmarks.report import show
+from benchmarks.shop_instances import random_shop
+from cigar_core.api.studies import read_design
+from cigar_core.domains import make_settings
+from cigar_core.jobs.experiments import create_experiment
+from cigar_core.jobs.solves import create_solve
+from cigar_core.jobs.studies import create_study
+from cigar_core.solve.readers import read_problem
+from cigar_core.store import operator_workspace
+from tests.support import Server
+
+SEED = 8080
+FINISHED = "Continue with this memory"
+
+
+class Feature(NamedTuple):
+    name: str
+    api: Work
+    command: list[str]
+    page: Work
+
+
+def running(client: PageClient, scale: float) -> Iterator[Feature]:
+    def queue(values: dict[str, object]) -> None:
+        record = create_experiment(operator_workspace(), make_settings(values))
+        client.open("results", FINISHED, id=record.id)
+
+    for name, preset, more in (
+        ("Run circuits", "circuits", {}),
+        ("Run adaptive job shop", "jobshop", {"methods": "ga,adaptive", "repeats": 2}),
+    ):
+        values = {"problems": int(50 * scale), "seed": SEED, **more}
+        yield Feature(
+            name,
+            partial(lambda *a, **k: cigar_core.run_experiment(*a, **k).verdict, preset, **values),
+            ["run", preset, *(f"--set={key}={value}" for key, value in values.items())],
+            partial(queue, {"domain": preset, **values}),
+        )
+
+    vary, sizes = {"inject_percent": [5, 10, 20]}, {"problems": int(20 * scale), "seed": SEED}
+
+    def queue_sweep() -> None:
+        study = create_study(operator_workspace(), read_design("circuits", vary, False, sizes))
+        client.open("research", "Download as CSV", id=study.id)
+
+    options = [f"--set={key}={value}" for key, value in sizes.items()]
+    yield Feature(
+        "Sweep of three",
+        lambda: cigar_core.run_sweep("circuits", vary, **sizes).verdict,
+        ["sweep", "circuits", "--vary=inject_percent=5,10,20", *options],
+        queue_sweep,
+    )
+
+
+def reading(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]:
+    stored, other = (
+        cigar_core.run_experiment("circuits", problems=int(50 * scale), seed=SEED, **more).save()
+        for more in ({}, {"inject_percent": 20})
+    )
+    results = partial(cigar_core.open_experiment, stored)
+    view = partial(client.open, "results", id=stored)
+
+    def export(kind: str) -> list[str]:
+        return ["export", stored, kind, str(folder / kind)]
+
+    yield Feature("Verdict", lambda: results().verdict, ["show", stored], view)
+    yield Feature(
+        "Charts",
+        lambda: results().charts(),
+        export("html"),
+        lambda: [view(tab=tab) for tab in ("solutions", "similarity")],
+    )
+    yield Feature(
+        "Statistics",
+        lambda: results().statistics(),
+        export("statistics"),
+        partial(view, tab="details"),
+    )
+    yield Feature(
+        "Cases",
+        lambda: results().cases(),
+        export("cases"),
+        partial(client.open, "case-base", id=stored),
+    )
+    yield Feature(
+        "Injections",
+        lambda: results().injections(),
+        export("injections"),
+        partial(view, tab="injections"),
+    )
+    yield Feature(
+        "Compare two",
+        lambda: cigar_core.compare_experiments(stored, other).table(),
+        ["compare", stored, other],
+        partial(client.open, "research", tab="compare", ids=f"{stored},{other}"),
+    )
+
+
+def explaining(client: PageClient, scale: float) -> Iterator[Feature]:
+    sizes = {"problems": 2, "repeats": 1, "evaluations": int(930 * scale), "seed": SEED}
+    stored = cigar_core.run_experiment("circuits", **sizes).save()
+
+    def replay() -> None:
+        client.open("results", id=stored, tab="injections")
+        client.switch_on("Replay this run, generation by generation", until="Its best solution")
+
+    yield Feature(
+        "Replay a run",
+        lambda: cigar_core.open_experiment(stored).replay("cigar"),
+        ["replay", stored],
+        replay,
+    )
+    yield Feature(
+        "Explain a run",
+        lambda: cigar_core.explain_run(stored).findings,
+        ["explain", stored],
+        partial(client.open, "explain", "The search tried", id=stored),
+    )
+
+
+def solving(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]:
+    def queue(file: Path) -> None:
+        problem = read_problem(file).problem
+        record = create_solve(operator_workspace(), problem, file.name, 1, f"page {scale}")
+        client.open("solve", "Search on from this plan", id=record.id)
+
+    rng = np.random.default_rng(SEED)
+    shop, (x, y) = random_shop(int(30 * scale), 20, rng), rng.random((2, int(500 * scale)))
+    for kind, columns in (
+        ("shop", {"job": shop.job, "machine": shop.machine, "duration": shop.duration}),
+        ("tour", {"name": np.arange(len(x)), "x": x, "y": y}),
+    ):
+        pd.DataFrame(columns).to_csv(file := folder / f"{kind}.csv", index=False)
+        yield Feature(
+            f"Solve a {kind} for 1 s",
+            partial(cigar_core.solve_file, file, seconds=1, memory=f"api {scale}"),
+            ["solve", str(file), "--seconds=1", f"--memory=command {scale}"],
+            partial(queue, file),
+        )
+
+
+def features(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]:
+    yield from running(client, scale)
+    yield from reading(client, folder, scale)
+    yield from explaining(client, scale)
+    yield from solving(client, folder, scale)
+
+
+def rows(server: Server, folder: Path) -> Iterator[tuple[str, ...]]:
+    served = psutil.Process(server.process.pid)
+    with PageClient(server.operator_link) as client:
+        for feature in features(client, folder, 0.3):  # to load and compile
+            feature.api()
+            feature.page()
+        for scale in (1, 10):
+            for feature in features(client, folder, scale):
+                api = measure(feature.api, psutil.Process(), with_children=False)
+                page = measure(feature.page, served)
+                assert not client.errors, client.errors
+                yield feature.name, f"×{scale}", api, measure_command(feature.command), page
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        os.environ["CIGAR_HOME"] = str(folder / "home")
+        with Server(folder / "home") as server:
+            header = ("feature", "size", "API", "command line", "page")
+            show("Seconds and peak memory", header, rows(server, folder))
+
+
+if __name__ == "__main__":
+    main()

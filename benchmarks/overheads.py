@@ -1,0 +1,123 @@
+"""What workers, the command line and the dashboard add to the engine's time, as ratios.
+
+python -m benchmarks.overheads
+"""
+
+import os
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+import cigar_core
+from benchmarks.load import trivial_server
+from benchmarks.meters import seconds
+from benchmarks.page_client import PageClient
+from benchmarks.report import show_targets
+from cigar_core.domains import make_settings
+from cigar_core.jobs.experiments import create_experiment
+from cigar_core.store import operator_workspace
+from tests.support import Server, cigar
+
+Target = tuple[str, str, bool]
+LONG = {"repeats": 100, "problems": 50}
+CHART = ".js-plotly-plot .scatterlayer .trace"
+
+
+def at_most(name: str, limit: float, measured: float, base: float) -> Target:
+    ratio = measured / base
+    return (
+        f"{name}: at most {limit}×",
+        f"{ratio:.2f}× ({measured:.2f} s, {base:.2f} s)",
+        ratio <= limit,
+    )
+
+
+def long_experiment(server: Server) -> Iterator[Target]:
+    one, two = (
+        seconds(lambda n=n: cigar_core.run_experiment("jobshop", workers=n, **LONG)) for n in (1, 2)
+    )
+    speed = f"{one / two:.2f}× ({one:.1f} s, {two:.1f} s)"
+    yield "two workers against one: at least 1.7×", speed, one / two >= 1.7
+    options = [f"--set={name}={value}" for name, value in LONG.items()]
+    command = seconds(lambda: cigar("run", "jobshop", *options, check=True))
+    yield at_most("`cigar run` against the API", 1.2, command, two)
+    with PageClient(server.operator_link) as client:
+        client.open("results")
+        queued = time.perf_counter()
+        record = create_experiment(
+            operator_workspace(), make_settings({"domain": "jobshop", **LONG})
+        )
+        client.open("results", "Continue with this memory", id=record.id)
+        yield at_most("the dashboard against the API", 1.2, time.perf_counter() - queued, two)
+
+
+def opening(browser: Browser, server: Server | None, link: str, wanted: str) -> float:
+    """Seconds until `wanted` is drawn in a new tab, whose scripts the browser has cached."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        if server:
+            page.goto(server.operator_link)
+        times = []
+        for _ in range(6):
+            page.goto("about:blank")
+            times.append(seconds(lambda: (page.goto(link), page.wait_for_selector(wanted))))
+    return statistics.median(times[1:])
+
+
+def large_pages(browser: Browser, server: Server) -> Iterator[Target]:
+    def results(**sizes: int) -> float:
+        stored = cigar_core.run_experiment("circuits", workers=2, **sizes).save()
+        return opening(browser, server, f"{server.url}/results?id={stored}", CHART)
+
+    usual = results()
+    yield at_most("Results with 500 problems against 50", 2, results(problems=500), usual)
+    yield at_most("Results with 100 repeats against 10", 2, results(repeats=100), usual)
+    tiny, times = cigar_core.run_experiment("circuits", problems=2, repeats=1), []
+    for count in (10, 1000):
+        for _ in range(count - len(operator_workspace().records("experiment"))):
+            tiny.save()
+        times.append(opening(browser, server, f"{server.url}/history", "text=You are the operator"))
+    yield at_most("History with 1,000 experiments against 10", 2, times[1], times[0])
+
+
+def first_curve(browser: Browser, server: Server, folder: Path) -> Target:
+    with trivial_server(folder) as link:
+        trivial = opening(browser, None, link, "text=Run experiment")
+    page, times = browser.new_page(), []
+    for _ in range(5):
+        page.goto(server.operator_link)
+        page.wait_for_selector(CHART)
+        page.wait_for_timeout(1000)
+        start = time.perf_counter()
+        page.get_by_role("button", name="Run experiment").click()
+        page.wait_for_selector(f".st-key-growing {CHART}, .st-key-quality {CHART}")
+        times.append(time.perf_counter() - start)
+        page.get_by_text("How much is gained?").wait_for()
+    page.close()
+    return at_most(
+        "Run to first curve, against a trivial page", 3, statistics.median(times), trivial
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        folder = Path(scratch)
+        os.environ["CIGAR_HOME"] = str(folder / "home")
+        with Server(folder / "home") as server:
+            cigar_core.run_experiment("jobshop", problems=2, repeats=1)
+            time.sleep(10)  # the worker warms up
+            targets = list(long_experiment(server))
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            )
+            targets += [first_curve(browser, server, folder), *large_pages(browser, server)]
+    show_targets(*targets)
+
+
+if __name__ == "__main__":
+    main()
