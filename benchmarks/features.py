@@ -60,7 +60,7 @@ def running(client: PageClient, scale: float) -> Iterator[Feature]:
 
     def queue_sweep() -> None:
         study = create_study(operator_workspace(), read_design("circuits", vary, False, sizes))
-        client.open("research", "Download as CSV", id=study.id)
+        client.open("research", "The numbers", id=study.id)
 
     options = [f"--set={key}={value}" for key, value in sizes.items()]
     yield Feature(
@@ -141,7 +141,7 @@ def solving(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]
     def queue(file: Path) -> None:
         problem = read_problem(file).problem
         record = create_solve(operator_workspace(), problem, file.name, 1, f"page {scale}")
-        client.open("solve", "Search on from this plan", id=record.id)
+        client.open("solve", "Excel", id=record.id)
 
     rng = np.random.default_rng(SEED)
     shop, (x, y) = random_shop(int(30 * scale), 20, rng), rng.random((2, int(500 * scale)))

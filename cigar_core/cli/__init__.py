@@ -1,5 +1,6 @@
 """The `cigar` command. Each command imports what it needs only when it runs."""
 
+import gc
 import sys
 
 import typer
@@ -18,7 +19,11 @@ for module in (serve, experiments, results, studies, explain, solve, data):
 
 
 def main() -> None:
+    # Else a fifth of a short command goes to scanning libraries for garbage, also on exit.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="cigar")
     except (CigarError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()

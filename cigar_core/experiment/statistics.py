@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
-from scipy import stats
+import scipy  # loads `stats`, which takes half a second, only when it is used
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.problem import Floats
@@ -51,7 +51,7 @@ def mean_interval(samples: Floats) -> tuple[Floats, Floats]:
     samples = np.where(np.isfinite(samples), samples, np.nan)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         error = np.nanstd(samples, axis=0, ddof=1) / np.sqrt(counts)
-        return np.nanmean(samples, axis=0), stats.t.ppf(1 - ALPHA / 2, counts - 1) * error
+        return np.nanmean(samples, axis=0), scipy.stats.t.ppf(1 - ALPHA / 2, counts - 1) * error
 
 
 def holm(p_values: list[float]) -> list[float]:
@@ -103,7 +103,7 @@ def _gain(differences: Floats) -> Gain:
     if abs(mean) < 1e-9 * np.abs(differences).max(initial=0):
         mean = 0.0
     moved = differences[differences != 0]
-    ranks = stats.rankdata(np.abs(moved))
+    ranks = scipy.stats.rankdata(np.abs(moved))
     p = _wilcoxon(moved) if len(moved) else 1.0
     return Gain(
         mean=mean,
@@ -122,5 +122,9 @@ def _gain(differences: Floats) -> Gain:
 def _wilcoxon(moved: Floats) -> float:
     # With ties, scipy's default for small samples is a permutation test that takes a second. The
     # exact distribution without ties, which rounds against significance, takes a millisecond.
-    test = stats.wilcoxon(moved, method="exact") if len(moved) <= 50 else stats.wilcoxon(moved)
+    test = (
+        scipy.stats.wilcoxon(moved, method="exact")
+        if len(moved) <= 50
+        else scipy.stats.wilcoxon(moved)
+    )
     return float(test.pvalue)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import spearmanr
+import scipy
 
 from cigar_core.explain.history import FIXED_FROM, NEVER, History
 from cigar_core.explain.probes import NO_BLOCK, Probes
@@ -47,7 +47,7 @@ def early_correlation(history: History, probes: Probes) -> tuple[float, float] |
     earliness, effect = -fixing_order(history), np.abs(probes.loss)
     if len(effect) < 4 or not np.ptp(earliness) or not np.ptp(effect):
         return None
-    test = spearmanr(earliness, effect)
+    test = scipy.stats.spearmanr(earliness, effect)
     return float(test.statistic), float(test.pvalue)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy.spatial.distance import cdist
+import scipy
 
 from cigar_core.experiment.fates import help_matrix
 from cigar_core.experiment.unit import Unit
@@ -25,7 +25,7 @@ def spread(count: int, most: int = MAX_SIDE) -> Ints:
 def problem_heatmap(unit: Unit) -> Chart:
     shown = spread(len(unit))
     signatures = np.array([unit.case_base.signatures[problem] for problem in shown])
-    distances = cdist(signatures, signatures, "cityblock")
+    distances = scipy.spatial.distance.cdist(signatures, signatures, "cityblock")
     figure = _square(distances, shown + 1, PROBLEM_AXIS, "Distance", ".3~r")
     figure.update_traces(reversescale=True)
     caption = f"Each cell compares the descriptions of two problems. {BRIGHT}"

@@ -18,6 +18,15 @@ class CaseBase:
     def __len__(self) -> int:
         return self.starts[-1]
 
+    def __getstate__(self) -> tuple[list[Floats], list[Run]]:
+        """The runs hold every genome already, so that a third as much goes between processes."""
+        return self.signatures, self.runs
+
+    def __setstate__(self, state: tuple[list[Floats], list[Run]]) -> None:
+        CaseBase.__init__(self)
+        for signature, run in zip(*state, strict=True):
+            self.add(signature, run)
+
     @property
     def genomes(self) -> Genomes:
         return self._genomes[: len(self)]

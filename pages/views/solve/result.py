@@ -15,7 +15,9 @@ from pages.common.text import duration, friendly_errors, heading, notice
 from pages.views.solve import plan
 from pages.views.solve.widgets import PAGE, open_solve, pick_seconds
 
-POLL_SECONDS = 1
+POLL_SECONDS = 0.25
+DRAWING_SECONDS = 1
+"""Drawing takes time from the search, so the plan is redrawn less often than its end is sought."""
 
 
 def show(record_id: str) -> None:
@@ -30,6 +32,7 @@ def show(record_id: str) -> None:
     for running in filter(None, (before, record)):
         if is_working(workspace(), running):
             heading(running.title)
+            _await_end(running.id)
             _show_live(running.id)
             return
     heading(record.title)
@@ -54,11 +57,16 @@ def _linked(record: Record, link: str) -> Record | None:
 
 @st.fragment(run_every=POLL_SECONDS)
 @friendly_errors()
-def _show_live(record_id: str) -> None:
+def _await_end(record_id: str) -> None:
     keep_worker_alive()
-    record = workspace().own(record_id)
-    if not is_working(workspace(), record):
+    if not is_working(workspace(), workspace().own(record_id)):
         st.rerun()
+
+
+@st.fragment(run_every=DRAWING_SECONDS)
+@friendly_errors()
+def _show_live(record_id: str) -> None:
+    record = workspace().own(record_id)
     outcome = _outcome(record)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(record.progress, _stage(record))
