@@ -1,17 +1,18 @@
 """What workers, the command line and the dashboard add to the engine's time, as ratios.
 
-python -m benchmarks.overheads
+python -m benchmarks.overheads [workers] [pages]
 """
 
 import os
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import cigar_core
 from benchmarks.load import trivial_server
@@ -56,7 +57,13 @@ def long_experiment(server: Server) -> Iterator[Target]:
         yield at_most("the dashboard against the API", 1.2, time.perf_counter() - queued, two)
 
 
-def opening(browser: Browser, server: Server | None, link: str, wanted: str) -> float:
+def await_drawn(page: Page, selector: str, text: str = "") -> None:
+    """Playwright's own waiting looks ever more seldom, which would add up to half a second."""
+    found = "([s, t]) => [...document.querySelectorAll(s)].some(e => e.textContent.includes(t))"
+    page.wait_for_function(found, arg=[selector, text], polling=10)
+
+
+def opening(browser: Browser, server: Server | None, link: str, *wanted: str) -> float:
     """Seconds until `wanted` is drawn in a new tab, whose scripts the browser has cached."""
     with browser.new_context() as context:
         page = context.new_page()
@@ -65,7 +72,7 @@ def opening(browser: Browser, server: Server | None, link: str, wanted: str) -> 
         times = []
         for _ in range(6):
             page.goto("about:blank")
-            times.append(seconds(lambda: (page.goto(link), page.wait_for_selector(wanted))))
+            times.append(seconds(lambda: (page.goto(link), await_drawn(page, *wanted))))
     return statistics.median(times[1:])
 
 
@@ -81,13 +88,13 @@ def large_pages(browser: Browser, server: Server) -> Iterator[Target]:
     for count in (10, 1000):
         for _ in range(count - len(operator_workspace().records("experiment"))):
             tiny.save()
-        times.append(opening(browser, server, f"{server.url}/history", "text=You are the operator"))
+        times.append(opening(browser, server, f"{server.url}/history", "p", "You are the operator"))
     yield at_most("History with 1,000 experiments against 10", 2, times[1], times[0])
 
 
 def first_curve(browser: Browser, server: Server, folder: Path) -> Target:
     with trivial_server(folder) as link:
-        trivial = opening(browser, None, link, "text=Run experiment")
+        trivial = opening(browser, None, link, "button", "Run experiment")
     page, times = browser.new_page(), []
     for _ in range(5):
         page.goto(server.operator_link)
@@ -95,7 +102,7 @@ def first_curve(browser: Browser, server: Server, folder: Path) -> Target:
         page.wait_for_timeout(1000)
         start = time.perf_counter()
         page.get_by_role("button", name="Run experiment").click()
-        page.wait_for_selector(f".st-key-growing {CHART}, .st-key-quality {CHART}")
+        await_drawn(page, f".st-key-growing {CHART}, .st-key-quality {CHART}")
         times.append(time.perf_counter() - start)
         page.get_by_text("How much is gained?").wait_for()
     page.close()
@@ -111,11 +118,13 @@ def main() -> None:
         with Server(folder / "home") as server:
             cigar_core.run_experiment("jobshop", problems=2, repeats=1)
             time.sleep(10)  # the worker warms up
-            targets = list(long_experiment(server))
+            parts = sys.argv[1:] or ["workers", "pages"]
+            targets = list(long_experiment(server)) if "workers" in parts else []
             browser = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
             )
-            targets += [first_curve(browser, server, folder), *large_pages(browser, server)]
+            if "pages" in parts:
+                targets += [first_curve(browser, server, folder), *large_pages(browser, server)]
     show_targets(*targets)
 
 
