@@ -13,7 +13,7 @@ GOOD = PALETTE[2]
 ALERT = PALETTE[4]
 NEUTRAL = "#8C8C8C"
 SEQUENTIAL = "Viridis"
-DIVERGING = ((0.0, ALERT), (0.5, "#DDDDDD"), (1.0, "#0868AC"))
+DIVERGING = ((0.0, ALERT), (0.5, "rgba(128, 128, 128, 0.3)"), (1.0, "#0868AC"))
 
 
 def method_colour(method: str) -> str:

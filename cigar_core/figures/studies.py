@@ -19,6 +19,7 @@ from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.gains import sweep_table
 from cigar_core.theme import DIVERGING, NEUTRAL, SEQUENTIAL, blank_figure, method_colour, plain
+from cigar_core.wording import listed
 
 DASHES = ("solid", "dot", "dash", "longdashdot", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
@@ -71,13 +72,13 @@ def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
             )
         figure.update_layout(hovermode="x unified")
     caption = "Means over repeats. The colour tells the method, the kind of line the experiment."
-    which = dict.fromkeys(figures, "")
-    for letter, experiment in comparison.lettered.items() if len(figures) > 1 else ():
-        which[experiment.objective] += (
-            f", {letter}" if which[experiment.objective] else f" of {letter}"
-        )
+
+    def title(objective: str) -> str:
+        own = [letter for letter, one in comparison.lettered.items() if one.objective == objective]
+        return f"How good are the answers{f' of {listed(own)}' if len(figures) > 1 else ''}?"
+
     return {
-        f"comparison-{place}": Chart(f"How good are the answers{which[name]}?", caption, figure)
+        f"comparison-{place}": Chart(title(name), caption, figure)
         for place, (name, figure) in enumerate(figures.items())
     }
 

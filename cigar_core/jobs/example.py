@@ -23,4 +23,5 @@ def prepare_example(store: Store, *, in_worker: bool) -> None:
 
 def find_example(store: Store) -> Record:
     """The server has prepared it on starting, but the worker may still be running it."""
-    return Workspace(store, EXAMPLES).records("experiment")[0]
+    records = Workspace(store, EXAMPLES).records("experiment")  # a restore may have added others
+    return max(records, key=lambda record: (record.status == "finished", record.active))

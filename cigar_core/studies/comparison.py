@@ -13,6 +13,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import by_repeat, compare, mean_interval, paired_gains
 from cigar_core.settings import Settings
 from cigar_core.studies.gains import gain_columns, quality
+from cigar_core.wording import listed
 
 MAX_COMPARED = 6
 STREAM_SETTINGS = ("domain", "seed", "problems", "stream", "start_at_base")
@@ -70,18 +71,22 @@ class Comparison:
         return table[table.nunique(axis=1) > 1].reset_index(names="Setting")
 
     def cautions(self) -> list[str]:
-        first, notes = self.experiments[0], []
+        first, notes, strangers = self.experiments[0], [], []
         for letter, experiment in self.lettered.items():
             whole, repeats = len(experiment.whole_repeats), experiment.settings.repeats
             if whole < repeats:
                 notes.append(f"{letter} has finished {whole} of its {repeats} repeats.")
             if not same_problems(first, experiment):
-                notes.append(f"{letter} met other problems than A, so compare gains, not results.")
+                strangers.append(letter)
             elif experiment.settings.budget != first.settings.budget:
                 notes.append(
                     f"{letter} had {experiment.settings.budget:,} tries for each problem and A had "
                     f"{first.settings.budget:,}, so this is not an even contest."
                 )
+        if strangers:
+            notes.append(
+                f"{listed(strangers)} met other problems than A, so compare gains, not results."
+            )
         return notes
 
 

@@ -34,7 +34,7 @@ def show(record: Record) -> None:
         for name, control in controls(type(settings)).items()
     ]
     table = pd.DataFrame(rows, columns=["Setting", "Value", "Key"])
-    st.dataframe(table, hide_index=True, height="content")
+    st.dataframe(table, hide_index=True, height="content", width="content")
     st.caption(f"Every method had {settings.budget:,} tries for each problem.")
 
 
