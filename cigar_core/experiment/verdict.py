@@ -8,6 +8,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.methods import METHODS
+from cigar_core.wording import listed
 
 HEADLINES: dict[Outcome, str] = {
     "better": "Memory helped",
@@ -61,7 +62,7 @@ def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, 
         return "unclear", "Mixed results"
     outcome = next(outcome for outcome in HEADLINES if outcome in outcomes)
     if outcome in ("better", "worse") and not (remembering and experiment.baseline == "ga"):
-        winners = " and ".join(METHODS[m].label for m, g in gains.items() if g.outcome == outcome)
+        winners = listed([METHODS[m].label for m, g in gains.items() if g.outcome == outcome])
         return outcome, f"{winners} did {outcome} than {METHODS[experiment.baseline].label}"
     return outcome, HEADLINES[outcome]
 
@@ -112,7 +113,7 @@ def _unusable(experiment: Experiment) -> list[str]:
     counts = {m: int(np.nansum(experiment.grid(m, "unusable"))) for m in experiment.methods}
     if not any(counts.values()):
         return []
-    listed = ", ".join(f"{METHODS[method].label} {count:,}" for method, count in counts.items())
+    each = ", ".join(f"{METHODS[method].label} {count:,}" for method, count in counts.items())
     empty = sum(int(np.isinf(experiment.grid(method)).sum()) for method in experiment.methods)
     left_out = f" {empty:,} runs found nothing else; a repeat with one is not compared."
-    return [f"Tries without a usable score: {listed}.{left_out if empty else ''}"]
+    return [f"Tries without a usable score: {each}.{left_out if empty else ''}"]

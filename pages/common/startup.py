@@ -15,6 +15,8 @@ from cigar_core.jobs.launcher import ensure_worker, tend_worker
 from cigar_core.store import open_store
 from cigar_core.store.access import operator_key
 
+EVERY_ADDRESS = (None, "0.0.0.0", "::")
+
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
@@ -29,7 +31,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     link = f"{_address()}?key={operator_key(store)}"
     print(
         f"\nYour own link, with your history and no limits. Keep it secret:\n  {link}\n"
-        f"\nThe address to give to others:\n  {_address()}\n",
+        f"\nThe address to give to others:\n  {_address()}\n{_reach()}",
         flush=True,
     )
     if _has_screen() and not os.environ.get("CIGAR_NO_BROWSER"):
@@ -39,10 +41,19 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 def _address() -> str:
     host = st.get_option("server.address")
-    host = "localhost" if host in (None, "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    host = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     path = st.get_option("server.baseUrlPath").strip("/")
     return f"{scheme}://{host}:{st.get_option('server.port')}/{path}{'/' if path else ''}"
+
+
+def _reach() -> str:
+    host = st.get_option("server.address")
+    if host in EVERY_ADDRESS:
+        return "On other computers, put this one's name or address in place of localhost.\n"
+    if host in ("127.0.0.1", "localhost", "::1"):
+        return "It opens only on this computer. To let others in, start with --host 0.0.0.0.\n"
+    return ""
 
 
 def _has_screen() -> bool:
