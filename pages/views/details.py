@@ -35,7 +35,7 @@ def show(record: Record) -> None:
     ]
     table = pd.DataFrame(rows, columns=["Setting", "Value", "Key"])
     # Left to itself, the grid sizes its columns by the first rows and clips later ones.
-    widths = {name: st.column_config.TextColumn(width=270) for name in table}
+    widths = {str(name): st.column_config.TextColumn(width=270) for name in table}
     st.dataframe(table, hide_index=True, height="content", column_config=widths)
     st.caption(f"Every method had {settings.budget:,} tries for each problem.")
 
