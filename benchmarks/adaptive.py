@@ -4,6 +4,7 @@ python -m benchmarks.adaptive [quality] [long] [ablation] [timing] [--seed N] [-
 """
 
 import argparse
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -84,13 +85,15 @@ class NoDoubt(Adaptive):
 
 
 class NoReviving(Adaptive):
-    def revive(self, search: Search) -> None:
-        return
+    def start(self, search: Search) -> None:
+        super().start(search)
+        self.relatives = self.relatives and self.relatives._replace(pause=sys.maxsize)
 
 
 class NoLending(Adaptive):
-    def lend(self, search: Search) -> None:
-        return
+    def start(self, search: Search) -> None:
+        super().start(search)
+        self.relatives = self.relatives and self.relatives._replace(late=np.inf)
 
 
 class Trusting(Experience):

@@ -84,8 +84,9 @@ def solve(
         typer.echo(json.dumps(solved.to_data()))
         return
     if not (csv or xlsx):
-        table = tidy(solved.table())
-        print_table(list(table.columns), table.astype(str).to_numpy().tolist())
+        # Not `print_table`, which takes seconds for the thousands of rows that a plan can have.
+        table = tidy(solved.table()).astype(str).map(printable)
+        typer.echo(f"{table.to_string(index=False)}\n")
     for line in str(solved).split("\n"):
         typer.echo(printable(line))
 
