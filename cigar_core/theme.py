@@ -14,6 +14,8 @@ ALERT = PALETTE[4]
 NEUTRAL = "#8C8C8C"
 SEQUENTIAL = "Viridis"
 DIVERGING = ((0.0, ALERT), (0.5, "rgba(128, 128, 128, 0.3)"), (1.0, "#0868AC"))
+DIVERGING_UNDER_TEXT = (DIVERGING[0], (0.5, "#DDDDDD"), DIVERGING[2])
+"""Opaque, because plotly picks a label's colour as if the page behind the cell were white."""
 
 
 def method_colour(method: str) -> str:

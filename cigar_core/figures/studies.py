@@ -18,7 +18,14 @@ from cigar_core.methods import METHODS
 from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.gains import sweep_table
-from cigar_core.theme import DIVERGING, NEUTRAL, SEQUENTIAL, blank_figure, method_colour, plain
+from cigar_core.theme import (
+    DIVERGING_UNDER_TEXT,
+    NEUTRAL,
+    SEQUENTIAL,
+    blank_figure,
+    method_colour,
+    plain,
+)
 from cigar_core.wording import listed
 
 DASHES = ("solid", "dot", "dash", "longdashdot", "dashdot", "longdash")
@@ -162,7 +169,7 @@ def _heatmap(study: Study, rows: pd.DataFrame, method: str) -> Chart:
         ],
         texttemplate="%{text}",
         zmid=0,
-        colorscale=DIVERGING,
+        colorscale=DIVERGING_UNDER_TEXT,
         colorbar={"title": {"text": "Gain"}, "thickness": 12},
         xgap=2,
         ygap=2,
