@@ -27,7 +27,9 @@ class Tactics:
     survive_by_progress: Callable[[Population, Population, float], Population] | None = None
     """Takes the place of `survive`, and is also told the share of the budget that is spent."""
     heirs: int = 0
-    """Places in the first population to fill from memory. Spare ones repeat the first plan."""
+    """Places in the first population to fill from memory."""
+    variant: Callable[[Genome, Generator], Genome] = lambda genome, rng: genome
+    """Makes an heir from the first remembered plan, for each place that the plans leave spare."""
     polish: int = 0
     """Moves of local search for each remembered plan, before the first population is made."""
 

@@ -119,16 +119,14 @@ def _choose_founders(
     planner: Planner[Any], remembered: Sequence[Genome], tactics: Tactics, rng: Generator
 ) -> _Founders:
     """A whole population, so that it is one batch. The best leads, so that no cut loses it."""
-    known = np.array([*remembered, planner.by_rule()])
-    rule = len(remembered)
-    rows = [*range(rule), *[0] * (tactics.heirs - rule), rule]
-    rows.insert(0, rows.pop(rows.index(int(planner.evaluate(known).argmin()))))
-    rows = rows[: tactics.population]
-    genomes = known[rows]
-    if free := tactics.population - len(rows):
-        genomes = np.concatenate([genomes, planner.encoding.random(free, rng)])
-    cases = [NO_CASE if row == rule else row for row in rows] + [NO_CASE] * free
-    return _Founders(genomes, np.array(cases))
+    variants = [tactics.variant(remembered[0], rng) for _ in range(len(remembered), tactics.heirs)]
+    known = np.array([*remembered, *variants, planner.by_rule()])
+    cases = np.array([*range(len(remembered)), *[0] * len(variants), NO_CASE])
+    best = int(planner.evaluate(known).argmin())
+    rows = [best, *np.delete(np.arange(len(known)), best)][: tactics.population]
+    free = tactics.population - len(rows)
+    genomes = np.concatenate([known[rows], planner.encoding.random(free, rng)])
+    return _Founders(genomes, np.concatenate([cases[rows], np.full(free, NO_CASE)]))
 
 
 @dataclass

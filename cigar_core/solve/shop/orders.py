@@ -5,16 +5,19 @@ from numpy.random import Generator
 
 from cigar_core.problem import Floats, Genome, Genomes, Ints
 from cigar_core.solve.shop.routing import Routing, sorted_by
-from cigar_core.solve.shop.rules import Dispatcher
+from cigar_core.solve.shop.rules import dispatch
 
-WEIGHT_SPREAD = 0.3
-"""Wider weights leave whole jobs so late that tabu search takes long to fetch them."""
+LEAD = 0.06
+"""How far a job typically runs ahead or behind in mid-plan, as a share of the makespan. More
+leaves whole jobs so late that tabu search takes long to fetch them."""
+FAITHFULNESS = 0.6
+"""The share of a plan's departures from an even pace that its variants keep."""
 
 
 class Orders:
     def __init__(self, routing: Routing) -> None:
         self._routing = routing
-        self._dispatcher = Dispatcher(routing)
+        self._even_pace = routing.even_pace()
         loads = np.bincount(routing.machine[routing.duration > 0])
         self._widest_distance = max(int((loads**2 // 2).sum()), 1)
 
@@ -23,12 +26,16 @@ class Orders:
         return len(self._routing.job)
 
     def random(self, count: int, rng: Generator) -> Genomes:
-        """Dispatched with random weights on the jobs: varied, yet never absurd."""
-        job = self._routing.job
+        """Jobs at about an even pace: a far better start for tabu search than the usual rules."""
         orders = np.empty((count, self.length), np.int16)
         for order in orders:
-            order[:] = self._dispatcher.plan(1 + WEIGHT_SPREAD * rng.random(job[-1] + 1)[job])
+            order[:] = self._dispatch_near(self._even_pace, rng)
         return orders
+
+    def variant(self, order: Genome, rng: Generator) -> Genome:
+        """A plan of the same rough shape. Copies would leave crossover nothing to combine."""
+        departures = self._routing.times(order) - self._even_pace
+        return self._dispatch_near(self._even_pace + FAITHFULNESS * departures, rng)
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         children = genomes[parents[:, 0]]
@@ -50,6 +57,11 @@ class Orders:
         theirs = ours if those is these else self._queue_places(those)
         apart = np.array([abs(theirs - places).sum(axis=1) for places in ours])
         return np.asarray(1 - apart / self._widest_distance)
+
+    def _dispatch_near(self, times: Floats, rng: Generator) -> Genome:
+        job = self._routing.job
+        leads = rng.normal(0, LEAD, job[-1] + 1)[job] * 4 * times * (1 - times)
+        return dispatch(self._routing, leads - times)
 
     def _between(self, mother: Genome, father: Genome, rng: Generator) -> Genome:
         """Path relinking in one step: slide every operation part of the way to its other place.

@@ -8,7 +8,7 @@ from cigar_core.solve.planner import Halt, Tactics
 from cigar_core.solve.shop.orders import Orders
 from cigar_core.solve.shop.repair import match_operations, repair
 from cigar_core.solve.shop.routing import Routing
-from cigar_core.solve.shop.rules import Dispatcher, lower_bound
+from cigar_core.solve.shop.rules import lower_bound, most_work_left_first
 from cigar_core.solve.shop.survival import SpacedSurvival
 from cigar_core.solve.shop.tabu import TabuSearch
 
@@ -40,8 +40,7 @@ class ShopPlanner:
         return self._routing.starts(genome)
 
     def by_rule(self) -> Genome:
-        """A free machine takes the waiting job that has the most work left."""
-        return Dispatcher(self._routing).plan()
+        return most_work_left_first(self._routing)
 
     def carry_over(self, earlier: Shop, plan: Genome) -> Genome:
         routing = Routing.of(earlier.job, earlier.machine, earlier.duration)
@@ -65,6 +64,7 @@ class ShopPlanner:
             effort=min(effort, int(LONGEST_SEARCH_SECONDS * self.moves_per_second)),
             survive_by_progress=SpacedSurvival(self.encoding),
             heirs=population // 2 if remembered else 0,
+            variant=self.encoding.variant,
         )
 
     def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:

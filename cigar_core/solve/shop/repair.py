@@ -36,9 +36,7 @@ def repair(routing: Routing, matches: Ints, earlier_times: Floats) -> Genome:
     ones. That disturbs every machine a little, which tabu search mends far sooner than a job that
     was packed into the earliest gaps.
     """
-    job, known = routing.job, matches >= 0
-    work = np.bincount(job, routing.duration)[job]
-    progress = (routing.work_before() + routing.duration / 2) / np.where(work > 0, work, 1)
+    job, known, progress = routing.job, matches >= 0, routing.even_pace()
     times = np.where(known, earlier_times[matches], progress)
     for steps in np.split(np.arange(len(job)), np.flatnonzero(np.diff(job)) + 1):
         kept, new = steps[known[steps]], steps[~known[steps]]

@@ -66,6 +66,11 @@ class Routing(NamedTuple):
         makespan = float((starts + self.duration).max()) or 1.0
         return (starts + makespan - self.starts(order[::-1])) / makespan / 2
 
+    def even_pace(self) -> Floats:
+        """The `times` of a plan in which every job moves steadily from the start to the end."""
+        work = np.bincount(self.job, self.duration)[self.job]
+        return np.asarray((self.work_before() + self.duration / 2) / np.where(work > 0, work, 1))
+
     def by_time(self, order: Genome) -> Genome:
         """The same plan, with operations that run at about the same time near each other."""
         return sorted_by(order, self.starts(order) - self.starts(order[::-1]))

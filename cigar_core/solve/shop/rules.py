@@ -9,15 +9,13 @@ from cigar_core.problem import Floats, Genome, Ints
 from cigar_core.solve.shop.routing import Routing
 
 
-class Dispatcher:
-    """A free machine takes the waiting operation whose job has the most work left."""
+def dispatch(routing: Routing, priority: Floats) -> Genome:
+    """A free machine takes the waiting operation of the highest priority."""
+    return _dispatch(*routing, priority)
 
-    def __init__(self, routing: Routing) -> None:
-        self._routing = routing
-        self._work_left = routing.work_after() + routing.duration
 
-    def plan(self, weights: Floats | float = 1.0) -> Genome:
-        return _dispatch(*self._routing, self._work_left * weights)
+def most_work_left_first(routing: Routing) -> Genome:
+    return dispatch(routing, routing.work_after() + routing.duration)
 
 
 def lower_bound(routing: Routing) -> float:
