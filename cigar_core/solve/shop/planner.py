@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 from numpy.random import Generator
 
 from cigar_core.problem import Floats, Genome, Genomes
@@ -9,6 +10,7 @@ from cigar_core.solve.shop.orders import Orders
 from cigar_core.solve.shop.repair import match_operations, repair
 from cigar_core.solve.shop.routing import Routing
 from cigar_core.solve.shop.rules import lower_bound, most_work_left_first
+from cigar_core.solve.shop.seating import Seating
 from cigar_core.solve.shop.survival import SpacedSurvival
 from cigar_core.solve.shop.tabu import TabuSearch
 
@@ -29,6 +31,7 @@ class ShopPlanner:
         self.encoding = Orders(self._routing)
         self.lower_bound = lower_bound(self._routing)
         self.moves_per_second = 1e9 / (450 + 1.4 * len(shop.job))
+        self._seating = Seating(self._routing)
         self._tabu = TabuSearch(self._routing, self.lower_bound)
 
     def evaluate(self, genomes: Genomes) -> Floats:
@@ -48,7 +51,8 @@ class ShopPlanner:
         matches = match_operations(earlier, self.shop)
         if (matches < 0).all():
             return self.by_rule()
-        return repair(self._routing, matches, routing.times(plan))
+        known = np.bincount(self._routing.job, matches >= 0) > 0
+        return self._seating.admit(repair(self._routing, matches, routing.times(plan)), known)
 
     def tactics(self, moves: int, remembered: int) -> Tactics:
         """A larger budget buys both more individuals and a longer search of each.
@@ -68,4 +72,5 @@ class ShopPlanner:
         )
 
     def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
-        self._tabu.improve(genome, effort, rng, halt)
+        spent = self._seating.improve(genome, effort, rng, halt)
+        self._tabu.improve(genome, effort - spent, rng, halt)
