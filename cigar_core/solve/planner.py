@@ -1,6 +1,6 @@
 """What the solver needs to know about a kind of problem."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, TypeVar
 
@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from cigar_core.engine import Population, elitist
-from cigar_core.problem import Genome, Problem
+from cigar_core.problem import Genome, Genomes, Problem
 
 Model = TypeVar("Model", contravariant=True)
 Halt: TypeAlias = NDArray[np.bool_]
@@ -30,6 +30,8 @@ class Tactics:
     """Places in the first population to fill from memory."""
     variant: Callable[[Genome, Generator], Genome] = lambda genome, rng: genome
     """Makes an heir from the first remembered plan, for each place that the plans leave spare."""
+    promising: Callable[[Genomes], Sequence[Genome]] = list
+    """The rows of a new batch that are worth local search, as views."""
     polish: int = 0
     """Moves of local search for each remembered plan, before the first population is made."""
 

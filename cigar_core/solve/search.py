@@ -1,4 +1,4 @@
-"""The engine's loop with local search on every individual, spread over threads."""
+"""The engine's loop with local search on its individuals, spread over threads."""
 
 import math
 import time
@@ -61,7 +61,7 @@ def search_plan(
 
         rules = Rules(
             tactics.population, individuals, tactics.crossover, tactics.mutation, survive,
-            crew.improve,
+            lambda genomes, rng: crew.improve(tactics.promising(genomes), rng),
         )  # fmt: skip
         search = Search(planner, rules, rng)
         try:
@@ -166,7 +166,7 @@ class _Crew:
         if self.seconds and value <= self._goal:
             self.halt[0] = True
 
-    def improve(self, genomes: Genomes | list[Genome], rng: Generator, effort: int = 0) -> None:
+    def improve(self, genomes: Sequence[Genome], rng: Generator, effort: int = 0) -> None:
         if self.finished():
             return
         tasks = deque(zip(genomes, rng.spawn(len(genomes)), strict=True))

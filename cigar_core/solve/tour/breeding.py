@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from cigar_core.encodings.permutations import Permutation
 from cigar_core.engine.population import Population, best_of
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.problem import Floats, Genome, Genomes, Ints
 from cigar_core.solve.tour.construction import nearest_neighbour, tour_lengths
 from cigar_core.solve.tour.crossover import assemble, link_tours, shared_legs
 from cigar_core.solve.tour.network import ROUNDING, Network
@@ -18,14 +18,16 @@ TAKEOVER = 0.2
 """A population has converged when more than this share of it ties with the best,"""
 STALLED = 0.15
 """or when less than this share of the children is shorter than their mothers."""
+PROMISING = 10
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class EdgeAssembly:
     """An encoding that sees a tour as its set of legs."""
 
     network: Network
     threads: int
+    _bred: Genomes | None = None
 
     @property
     def length(self) -> int:
@@ -46,6 +48,7 @@ class EdgeAssembly:
             children = self.children(genomes, parents, rng)
             shorter = tour_lengths(children, self.network.distances) < lengths[parents[:, 0]]
             if shorter.mean() >= STALLED:
+                self._bred = children
                 return children
         return self.random(len(parents), rng)
 
@@ -68,6 +71,13 @@ class EdgeAssembly:
         with ThreadPoolExecutor(self.threads) as pool:
             batches = np.array_split(np.arange(len(parents)), self.threads)
             return np.vstack(list(pool.map(breed, batches)))
+
+    def promising(self, tours: Genomes) -> list[Genome]:
+        """Every stranger, but only the shortest children: the others seldom repay local search."""
+        if tours is not self._bred:
+            return list(tours)
+        lengths = tour_lengths(tours, self.network.distances)
+        return [tours[row] for row in np.argsort(lengths, kind="stable")[:PROMISING]]
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         Permutation(self.length).mutate(genomes, rate, rng)

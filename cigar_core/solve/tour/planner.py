@@ -67,7 +67,13 @@ class TourPlanner:
         affordable = moves // (self._kicks * GENERATIONS)
         population = max(SMALLEST, min(affordable, USUAL), min(affordable // RESTARTS, LARGEST))
         polish = min(self.encoding.length // 2, moves // (4 * remembered)) if remembered else 0
-        return Tactics(population, self._kicks, survive=self.encoding.survive, polish=polish)
+        return Tactics(
+            population,
+            self._kicks,
+            survive=self.encoding.survive,
+            promising=self.encoding.promising,
+            polish=polish,
+        )
 
     def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
         self.network.improve(genome, effort, rng, halt)
