@@ -1,6 +1,7 @@
 """Random shops in Taillard's style, and streams of weeks in which they change a little."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -33,6 +34,12 @@ def weeks(jobs: int, machines: int, rng: Generator, prefix: str = "J") -> Iterat
         for job in rng.choice(jobs, round(REPLACED_JOBS * jobs), replace=False):
             job_names[job] = next(names)
             routes[job], times[job] = rng.permutation(machines), rng.integers(1, 100, machines)
+
+
+def flow_line_weeks(jobs: int, machines: int, rng: Generator) -> Iterator[Shop]:
+    """As `weeks`, but every job takes the machines in the same order."""
+    for shop in weeks(jobs, machines, rng):
+        yield replace(shop, machine=np.tile(np.arange(machines), jobs))
 
 
 def alternating_weeks(jobs: int, machines: int, rng: Generator) -> Iterator[Shop]:

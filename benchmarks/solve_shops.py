@@ -2,7 +2,7 @@
 
     python -m benchmarks.solve_shops [PART]... [--data FOLDER] [--cp-sat-seeds N]
 
-Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 14; hint 1.5;
+Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 21; hint 1.5;
 hint-long 11.
 """
 
@@ -18,13 +18,13 @@ import numpy as np
 
 from benchmarks.recalling import SEEDS
 from benchmarks.report import show, show_targets
-from benchmarks.shop_instances import alternating_weeks, random_shop, weeks
+from benchmarks.shop_instances import alternating_weeks, flow_line_weeks, random_shop, weeks
 from benchmarks.shop_peers import WORKERS, cp_sat
 from benchmarks.shop_runs import Solved, polish_previous, solve
 from cigar_core.solve.models import Shop
 from cigar_core.solve.readers import read_problem
-from cigar_core.solve.search import search_plan
 from cigar_core.solve.shop import ShopPlanner
+from cigar_core.solve.warming import warm
 
 PARTS = ("gaps", "cp-sat", "memory", "hint", "hint-long")
 CLASSES = ((15, 15), (20, 20), (30, 20), (50, 15), (100, 20))
@@ -33,7 +33,7 @@ GAP_TARGETS = {
     "ta01–ta10": ([f"ta{number:02}" for number in range(1, 11)], 0.003),
     "ta11 and ta21": (["ta11", "ta21"], 0.008),
 }
-STREAMS = {"Drifting": weeks, "Alternating": alternating_weeks}
+STREAMS = {"Drifting": weeks, "Alternating": alternating_weeks, "Flow-line": flow_line_weeks}
 WEEKLY_SIZE = (30, 20)
 HISTORY_WEEKS = 2
 WEEKS_BY_SECONDS = {1: 12, 10: 3}
@@ -153,8 +153,7 @@ def main() -> None:
     }
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(sorted(unknown))}")
-    compiling = ShopPlanner(random_shop(10, 10, np.random.default_rng(0)))
-    search_plan(compiling, [compiling.by_rule()], seed=0, moves=20_000)
+    warm("jobshop")
     gc.freeze()  # a full collection over the imported libraries can outlast the shortest run
     for part in arguments.parts or PARTS[:-1]:
         actions[part]()

@@ -29,7 +29,7 @@ def run_together(
         results = []
         for settings in cells:
             keys = unit_keys(settings)
-            inherited = [earlier.unit(*key) if earlier else None for key in keys]
+            inherited = (earlier.unit(*key) if earlier else None for key in keys)
             run = partial(run_unit, load_domain(settings.domain), settings)
             results.append(zip(keys, spread(run, keys, inherited), strict=True))
         first = earlier.last + 1 if earlier else 0

@@ -44,6 +44,7 @@ def _sample(kind: str, size: int) -> UserProblem:
     names = tuple(map(str, range(size * size)))
     if kind == "tsp":
         return Stops(names, "plane", rng.random((len(names), 2)), None)
-    machines = rng.permuted(np.tile(np.arange(size), (size, 1)), axis=1).ravel()
+    # Only shops whose work flows mostly one way need the kernels that move whole jobs.
+    machines = np.argsort(np.arange(size) + rng.uniform(0, 3, (size, size))).ravel()
     jobs = np.arange(size).repeat(size)
     return Shop(names[:size], names[:size], jobs, machines, rng.uniform(1, 9, len(names)), names)

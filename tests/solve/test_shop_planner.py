@@ -1,13 +1,13 @@
 import threading
 from dataclasses import replace
-from itertools import permutations
+from itertools import islice, permutations
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.shop_instances import random_shop, weeks
+from benchmarks.shop_instances import flow_line_weeks, random_shop, weeks
 from cigar_core.engine import Population
 from cigar_core.errors import CigarError
 from cigar_core.solve.checker import check_schedule
@@ -15,6 +15,8 @@ from cigar_core.solve.models import Shop
 from cigar_core.solve.search import search_plan
 from cigar_core.solve.shop import ShopPlanner, tabu_improve
 from cigar_core.solve.shop.repair import match_operations
+from cigar_core.solve.shop.routing import Routing
+from cigar_core.solve.shop.seating import Seating
 from cigar_core.solve.shop.survival import SpacedSurvival
 
 NEVER = np.zeros(1, np.bool_)
@@ -58,7 +60,8 @@ def test_every_operator_gives_valid_plans_and_tabu_never_worsens_one(shop, seed)
     for _ in range(10):
         planner.encoding.mutate(parents, 1.0, rng)
     children = planner.encoding.cross(parents, np.array([[0, 1], [1, 0]]), rng)
-    for plan in (planner.by_rule(), *parents, *children):
+    variant = planner.encoding.variant(children[0], rng)
+    for plan in (planner.by_rule(), *parents, *children, variant):
         before = checked(planner, plan)
         planner.improve(plan, 300, rng, NEVER)
         assert planner.lower_bound * (1 - 1e-12) <= checked(planner, plan) <= before
@@ -187,6 +190,68 @@ def test_memory_gives_tabu_search_a_head_start():
             planner.improve(start, 1_000, rng, NEVER)
         gains.append(np.subtract(*planner.evaluate(starts)))
     assert np.mean(gains) > 0
+
+
+def test_fresh_plans_are_a_better_start_for_tabu_search_than_the_rule():
+    rng, gains = np.random.default_rng(5), []
+    for shop in islice(flow_line_weeks(30, 10, rng), 5):
+        planner = ShopPlanner(shop)
+        starts = np.array([planner.by_rule(), *planner.encoding.random(1, rng)])
+        for start in starts:
+            tabu_improve(start, shop.job, shop.machine, shop.duration, 3_000, rng)
+        gains.append(np.subtract(*planner.evaluate(starts)))
+    assert min(gains) > 0
+
+
+def test_variants_resemble_their_plan_more_than_fresh_plans_do():
+    rng = np.random.default_rng(6)
+    planner = ShopPlanner(random_shop(20, 10, rng))
+    plan, encoding = search_plan(planner, [], seed=0, moves=20_000).best_genome, planner.encoding
+    variants = np.array([encoding.variant(plan, rng) for _ in range(10)])
+    near = encoding.similarity(plan[None], variants)
+    assert encoding.similarity(plan[None], encoding.random(10, rng)).mean() < near.mean()
+    assert len(np.unique(variants, axis=0)) == 10
+
+
+def seating_of(shop):
+    return Seating(Routing.of(shop.job, shop.machine, shop.duration))
+
+
+@pytest.mark.parametrize(
+    ("routes", "flow"),
+    [(["xyz", "xyz"], 1), (["xyz", "xz", "yz"], 1), (["xyz", "zyx"], 0), (["x", "y"], 0)],
+)
+def test_flow_says_whether_work_goes_one_way(routes, flow):
+    jobs = {str(job): [(machine, 1) for machine in route] for job, route in enumerate(routes)}
+    assert seating_of(shop_of(jobs)).flow == flow
+
+
+@seeded
+@given(shops(), st.integers(0, 99))
+def test_seating_never_worsens_a_plan_and_keeps_to_its_effort(shop, seed):
+    planner, seating, rng = ShopPlanner(shop), seating_of(shop), np.random.default_rng(seed)
+    seating.flow = 1.0
+    plan = planner.encoding.random(1, rng)[0]
+    before = checked(planner, plan)
+    assert 0 < seating.improve(plan, 300, rng, NEVER) < 300
+    assert checked(planner, plan) <= before
+
+
+def test_on_a_flow_line_moving_whole_jobs_beats_tabu_search_alone():
+    rng = np.random.default_rng(7)
+    for shop in islice(flow_line_weeks(30, 20, rng), 3):
+        planner = ShopPlanner(shop)
+        seated, plain = np.tile(planner.encoding.random(1, rng), (2, 1))
+        planner.improve(seated, 5_000, rng, NEVER)
+        tabu_improve(plain, shop.job, shop.machine, shop.duration, 5_000, rng)
+        assert checked(planner, seated) < checked(planner, plain)
+
+
+def test_a_new_job_on_a_flow_line_takes_its_best_seat():
+    jobs = {"A": [("x", 1), ("y", 9)], "B": [("x", 5), ("y", 6)], "C": [("x", 7), ("y", 1)]}
+    planner = ShopPlanner(shop_of(jobs | {"new": [("x", 6), ("y", 5)]}))
+    carried = planner.carry_over(shop_of(jobs), np.arange(6, dtype=np.int16))
+    assert checked(planner, carried) == 22
 
 
 @pytest.mark.parametrize("plan", [[0, 1], [0, 1, 1], [1, 0, 2], [0, 1, 7], [0.0, 1.0, 2.0]])

@@ -138,7 +138,9 @@ def test_bad_options_are_named(options, cause):
 def test_after_warming_a_search_loads_no_more_kernels():
     script = """
 import gc
+from itertools import islice
 from numba.core.dispatcher import Dispatcher
+from benchmarks.shop_instances import flow_line_weeks
 from cigar_core.jobs.solve_job import warm_up
 from cigar_core.solve.solving import Earlier, Limits, solve
 from tests.solve.weeks import *
@@ -151,6 +153,8 @@ before = loaded()
 for table, moves in (shop_table(0, 15, 15), 100_000), (stops_table(0, 200), 1500):
     earlier = Earlier("", "", 1, plan(table, moves))
     solve(problem(next_week(table, 0)), Limits(evaluations=moves), [earlier])
+then, now = islice(flow_line_weeks(20, 5, np.random.default_rng(0)), 2)
+solve(now, Limits(evaluations=9000), [Earlier("", "", 1, solve(then, Limits(evaluations=9)).plan)])
 plan(matrix_table(stops_table(0)) + np.tri(60, k=-1), 500)
 assert 0 < before == loaded()
 """

@@ -105,6 +105,20 @@ def test_crossover_alone_beats_the_best_parent():
     assert (planner.evaluate(children) < planner.evaluate(tours)).mean() > 0.8
 
 
+def test_local_search_goes_to_every_stranger_but_only_to_the_shortest_children():
+    planner, rng = TourPlanner(make_stops("uniform", 300)), np.random.default_rng(0)
+    encoding = planner.encoding
+    strangers = encoding.random(30, rng)
+    assert len(encoding.promising(strangers)) == 30
+    children = encoding.cross(strangers, rng.integers(30, size=(30, 2)), rng)
+    chosen = encoding.promising(children)
+    assert all(np.shares_memory(tour, children) for tour in chosen)
+    shortest = np.sort(planner.evaluate(children))[:10]
+    assert np.array_equal(planner.evaluate(np.array(chosen)), shortest)
+    restart = encoding.cross(np.tile(strangers[0], (30, 1)), rng.integers(30, size=(30, 2)), rng)
+    assert len(encoding.promising(restart)) == 30
+
+
 def test_a_converged_population_starts_afresh_and_keeps_its_best():
     planner, rng = TourPlanner(make_stops("uniform", 200)), np.random.default_rng(0)
     best = search_plan(planner, [], seed=0, moves=100).best_genome

@@ -15,9 +15,10 @@ from cigar_core.solve.shop.routing import Routing
 
 LARGEST_SHARE = 0.4
 """Of the moves of local search, in a shop whose work all flows one way."""
-SEATS_TRIED = 16
-MOST_ROUNDS = 4
+SEATS_PER_TURN = 16
+MOST_TURNS_PER_JOB = 4
 LEAST_FLOW = 0.3
+"""Below this, a new job is better left spread evenly over the plan."""
 ADMISSION_WORK = 10**7
 """Operations scheduled, over all the seats that new jobs try: some hundredths of a second."""
 
@@ -29,6 +30,7 @@ class Seating:
         self._routing = routing
         job, machine, _ = routing
         self._firsts = np.searchsorted(job, np.arange(job[-1] + 2))
+        # How far through their work jobs are, on average, when they reach an operation's machine.
         self._stage = (np.bincount(machine, routing.even_pace()) / np.bincount(machine))[machine]
         directions = np.sign(np.diff(self._stage))[np.diff(job) == 0]
         self.flow = max(float(directions.sum()) / max(len(directions), 1), 0)
@@ -37,11 +39,12 @@ class Seating:
     def improve(self, order: Genome, effort: int, rng: Generator, halt: Halt) -> int:
         """Reseat random jobs, never for the worse. Returns how much of `effort` that took."""
         count = len(self._firsts) - 1
-        turns = min(int(LARGEST_SHARE * self.flow**2 * effort / SEATS_TRIED), MOST_ROUNDS * count)
+        affordable = int(LARGEST_SHARE * self.flow**2 * effort / SEATS_PER_TURN)
+        turns = min(affordable, MOST_TURNS_PER_JOB * count)
         if turns:
-            leaders = rng.integers(count, size=(turns, SEATS_TRIED))
+            leaders = rng.integers(count, size=(turns, SEATS_PER_TURN))
             order[:] = self._reseat(order, rng.integers(count, size=turns), leaders, halt)
-        return turns * SEATS_TRIED
+        return turns * SEATS_PER_TURN
 
     def admit(self, order: Genome, known: NDArray[np.bool_]) -> Genome:
         """Seat the jobs that are not `known` behind those that are."""
