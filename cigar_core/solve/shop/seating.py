@@ -105,6 +105,7 @@ def _seat(
 
 @inner_kernel
 def _makespan(job: Ints, machine: Ints, duration: Floats, order: Genome, free: Floats) -> float:
+    """As `Routing.makespans`, whose kernel a cached one of another file must not call."""
     for slot in range(free.shape[1]):
         free[0, slot] = free[1, slot] = 0.0
     latest = 0.0

@@ -18,7 +18,7 @@ TAKEOVER = 0.2
 """A population has converged when more than this share of it ties with the best,"""
 STALLED = 0.15
 """or when less than this share of the children is shorter than their mothers."""
-PROMISING = 10
+PROMISING_CHILDREN = 10
 
 
 @dataclass(eq=False)
@@ -77,7 +77,7 @@ class EdgeAssembly:
         if tours is not self._bred:
             return list(tours)
         lengths = tour_lengths(tours, self.network.distances)
-        return [tours[row] for row in np.argsort(lengths, kind="stable")[:PROMISING]]
+        return [tours[row] for row in np.argsort(lengths, kind="stable")[:PROMISING_CHILDREN]]
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         Permutation(self.length).mutate(genomes, rate, rng)

@@ -28,7 +28,7 @@ RESTARTS = 6
 class TourPlanner:
     """A genome is the order of the stops.
 
-    A move is one kick of local search with the descent that follows, together with its share of
+    A move stands for one kick of local search with the descent that follows, and for a share of
     the crossover, which is most of the work and runs on `threads` threads (by default, all).
     """
 
