@@ -52,6 +52,7 @@ class Cluster:
         self.address = address
         self._client: Any = None
         self._threads, self._counted, self._last_staffed = 0, 0.0, 0.0
+        self._answered = False
         self._pending: dict[Future[Any], Any] = {}
 
     @property
@@ -61,9 +62,8 @@ class Cluster:
         if self._pending and now - self._counted > 1:
             self._count_threads()
             if now - self._last_staffed > PATIENCE_SECONDS:
-                error = self._no_workers() if self._client.status == "running" else self._lost()
                 for result in list(self._pending):
-                    self._settle(result, error=error)
+                    self._settle(result, error=self._why_empty())
         return max(self._threads, 1)
 
     def connect(self) -> None:
@@ -81,7 +81,7 @@ class Cluster:
         deadline = time.monotonic() + CONNECT_SECONDS
         while not self._count_threads():
             if time.monotonic() > deadline:
-                raise self._no_workers()
+                raise self._why_empty()
             time.sleep(0.2)
 
     def new_flag(self) -> Flag:
@@ -124,10 +124,11 @@ class Cluster:
             result.set_result(value)
 
     def _count_threads(self) -> int:
-        self._threads, self._counted = 0, time.monotonic()
+        self._threads, self._counted, self._answered = 0, time.monotonic(), False
         with suppress(*LOST):
             if self._client.status == "running":
                 self._threads = sum(self._client.nthreads().values())
+                self._answered = True
         if self._threads:
             self._last_staffed = self._counted
         return self._threads
@@ -135,5 +136,8 @@ class Cluster:
     def _lost(self) -> CigarError:
         return CigarError(f"Contact with the scheduler at {self.address} was lost.")
 
-    def _no_workers(self) -> CigarError:
+    def _why_empty(self) -> CigarError:
+        """A client still calls itself running for a moment after its scheduler has gone."""
+        if not self._answered:
+            return self._lost()
         return CigarError(f"The Dask scheduler at {self.address} has no workers.")

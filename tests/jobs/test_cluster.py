@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from distributed import Client
@@ -125,6 +125,18 @@ def test_losing_the_whole_cluster_fails_clearly(workspace, tmp_path, monkeypatch
         step_until(scheduler, lambda: not scheduler.busy)
     assert workspace.own(record_id).resumable
     assert message in workspace.own(record_id).message
+
+
+def test_a_scheduler_that_does_not_answer_is_not_said_to_lack_workers(dask, monkeypatch):
+    def cut_off(client):
+        raise OSError
+
+    with closing(cluster.Cluster(dask.address)) as remote:
+        remote.connect()
+        monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0)
+        monkeypatch.setattr(Client, "nthreads", cut_off)
+        with pytest.raises(CigarError, match="was lost"):
+            remote.connect()
 
 
 def test_an_unreachable_scheduler_is_one_line(home):
