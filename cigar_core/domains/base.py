@@ -41,6 +41,8 @@ class Domain(ABC, Generic[S, P]):
     title: str
     summary: str = ""
     """One plain sentence on what is being solved."""
+    about_genes: str = ""
+    """One plain sentence on what a gene decides, for explanations of runs."""
     objective: str
     """What is measured, with its unit, as an axis would say it."""
     maximise: bool

@@ -45,11 +45,12 @@ def caveats(explanation: Explanation) -> list[str]:
     if unusable := int(history.total("unusable")):
         notes.append(f"{unusable:,} tries gave no usable score; they count as the worst.")
     if not explanation.binary:
+        subject = explanation.subject
+        genes = f"{subject.about_genes} {meaning_of_agreement(subject.problem.encoding)}"
         notes.append(
             "These solutions are not strings of bits. The tree, the ancestry and when each gene "
             "settled carry over. Schemas, building blocks, flipping genes, signs of deception and "
-            "searching inside a schema do not. "
-            + meaning_of_agreement(explanation.subject.problem.encoding)
+            f"searching inside a schema do not. {genes.strip()}"
         )
     return notes
 

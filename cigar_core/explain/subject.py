@@ -21,6 +21,7 @@ class Subject:
     seed: int
     optimum: float | None = None
     draw_schema: DrawSchema | None = None
+    about_genes: str = ""
 
     @property
     def sign(self) -> int:

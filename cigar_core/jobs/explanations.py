@@ -91,6 +91,7 @@ def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -
         make_rules(experiment.settings),
         experiment.settings.seed,
         draw_schema=getattr(experiment.domain, "draw_schema", None),
+        about_genes=experiment.domain.about_genes,
     )
     check_explainable(subject.problem.encoding, subject.rules)
     return StoredRun(subject, experiment, (method, repeat, problem))

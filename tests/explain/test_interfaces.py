@@ -33,6 +33,7 @@ def test_a_stored_run_of_every_domain_is_explained(domain, workspace):
     assert report["injections"]
     assert (report["root"]["schema"] is not None) == binary
     assert ("not strings of bits" in " ".join(report["caveats"])) != binary
+    assert ("picks the unfinished job" in " ".join(report["caveats"])) == (domain == "jobshop")
     assert {"tree", "timeline", "agreement"} <= explained.charts().keys()
 
     arrays = unpack(pack(compute_explanation(workspace, lambda: False, source, 1.0)))

@@ -54,6 +54,10 @@ class JobShopSettings(LocalSearchSettings):
 class JobShop(Domain[JobShopSettings, Workshop]):
     title = "Job shop"
     summary = "Order the work on a factory's machines so that the last job finishes early."
+    about_genes = (
+        "A schedule is built one task at a time, and each gene picks the unfinished job whose "
+        "next task is placed."
+    )
     objective = "Finishing time (makespan)"
     maximise = False
     settings = JobShopSettings
