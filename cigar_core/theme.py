@@ -32,6 +32,10 @@ def plain(text: str) -> str:
     return escape(text, quote=False).replace("%{", "%&#123;")
 
 
+def better(higher: bool) -> str:
+    return "(higher is better)" if higher else "(lower is better)"
+
+
 def blank_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Figure:
     return go.Figure(
         layout={

@@ -4,7 +4,7 @@ import streamlit as st
 
 from cigar_core.explain.findings import caveats
 from cigar_core.explain.wording import figure
-from cigar_core.figures.curves import better
+from cigar_core.theme import better
 from pages.common.links import linked_tab
 from pages.common.text import notice
 from pages.views.explain import ancestry, choice, findings, genes, report, schema, tree

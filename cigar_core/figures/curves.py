@@ -10,7 +10,7 @@ from cigar_core.figures.chart import Chart
 from cigar_core.figures.thinning import extremes
 from cigar_core.methods import METHODS
 from cigar_core.problem import Floats
-from cigar_core.theme import NEUTRAL, blank_figure, faded, method_colour, plain
+from cigar_core.theme import NEUTRAL, better, blank_figure, faded, method_colour, plain
 
 PROBLEM_AXIS = "Problem number"
 BANDS = "Lines are means; with 3 or more repeats, bands are 95% intervals."
@@ -22,10 +22,6 @@ EARLIER = " Dotted lines are the earlier experiment."
 
 def objective_axis(experiment: Experiment) -> str:
     return f"{plain(experiment.objective)}<br>{better(experiment.maximise)}"
-
-
-def better(higher: bool) -> str:
-    return "(higher is better)" if higher else "(lower is better)"
 
 
 def problem_numbers(experiment: Experiment) -> Floats:

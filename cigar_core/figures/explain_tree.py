@@ -120,8 +120,8 @@ def timeline_chart(explanation: Explanation, top: int = 0) -> Chart:
 
 
 def objective_label(explanation: Explanation) -> str:
-    better = "higher" if explanation.subject.problem.maximise else "lower"
-    return f"{theme.plain(explanation.subject.objective)} ({better} is better)"
+    subject = explanation.subject
+    return f"{theme.plain(subject.objective)} {theme.better(subject.problem.maximise)}"
 
 
 def _nodes(explanation: Explanation, numbers: Ints, size: object) -> dict[str, object]:

@@ -12,7 +12,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import mean_interval
 from cigar_core.experiment.verdict import number
 from cigar_core.figures.chart import Chart
-from cigar_core.figures.curves import PROBLEM_AXIS, better, objective_axis, problem_numbers
+from cigar_core.figures.curves import PROBLEM_AXIS, objective_axis, problem_numbers
 from cigar_core.figures.thinning import extremes
 from cigar_core.methods import METHODS
 from cigar_core.studies.comparison import Comparison
@@ -22,6 +22,7 @@ from cigar_core.theme import (
     DIVERGING_UNDER_TEXT,
     NEUTRAL,
     SEQUENTIAL,
+    better,
     blank_figure,
     method_colour,
     plain,
@@ -115,7 +116,7 @@ def _lines(study: Study, rows: pd.DataFrame, across: str, within: str) -> go.Fig
     labels = _labels(design, rows, within)
     lines = list(dict.fromkeys(labels))
     # Not the methods' colours, and not the ends of the scale, which fade into light or dark pages.
-    colours = sample_colorscale(SEQUENTIAL, np.linspace(0.25, 0.85, len(lines)))
+    colours = sample_colorscale(SEQUENTIAL, np.linspace(0.36, 0.78, len(lines)))
     for label, *style in zip(lines, colours, cycle(SYMBOLS)):
         _add_gains(figure, design, rows[np.array(labels) == label], across, label, *style)
     return figure
