@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -107,3 +108,15 @@ def test_a_tour_takes_any_square_table_and_no_other():
     assert cigar_core.Tour([[0, 1], [1, 0]]).length == 2
     with pytest.raises(SettingsError, match="square"):
         cigar_core.Tour(np.zeros((5, 2)))
+
+
+def test_a_memory_kept_at_hand_acts_like_one_read_afresh():
+    def solve(weights, memory):
+        sizes = {"population": 10, "generations": 6, "working_set": 3}
+        found = optimise(weights.dot, Bits(40), maximise=True, memory=memory, **sizes)
+        return found.value, found.evaluations_to_best
+
+    rng = np.random.default_rng(0)
+    for weights in rng.normal(size=40) + rng.normal(0, 0.5, (15, 40)):
+        with ThreadPoolExecutor(1) as new_thread:
+            assert solve(weights, "kept") == new_thread.submit(solve, weights, "afresh").result()

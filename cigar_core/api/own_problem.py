@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from cigar_core.engine.evaluation import fitness_error
 from cigar_core.errors import FitnessError, SettingsError
 from cigar_core.experiment.methods import make_method, search_with
 from cigar_core.jobs.case_bases import NamedCaseBase
+from cigar_core.memory.adaptive import Adaptive
+from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
 from cigar_core.methods import METHODS
 from cigar_core.problem import Encoding, Floats, Genome, Genomes
@@ -85,7 +88,10 @@ def optimise(
     if checked.method == "cigar-problem" and (len(sizes) > 1 or not len(vector)):
         raise SettingsError("cigar-problem needs a signature of one length for every problem.")
     remembered = len(case_base.runs)
-    run, _ = search_with(make_method(checked.method, checked, case_base), problem, (0, remembered))
+    method = make_method(checked.method, checked, case_base)
+    if named and isinstance(method, Adaptive):
+        method.experience = _experience_of(case_base, checked.working_set)
+    run, _ = search_with(method, problem, (0, remembered))
     if run.unusable == run.evaluations:
         raise FitnessError(f"All {run.evaluations:,} genomes had a fitness of NaN, or infinity.")
     if named:
@@ -100,6 +106,12 @@ def list_case_bases() -> dict[str, int]:
     """The name of each memory, with the number of problems in it."""
     records = operator_workspace().records(NamedCaseBase.KIND)
     return {record.title: record.parts for record in records if record.status != "damaged"}
+
+
+@cache
+def _experience_of(case_base: CaseBase, capacity: int) -> Experience:
+    """Kept between calls, which would otherwise each read every earlier run again."""
+    return Experience(case_base, capacity)
 
 
 def _usual_mutation(encoding: Encoding) -> float:

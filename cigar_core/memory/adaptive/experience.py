@@ -39,7 +39,7 @@ class Experience:
             self.working_set.append(base.starts[index + 1] - 1)
             if len(self.working_set) > self.capacity:
                 del self.working_set[self.most_dispensable(encoding)]
-        self._runs_read = len(base.runs)
+            self._runs_read = index + 1
 
     def most_dispensable(self, encoding: Encoding) -> int:
         """The place, in the staler half of the working set, of the case most like a fresher one."""
