@@ -7,6 +7,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +19,16 @@ import cigar_core
 from benchmarks.meters import Work, measure, measure_command
 from benchmarks.page_client import PageClient
 from benchmarks.report import show
-from benchmarks.shop_instances import random_shop
+from benchmarks.shop_instances import random_shop, weeks
 from cigar_core.api.studies import read_design
 from cigar_core.domains import make_settings
 from cigar_core.jobs.experiments import create_experiment
 from cigar_core.jobs.solves import create_solve
 from cigar_core.jobs.studies import create_study
 from cigar_core.solve.readers import read_problem
+from cigar_core.solve.solving import Limits, solve
 from cigar_core.store import operator_workspace
+from cigar_core.studies.claims import trial_design
 from tests.support import Server
 
 SEED = 8080
@@ -33,10 +36,12 @@ FINISHED = "Continue with this memory"
 
 
 class Feature(NamedTuple):
+    """None for an interface that lacks it, or that `PageClient` cannot drive."""
+
     name: str
-    api: Work
-    command: list[str]
-    page: Work
+    api: Work | None
+    command: list[str] | None
+    page: Work | None
 
 
 def running(client: PageClient, scale: float) -> Iterator[Feature]:
@@ -69,6 +74,37 @@ def running(client: PageClient, scale: float) -> Iterator[Feature]:
         ["sweep", "circuits", "--vary=inject_percent=5,10,20", *options],
         queue_sweep,
     )
+
+
+def claiming(client: PageClient, scale: float) -> Iterator[Feature]:
+    sizes = {"repeats": int(10 * scale), "seed": SEED}
+
+    def queue() -> None:
+        study = create_study(operator_workspace(), trial_design("circuits", sizes))
+        client.open("research", "The claim:", id=study.id)
+
+    yield Feature(
+        "Test a claim",
+        partial(cigar_core.check_claims, "circuits-quality", **sizes),
+        ["claims", "circuits-quality", *(f"--set={key}={value}" for key, value in sizes.items())],
+        queue,
+    )
+
+
+def optimising(scale: float) -> Iterator[Feature]:
+    def solve_each() -> None:
+        rng = np.random.default_rng(SEED)
+        usual = rng.normal(size=100)
+        for weights in usual + rng.normal(0, 0.2, (int(50 * scale), len(usual))):
+            cigar_core.optimise(
+                partial(np.inner, weights),
+                cigar_core.Bits(len(usual)),
+                maximise=True,
+                vectorised=True,
+                memory=f"own {scale}",
+            )
+
+    yield Feature("Optimise your own functions", solve_each, None, None)
 
 
 def reading(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]:
@@ -158,25 +194,56 @@ def solving(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]
         )
 
 
+def keeping(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]:
+    shops = islice(weeks(30, 20, np.random.default_rng(SEED)), int(50 * scale))
+    plans, file = cigar_core.plan_memory(f"weeks {scale}"), folder / "memory.json"
+    for week, shop in enumerate(shops):
+        plans.remember(solve(shop, Limits(evaluations=1)).plan, f"Week {week}")
+    backup = str(folder / f"backup {scale}.zip")
+    yield Feature(
+        "List a memory",
+        plans.entries,
+        ["memory", "show", plans.name],
+        partial(client.open, "solve", "Export this memory", tab="memories"),
+    )
+    yield Feature(
+        "Export a memory",
+        lambda: file.write_bytes(plans.export_data()),
+        ["memory", "export", plans.name, str(file)],
+        None,
+    )
+    yield Feature(
+        "Import a memory",
+        lambda: cigar_core.plan_memory(f"api copy {scale}").import_data(file.read_bytes()),
+        ["memory", "import", f"command copy {scale}", str(file)],
+        None,
+    )
+    yield Feature("Back up all of the above", None, ["backup", backup], None)
+
+
 def features(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]:
     yield from running(client, scale)
+    yield from claiming(client, scale)
+    yield from optimising(scale)
     yield from reading(client, folder, scale)
     yield from explaining(client, scale)
     yield from solving(client, folder, scale)
+    yield from keeping(client, folder, scale)
 
 
 def rows(server: Server, folder: Path) -> Iterator[tuple[str, ...]]:
     served = psutil.Process(server.process.pid)
     with PageClient(server.operator_link) as client:
         for feature in features(client, folder, 0.3):  # to load and compile
-            feature.api()
-            feature.page()
+            for work in filter(None, (feature.api, feature.page)):
+                work()
         for scale in (1, 10):
-            for feature in features(client, folder, scale):
-                api = measure(feature.api, psutil.Process(), with_children=False)
-                page = measure(feature.page, served)
+            for name, api, command, page in features(client, folder, scale):
+                by_api = measure(api, psutil.Process(), with_children=False) if api else ""
+                by_page = measure(page, served) if page else ""
                 assert not client.errors, client.errors
-                yield feature.name, f"×{scale}", api, measure_command(feature.command), page
+                by_command = measure_command(command) if command else ""
+                yield name, f"×{scale}", by_api, by_command, by_page
 
 
 def main() -> None:
