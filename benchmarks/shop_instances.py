@@ -20,8 +20,10 @@ def random_shop(jobs: int, machines: int, rng: Generator) -> Shop:
     return next(weeks(jobs, machines, rng))
 
 
-def weeks(jobs: int, machines: int, rng: Generator, prefix: str = "J") -> Iterator[Shop]:
-    """Each week a tenth of the jobs are replaced and a tenth of the durations move by up to 20%."""
+def weeks(
+    jobs: int, machines: int, rng: Generator, prefix: str = "J", replaced: float = REPLACED_JOBS
+) -> Iterator[Shop]:
+    """Each week a share of the jobs are replaced and a tenth of the durations move by up to 20%."""
     names = (f"{prefix}{number}" for number in count())
     job_names = [next(names) for _ in range(jobs)]
     routes = np.array([rng.permutation(machines) for _ in range(jobs)])
@@ -31,7 +33,7 @@ def weeks(jobs: int, machines: int, rng: Generator, prefix: str = "J") -> Iterat
         factors = 1 + rng.uniform(-LARGEST_CHANGE, LARGEST_CHANGE, times.shape)
         changed = rng.random(times.shape) < CHANGED_DURATIONS
         times = np.where(changed, np.rint(times * factors), times).astype(np.int64)
-        for job in rng.choice(jobs, round(REPLACED_JOBS * jobs), replace=False):
+        for job in rng.choice(jobs, round(replaced * jobs), replace=False):
             job_names[job] = next(names)
             routes[job], times[job] = rng.permutation(machines), rng.integers(1, 100, machines)
 

@@ -2,7 +2,7 @@
 
     python -m benchmarks.solve_shops [PART]... [--data FOLDER] [--cp-sat-seeds N]
 
-Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 21; hint 1.5;
+Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 28; hint 1.5;
 hint-long 11.
 """
 
@@ -10,7 +10,8 @@ import argparse
 import csv
 import gc
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, product
 from pathlib import Path
 
@@ -33,7 +34,12 @@ GAP_TARGETS = {
     "ta01–ta10": ([f"ta{number:02}" for number in range(1, 11)], 0.003),
     "ta11 and ta21": (["ta11", "ta21"], 0.008),
 }
-STREAMS = {"Drifting": weeks, "Alternating": alternating_weeks, "Flow-line": flow_line_weeks}
+STREAMS: dict[str, Callable[..., Iterator[Shop]]] = {
+    "Drifting": weeks,
+    "Alternating": alternating_weeks,
+    "Flow-line": flow_line_weeks,
+    "Same-job": partial(weeks, replaced=0),
+}
 WEEKLY_SIZE = (30, 20)
 HISTORY_WEEKS = 2
 WEEKS_BY_SECONDS = {1: 12, 10: 3}

@@ -20,8 +20,8 @@ from benchmarks.tour_instances import public_tours, shuffled, weeks
 from benchmarks.tour_peers import cp_sat, guided_local_search
 from benchmarks.tour_runs import Progress, polish_previous, solve
 from cigar_core.solve.models import Stops
-from cigar_core.solve.search import search_plan
 from cigar_core.solve.tour import TourPlanner, distance_matrix
+from cigar_core.solve.warming import warm
 
 STOPS = 1_000
 PARTS = ("gaps", "guided", "memory", "hint", "hint-long")
@@ -123,10 +123,8 @@ def hint(seconds: int) -> None:
 
 
 def compile_kernels() -> None:
-    last, stops = islice(weeks(400, np.random.default_rng(0)), 2)
-    planner = TourPlanner(stops)
-    search_plan(planner, [planner.carry_over(last, planner.by_rule())], seed=0, moves=2_000)
-    distance_matrix(Stops(stops.names, "GEO", np.zeros((400, 2)), None))
+    warm("tsp")
+    distance_matrix(Stops(("a", "b"), "GEO", np.zeros((2, 2)), None))
 
 
 def main() -> None:
