@@ -1,5 +1,6 @@
 """A user's problem, as plain data with the user's own names."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -15,6 +16,11 @@ MAX_STOPS = 10_000
 MAX_MATRIX_STOPS = 2_000
 MAX_NUMBER = 1e11
 """Of a duration, distance or coordinate: sums of whole numbers this large stay exact."""
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in capitals, spacing or a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
 
 
 @dataclass(frozen=True, eq=False)

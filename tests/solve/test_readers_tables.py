@@ -108,11 +108,57 @@ def test_one_machine_in_two_spellings_is_one_machine():
         ("Op10 Op9 Op8", [2, 1, 0]),
         ("2a 2 1E0", [2, 1, 0]),
         ("c b a", [0, 1, 2]),
+        ("Tap-M8 Tap-M6 Tap-M10", [0, 1, 2]),
+        ("1.10 1.8 1.9", [1, 2, 0]),
+        ("1.2 1.9 1.11", [0, 1, 2]),
+        ("2.0 1.25 1.5", [1, 2, 0]),
     ],
 )
 def test_order_of_steps(steps, order):
     rows = "".join(f"A,{step},saw,{row}\n" for row, step in enumerate(steps.split()))
-    assert read("job,step,machine,duration\n" + rows).problem.duration.tolist() == order
+    reading = read("job,step,machine,duration\n" + rows)
+    assert reading.problem.duration.tolist() == order
+    assert any("not of the rows" in note for note in reading.notes) == (order != [0, 1, 2])
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Operation minutes", "9 8 7"),
+        ("Machine Hours", "9 8 7"),
+        ("Step (h)", "9 8 7"),
+        ("Job position", "1 2 1"),
+        ("Job name", "Bracket Bracket Bracket"),
+        ("MachineName", "lathe lathe lathe"),
+        ("Step name", "Weld Cut Weld"),
+    ],
+)
+def test_a_column_with_a_similar_heading_takes_no_role(heading, cells):
+    lines = SHOP.replace("job,step,machine", "Job No,Op,MachineID").splitlines()
+    rows = map(",".join, zip([heading, *cells.split()], lines, strict=True))
+    assert problem_to_data(read("\n".join(rows)).problem) == problem_to_data(read(SHOP).problem)
+
+
+def test_order_beside_a_product_is_not_guessed():
+    text = SHOP.replace("job,step", "Product,Order")
+    with pytest.raises(InputError, match='"Order" and "Product" could be the job') as caught:
+        read(text)
+    assert "job" not in caught.value.columns
+    assert read(text, columns={"job": "Product"}).columns["step"] == "Order"
+    assert read(text.replace("A,2", "A,1")).columns["job"] == "Order"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHOP.replace("B,1", "A,,Total,3.5\nB,1") + "B,,Total,1250",
+        SHOP.replace("B,1", "A Total,,,3.5\nB,1") + "B Total,,,1250\nGrand Total,,,1253.5",
+        SHOP + "Total,,saw,1.5\nTotal,,drill,1252".replace(",,", ",all,"),
+        SHOP.replace("A,2", '"""",2').replace("B,1,drill", "B,1,〃"),
+    ],
+)
+def test_subtotals_and_ditto_marks_are_not_names(text):
+    assert problem_to_data(read(text).problem) == problem_to_data(read(SHOP).problem)
 
 
 def test_a_job_named_once_covers_the_rows_below():
@@ -121,6 +167,7 @@ def test_a_job_named_once_covers_the_rows_below():
 
 def test_totals_are_skipped_but_a_stop_may_be_called_total():
     assert len(read(SHOP + "Total,,,1253.5").problem.job) == 3
+    assert read(SHOP + "Total,1,saw,1.5\nTotal,2,drill,4").problem.job_names[2] == "Total"
     assert read(STOPS + "Total,1.5,6").problem.names == ("A", "B", "C")
     with_remarks = STOPS.replace("y", "y,remark") + "Total,2,2,"
     assert read(with_remarks).problem.names == ("A", "B", "C", "Total")
@@ -144,6 +191,12 @@ def test_spellings_of_degrees():
         ("from,A,B,C\nC,2,3,-\nA,-,1.5,2\nB,1.5,,3", "ABC"),
         (",A,B,C\nA\nB,1.5\nC,2,3", "ABC"),
         ("A,B,C\n0,1.5,2\n1.5,0,3\n2,3,0", "ABC"),
+        ("A,B,C\n,1.5,2\n1.5,,3\n2,3,", "ABC"),
+        ("A,B,C\nx,1.5,2\n1.5,x,3\n2,3,x", "ABC"),
+        (",A,B,C\nA,0,1.5,2\nB,0,0,3\nC,0,0,0", "ABC"),
+        (",A,B,C\nA,0,0:01:30,0:02\nB,0:01:30,0:00,0:03\nC,0:02,0:03,", "ABC"),
+        (",1,2,3\n1,,1.5,2\n2,1.5,,3\n3,2,3,", "123"),
+        ("from,5,8,7\n5,,1.5,2\n8,1.5,,3\n7,2,3,", "587"),
         ("0,1.5,2\n1.5,0,3\n2,3,0", "012"),
         ("0,1,2\n0,1.5,2\n1.5,0,3\n2,3,0", "012"),
         (",1,2,3\n1,0,1.5,2\n2,1.5,0,3\n3,2,3,0", "123"),
@@ -155,6 +208,16 @@ def test_forms_of_matrix(text, names):
     stops = read(text).problem
     assert stops.names == tuple(names)
     assert stops.matrix.tolist() == [[0, 1.5, 2], [1.5, 0, 3], [2, 3, 0]]
+
+
+def test_stops_called_x_and_y_make_no_coordinates():
+    rows = [",".join(str(abs(row - column)) for column in range(6)) for row in range(6)]
+    assert read("\n".join(["U,V,W,X,Y,Z", *rows])).problem.names == tuple("UVWXYZ")
+
+
+@pytest.mark.parametrize("header", ["x y", "lat lon"])
+def test_two_columns_of_coordinates_are_no_job_shop(header):
+    assert read(f"{header}\n52 13\n48 11\n").problem.points.tolist() == [[52, 13], [48, 11]]
 
 
 def test_an_asymmetric_matrix_is_read_from_row_to_column():
@@ -179,6 +242,10 @@ def test_an_asymmetric_matrix_is_read_from_row_to_column():
         ("name\tx\ty\nA\t1\t1\n\t3\t4", "Row 3: the name is missing"),
         ("name,lat,lon\nA,91,0\nB,0,0", "Row 2.*between -90 and 90"),
         ("name,x,y\nA,0,0", "at least 2"),
+        ("lat,lon\n51,-1\n0,0\n52,0\n53,-2", "Row 3: latitude and longitude are both 0"),
+        (SHOP + "B,2,-,1\n", 'Row 5: the machine "-" is only a placeholder'),
+        (",5,8,7\n5,,3,9\n8,3,,4\n7,9,4,", "names of stops or distances"),
+        ("-,5,8,7\n5,-,3,9\n8,3,-,4\n7,9,4,-", "names of stops or distances"),
         (MATRIX.replace("B,1.5", "B,"), 'Row 3: the distance to "A" is missing'),
         (MATRIX.replace("C,2", "C,-2"), "Row 4.*negative"),
         (MATRIX.replace("C,2,3,0\n", ""), 'square.*no row for "C"'),
@@ -223,6 +290,21 @@ def test_an_edited_table_keeps_its_row_numbers():
     assert caught.value.columns["job"] == "Order"
     frame.loc[7, "Duration"] = "4,5"
     assert read_problem(frame).problem.duration.tolist() == [2.25, 1.5, 4.5, 0.5, 1]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"job,machine,duration\nA,saw,1.125\nB,saw,2",
+        b"job;machine;duration\nA;saw;1,125\nB;saw;2",
+        pd.DataFrame({"job": ["A", "B"], "machine": "saw", "duration": [1.125, 2]}),
+    ],
+)
+@pytest.mark.parametrize("typed", ["2,5", "2.5"])
+def test_an_edit_does_not_change_how_other_cells_are_read(source, typed):
+    frame = read_problem(source).table.frame()
+    frame.loc[3, "duration"] = typed
+    assert read_problem(frame).problem.duration.tolist() == [1.125, 2.5]
 
 
 @pytest.mark.parametrize("text", [SHOP, STOPS, MATRIX])

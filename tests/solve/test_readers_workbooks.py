@@ -98,3 +98,22 @@ def test_swelling_and_broken_workbooks_are_refused(old, new, times, message):
 def test_old_workbooks_are_refused_by_name():
     with pytest.raises(InputError, match="xls workbook"):
         read_problem(b"\xd0\xcf\x11\xe0" + bytes(100))
+
+
+def test_every_sheet_is_offered_even_if_the_likeliest_is_faulty():
+    other = [["Job", "Cell", "Takes"], ["A", "saw", 1]]
+    assert read_problem(workbook(Other=other, Orders=SHOP)).sheets == ("Orders", "Other")
+    with pytest.raises(InputError, match="negative") as caught:
+        read_problem(workbook(Other=other, Orders=[HEADER, ["A", "saw", -1]]))
+    assert caught.value.sheets == ("Orders", "Other")
+
+
+def test_hidden_rows_are_mentioned_and_long_times_are_no_dates():
+    def edit(book):
+        book["Orders"].row_dimensions[3].hidden = True
+        for cell in book["Orders"]["C"][1:]:
+            cell.number_format = "h:mm"
+
+    reading = read_problem(workbook(edit, Orders=SHOP))
+    assert reading.problem.duration.tolist() == [36 * 60, 48 * 60]
+    assert "Hidden" in reading.notes[0]

@@ -77,8 +77,12 @@ def _read_workbook(data: bytes, wanted: str | None, given: Mapping[str, str | No
     if wanted is None:
         visible = [sheet for sheet in sheets if not sheet.hidden] or sheets
         candidates = [sheet for sheet in visible if has_header(sheet.rows)] or visible
-    name = candidates[choose([sheet.name for sheet in candidates], wanted, "sheet")].name
-    reading = read_sheet(from_workbook(data, name)[0], given)
+    try:
+        name = candidates[choose([sheet.name for sheet in candidates], wanted, "sheet")].name
+        reading = read_sheet(from_workbook(data, name)[0], given)
+    except InputError as error:
+        error.sheets = tuple(dict.fromkeys(sheet.name for sheet in candidates + sheets))
+        raise
     others = [sheet.name for sheet in sheets if sheet.name != name]
     if not others:
         return reading
@@ -86,4 +90,5 @@ def _read_workbook(data: bytes, wanted: str | None, given: Mapping[str, str | No
         reading,
         layout=f"{reading.layout} on sheet {quoted(name)}",
         notes=(*reading.notes, f"Unused sheets: {listed(others)}."),
+        sheets=(name, *others),
     )

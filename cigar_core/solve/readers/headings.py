@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cigar_core.solve.readers.reading import InputError, listed, quoted
+from cigar_core.solve.readers.numbers import looks_numeric
+from cigar_core.solve.readers.reading import InputError, Table, listed, quoted
 
 
 class Layout(NamedTuple):
@@ -31,8 +32,8 @@ _SYNONYMS = {
     "machine": "machine resource workcenter workcentre workstation station equipment maschine "
     "ressource arbeitsplatz maquina macchina mc",
     "duration": "duration processingtime processtime proctime runtime operationtime machinetime "
-    "cycletime time minutes mins min hours hrs hour seconds secs days dauer zeit minuten stunden "
-    "bearbeitungszeit duree duracion durata",
+    "steptime tasktime cycletime time minutes mins min hours hrs hour seconds secs days "
+    "dauer zeit minuten stunden bearbeitungszeit duree duracion durata",
     "step": "step sequence seq operationsequence opseq steporder operation op position pos "
     "schritt vorgang arbeitsgang etape paso stage task",
     "latitude": "latitude lat breite breitengrad latitud",
@@ -45,6 +46,10 @@ _SYNONYMS = {
 _FILLER = re.compile(
     "id|no|nr|num|number|name|code|in|est|estimated|planned|coord|coordinate|pos|position|gps|"
     "deg|degrees|m|km|mm|s|sec|seconds|h|hr|hrs|hours|min|mins|minutes|days"
+)
+_TIME_UNIT = re.compile(r"(?<![a-z])(sec(ond)?s?|hrs?|hours|min(ute)?s?|days)(?![a-z])|[(\[]h[)\]]")
+_CODE = re.compile(
+    r"(?i:(?<![a-z])(id|no|nr|num|number|code)\b|#|nummer)|[a-z](ID|Id|No|Nr|Code)\b"
 )
 _RANKS = {
     role: {word: rank for rank, word in enumerate(words.split())}
@@ -77,21 +82,49 @@ def missing(layout: Layout, columns: Mapping[str, str]) -> list[str]:
     return [role for role in layout.required if role not in columns]
 
 
-def check_unambiguous(
-    header: Sequence[str], columns: Mapping[str, str], given: Mapping[str, str | None]
-) -> None:
-    """Two columns of names can say the same; two columns of numbers leave a real choice."""
-    spare = {heading: _key(heading) for heading in header if heading not in columns.values()}
+def rivals(table: Table, columns: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each role with a spare column that could as well play it.
+
+    Two columns of names can say the same; two columns of numbers leave a real choice.
+    """
+    spare = {heading: _key(heading) for heading in table.header if heading not in columns.values()}
     for role, heading in columns.items():
-        if role in given or role in ("job", "machine", "step", "name"):
-            continue
         key = _key(heading)
         for rival, rival_key in spare.items():
-            if rival_key == key or (rival_key in _RANKS[role] and key != role):
-                raise InputError(
-                    f"Both {quoted(heading)} and {quoted(rival)} could be the {role}. "
-                    "Choose one, or rename the other."
-                )
+            if role == "job" and key == "order" and "step" not in columns:
+                if rival_key in _RANKS[role] and _could_be_steps(table, heading, rival):
+                    yield role, rival
+            elif role not in ("job", "machine", "step", "name") and (
+                rival_key == key or (rival_key in _RANKS[role] and key != role)
+            ):
+                yield role, rival
+
+
+def numbered_step(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
+    """Of `Operation` and `Op No`, the column of numbers gives the order."""
+    others = {heading for role, heading in columns.items() if role != "step"}
+    for heading in (columns["step"], *table.header):
+        is_step = heading not in others and _key(heading) in _RANKS["step"]
+        cells = set(table.column(heading)) - {""} if is_step else ()
+        if cells and all(map(looks_numeric, cells)):
+            return {"step": heading}
+    return {}
+
+
+def numbers_steps(table: Table, heading: str, job: str) -> bool:
+    """Whether a column called Order holds a different number in each of a job's rows."""
+    cells = table.column(heading)
+    return (
+        heading.casefold() == "order"
+        and len(set(zip(table.column(job), cells, strict=True))) == len(cells)
+        and all(map(looks_numeric, cells))
+    )
+
+
+def _could_be_steps(table: Table, heading: str, job: str) -> bool:
+    """Numbers of orders that all differ, or products that all differ, make no routes."""
+    repeating = all(len(set(table.column(one))) < len(table.rows) for one in (heading, job))
+    return repeating and numbers_steps(table, heading, job)
 
 
 def _assign(
@@ -102,16 +135,31 @@ def _assign(
         ranks = _RANKS[role]
         free = [h for h, key in keys.items() if key in ranks and h not in columns.values()]
         if free and role not in given:
-            columns[role] = min(free, key=lambda heading: ranks[keys[heading]])
+            columns[role] = min(
+                free, key=lambda h: (ranks[keys[h]], role != "name" and not _is_code(h))
+            )
     return columns
 
 
+def _is_code(heading: str) -> bool:
+    """Two jobs or machines can have one name, but not one number."""
+    return bool(_CODE.search(heading[:100]))
+
+
 def _key(heading: str) -> str:
-    """`Job No.`, `JobID` and `job` are one heading, and so are `Time (min)` and `time_min`."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", heading[:100])
-    text = unicodedata.normalize("NFKD", re.sub(r"[(\[].*", "", text) or text)
+    """`Job No.`, `JobID` and `job` are one heading, and so are `Time (min)` and `time_min`.
+
+    But `Machine hours` names no machine, and `Order position` no order.
+    """
+    whole = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", heading[:100])
+    text = unicodedata.normalize("NFKD", re.sub(r"[(\[].*", "", whole) or whole)
     words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", text).casefold())
     key = "".join([word for word in words if not _FILLER.fullmatch(word)] or words[:1])
     key = re.sub(r"(?<=...)(id|name|number|nummer|nr)$", "", key)
+    names_a_thing = key in _RANKS["job"] or key in _RANKS["machine"]
+    if (names_a_thing or key in _RANKS["step"]) and _TIME_UNIT.search(whole.casefold()):
+        return f"{key}time"
+    if names_a_thing and {"pos", "position"} & set(words):
+        return f"{key}position"
     known = any(key in ranks for ranks in _RANKS.values())
     return key if known else key.removesuffix("s")

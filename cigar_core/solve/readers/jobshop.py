@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cigar_core.solve.models import MAX_NUMBER, MAX_OPERATIONS, Shop
+from cigar_core.solve.readers.headings import mapped, missing
 from cigar_core.solve.readers.reading import InputError, Reading, check_limit, choose, quoted
 from cigar_core.wording import counted
 
@@ -69,10 +70,15 @@ def is_jobshop_text(text: str) -> bool:
             if _opens_taillard(lines, position):
                 return True
             under_headings = any(
-                "\t" in above.text or above.says("x y") for above in lines[:position]
+                "\t" in above.text or _names_two_columns(above) for above in lines[:position]
             )
             return len(line.text.split()) == 2 and not under_headings
     return False
+
+
+def _names_two_columns(line: _Line) -> bool:
+    words = line.text.split()
+    return len(words) == 2 and not missing(*mapped(words, {}))
 
 
 def read_jobshop_text(text: str, wanted: str | None) -> Reading:

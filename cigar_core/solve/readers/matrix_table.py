@@ -9,7 +9,7 @@ import numpy as np
 
 from cigar_core.problem import Floats
 from cigar_core.solve.models import MAX_MATRIX_STOPS, Stops
-from cigar_core.solve.readers.numbers import CellError, Numbers, Stored, looks_numeric
+from cigar_core.solve.readers.numbers import CellError, Numbers, Stored, looks_numeric, plain_number
 from cigar_core.solve.readers.reading import InputError, Table, check_limit, listed, quoted
 from cigar_core.solve.readers.sheets import HEAD, Row
 from cigar_core.wording import counted
@@ -25,14 +25,15 @@ class MatrixStart(NamedTuple):
 
 
 def find_matrix(rows: list[Row]) -> MatrixStart | None:
-    """Told by row names that repeat the headings, or else by a diagonal of zeros."""
+    """Told by row names that repeat the headings, or else by a diagonal of zeros or gaps."""
     head = rows[:HEAD]
     for start, row in enumerate(head[:-2]):
         below = head[start + 1 :]
         left = min(next(at for at, cell in enumerate(r.cells) if cell) for r in below[:2])
         names = {cell.casefold() for cell in row.cells[left + 1 :] if cell}
         labels = {"".join(r.cells[left : left + 1]).casefold() for r in below[: len(names)]}
-        diagonal = _zero_diagonal(head[start:], left, sum(map(bool, row.cells)))
+        width = sum(map(bool, row.cells))
+        diagonal = _zero_diagonal(head[start:], left, width)
         numeric = all(looks_numeric(cell) for cell in row.cells if cell)
         if diagonal and numeric:
             numbered = _zero_diagonal(below, left, len(names) + 1)
@@ -41,7 +42,10 @@ def find_matrix(rows: list[Row]) -> MatrixStart | None:
             corner = "".join(row.cells[left : left + 1])
             if not looks_numeric(corner) or _zero_diagonal(below, left + 1, len(names)):
                 return MatrixStart(start, headed=True, labelled=True)
-        if _zero_diagonal(below, left, sum(map(bool, row.cells))) and row.cells[left:][:1] != [""]:
+        if _zero_diagonal(below, left, width) and row.cells[left:][:1] != [""]:
+            return MatrixStart(start, headed=True, labelled=False)
+        gaps = _diagonal(below, next(at for at, cell in enumerate(row.cells) if cell), width)
+        if len(gaps) > 2 and all(cell in _NO_DISTANCE for cell in gaps):
             return MatrixStart(start, headed=True, labelled=False)
     return None
 
@@ -62,9 +66,12 @@ def read_matrix(table: Table, headings: list[str], *, labelled: bool, notes: lis
             + (f" There is no row for {listed(lacking)}." if labelled else "")
         )
     if labelled:
+        _check_labels_are_no_distances(table, headings, size)
         names = [row[0] for _, row in sorted(zip(stop_of_row, table.rows, strict=True))]
     numbers = Numbers(chain.from_iterable(r[labelled:] for r in table.rows), table.separator, notes)
-    length = cache(numbers.length)
+    cells = chain.from_iterable(row[labelled:] for row in table.rows)
+    clock_times = all(":" in cell or cell in ("0", *_NO_DISTANCE) for cell in cells)
+    length = cache(lambda cell: numbers.duration(cell)[0] if clock_times else numbers.length(cell))
     matrix = np.full((size, size), np.nan)
     for row, stop in enumerate(stop_of_row):
         distances = []
@@ -88,12 +95,32 @@ def read_matrix(table: Table, headings: list[str], *, labelled: bool, notes: lis
     return Stops(tuple(map(str, names)), "matrix", None, matrix)
 
 
+def _diagonal(rows: list[Row], left: int, size: int) -> list[str]:
+    return ["".join(row.cells[left + at :][:1]) for at, row in enumerate(rows[:size])]
+
+
 def _zero_diagonal(rows: list[Row], left: int, size: int) -> bool:
-    cells = ["".join(row.cells[left + at :][:1]) for at, row in enumerate(rows[:size])]
+    cells = _diagonal(rows, left, size)
     with suppress(ValueError):
         zeros = all(cell == "-" or float(cell.replace(",", ".")) == 0 for cell in cells)
         return zeros and size > 1 and len(cells) >= min(size, 3)
     return False
+
+
+def _check_labels_are_no_distances(table: Table, headings: list[str], size: int) -> None:
+    """A symmetric matrix with no names and gaps on its diagonal looks like one with numbers."""
+    corner = "".join([cell for cell in headings if cell][:-size])
+    labels = [plain_number(row[0]) for row in table.rows]
+    if (
+        corner in _NO_DISTANCE
+        and all(row[at] == corner for at, row in enumerate(table.rows, 1))
+        and None not in labels
+        and labels not in (list(range(size)), list(range(1, size + 1)))
+    ):
+        raise InputError(
+            "The first row could hold the names of stops or distances. If names, write “from” in "
+            "the top left cell; if distances, add a row of names above them."
+        )
 
 
 def _row_stops(table: Table, position: dict[str, int]) -> list[int]:
@@ -109,10 +136,11 @@ def _row_stops(table: Table, position: dict[str, int]) -> list[int]:
 
 
 def _mirrored(matrix: Floats, notes: list[str]) -> Floats:
-    """Fills a half that is wholly empty. Single gaps stay: they may be one-way streets."""
+    """Fills a half that is wholly empty or zero. Single gaps stay: they may be one-way streets."""
     upper = np.triu(np.ones(matrix.shape, dtype=bool), 1)
     for half in (upper, upper.T):
-        if np.isnan(matrix[half]).all():
+        padded = len(matrix) > 2 and not matrix[half].any() and (matrix[half.T] > 0).any()
+        if padded or np.isnan(matrix[half]).all():
             notes.append("Half of the matrix is empty: each distance was taken to hold both ways.")
             return np.where(half, matrix.T, matrix)
     return matrix

@@ -76,7 +76,7 @@ class Numbers:
     def duration(self, text: str) -> tuple[float, str]:
         """The amount, and its unit if the cell has one. Clock times come as minutes."""
         if clock := _CLOCK.fullmatch(text):
-            self._note("Durations such as 1:30 were read as hours:minutes and turned into minutes.")
+            self._note("Times such as 1:30 count as 90: minutes if they are h:mm, seconds if m:ss.")
             return 60 * int(clock[1]) + int(clock[2]) + float(clock[3] or 0) / 60, "min"
         parts = _amounts(text.lower())
         if len(parts) == 1:
@@ -127,6 +127,12 @@ def plain_number(text: str) -> float | None:
     """For numbers that only order or identify, where a thousands separator is not expected."""
     text = text.translate(_TO_ASCII)
     return float(text.replace(",", ".")) if _PLAIN.fullmatch(text) else None
+
+
+def as_typed(text: str) -> str:
+    """A cell typed into a table later. Its decimal mark says nothing about the other cells'."""
+    is_decimal = _decimal_mark(text) and _PLAIN.fullmatch(text)
+    return Stored(text.replace(",", ".")) if is_decimal else text
 
 
 def looks_numeric(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import pandas as pd
 
@@ -12,6 +12,7 @@ from cigar_core.solve.readers.numbers import CellError
 from cigar_core.wording import counted, printable
 
 ROW = "row"
+SOURCE = "cigar table"
 Value = TypeVar("Value")
 
 
@@ -43,11 +44,18 @@ class Table:
         return values
 
     def frame(self) -> pd.DataFrame:
-        """For previewing and editing; `read_problem` takes it back and keeps its row numbers."""
+        """For previewing and editing; `read_problem` takes it back.
+
+        Its rows then keep their numbers, and the cells that were not edited their meaning.
+        """
         index = pd.Index(list(self.row_numbers), name=ROW, dtype="int64")
         frame = pd.DataFrame(list(self.rows), index, list(self.header), dtype="str")
-        frame.attrs["separator"] = self.separator
+        frame.attrs[SOURCE] = self
         return frame
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Pandas copies a frame's `attrs` in every operation."""
+        return self
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +68,8 @@ class Reading:
     """None for OR-Library, Taillard and TSPLIB files."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """The heading used for each role. Empty for a distance matrix."""
+    sheets: tuple[str, ...] = ()
+    """All of a workbook's, beginning with the one that was read."""
 
     @property
     def found(self) -> str:
@@ -84,6 +94,7 @@ class InputError(CigarError, ValueError):
         super().__init__(message)
         self.table: Table | None = None
         self.columns: Mapping[str, str] = {}
+        self.sheets: tuple[str, ...] = ()
 
 
 class ChooseInstanceError(InputError):

@@ -2,12 +2,17 @@
 
 import math
 import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 
 from cigar_core.solve.readers.numbers import looks_numeric, plain_number
-from cigar_core.solve.readers.reading import rows_named
+from cigar_core.solve.readers.reading import Table, rows_named
 from cigar_core.solve.readers.sheets import Row
 
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_SUBTOTAL = re.compile(rf"{_TOTAL.pattern}|.+ (total|ergebnis)", re.IGNORECASE)
+"""Also what a spreadsheet's Subtotal command writes under each group."""
 _UNIT = re.compile(
     r"[(\[]\D*[)\]]|[-–°%]?|k?m|mm|kg|s|sec(ond)?s?|min(ute)?s?|h|hrs?|hours?|days?|deg(rees)?",
     re.IGNORECASE,
@@ -26,6 +31,33 @@ def without_remarks(rows: list[Row], headings: list[str], notes: list[str]) -> l
     if skipped := sorted({row.number for row in rows} - {row.number for row in kept}):
         notes.append(f"Skipped as units, totals, remarks or headings: {rows_named(skipped)}.")
     return kept
+
+
+def without_subtotals(table: Table, columns: Mapping[str, str], notes: list[str]) -> Table:
+    """Leaves out a shop's totals by job, and by machine. A job may be for a firm called Total."""
+    loads: defaultdict[str, float] = defaultdict(float)
+    roles = (table.column(columns[role]) for role in ("job", "machine", "duration"))
+    skipped, of_job_total = set(), {}
+    for row, (job, machine, duration) in enumerate(zip(*roles, strict=True)):
+        amount = plain_number(duration) or 0
+        if _TOTAL.fullmatch(machine) or (
+            not machine and any(map(_SUBTOTAL.fullmatch, table.rows[row]))
+        ):
+            skipped.add(row)
+        elif _TOTAL.fullmatch(job):
+            of_job_total[row] = amount > 0 and math.isclose(amount, loads[machine], rel_tol=1e-3)
+        else:
+            loads[machine] += amount
+    if all(of_job_total.values()):
+        skipped |= of_job_total.keys()
+    kept = [row for row in range(len(table.rows)) if row not in skipped]
+    if not skipped or not kept:
+        return table
+    numbers = table.row_numbers
+    notes.append(f"Skipped as subtotals: {rows_named([numbers[row] for row in sorted(skipped)])}.")
+    return replace(
+        table, rows=[table.rows[row] for row in kept], row_numbers=[numbers[row] for row in kept]
+    )
 
 
 def _footer_start(rows: list[Row]) -> int:

@@ -10,7 +10,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -20,8 +20,8 @@ from openpyxl import load_workbook
 
 from cigar_core.solve.models import MAX_MATRIX_STOPS, MAX_OPERATIONS, MAX_STOPS
 from cigar_core.solve.readers.files import MAX_LINES
-from cigar_core.solve.readers.numbers import Stored
-from cigar_core.solve.readers.reading import ROW, InputError, check_limit
+from cigar_core.solve.readers.numbers import Stored, as_typed
+from cigar_core.solve.readers.reading import ROW, SOURCE, InputError, check_limit
 
 MAX_UNPACKED_MB = 40
 MAX_SHEETS = 500
@@ -34,6 +34,8 @@ _TOO_MANY_CELLS = "The workbook has over a million cells. Save the sheet on its 
 _SEPARATORS = "\t;|, "
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _FORMULA = re.compile(rb"<(?:\w{1,9}:)?f[ >]")
+_HIDDEN_ROW = re.compile(rb'<row [^<>]{0,200}hidden="(?:1|true)"')
+_DAY_ZERO = dt.datetime(1899, 12, 31)
 
 
 class Row(NamedTuple):
@@ -48,6 +50,8 @@ class Sheet:
     name: str = ""
     separator: str = ""
     hidden: bool = False
+    hides_rows: bool = False
+    """Whether any sheet of its workbook does."""
 
 
 def from_text(text: str, has_header: Callable[[list[Row]], bool]) -> Sheet:
@@ -70,14 +74,20 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     values = [list(frame.columns), *frame.to_numpy(dtype=object).tolist()]
     numbers.insert(0, min(numbers, default=2) - 1)
     rows = (Row(n, [_text(v) for v in row]) for n, row in zip(numbers, values, strict=True))
-    return Sheet(list(_filled(rows)), separator=frame.attrs.get("separator", ""))
+    if not (source := frame.attrs.get(SOURCE)):
+        return Sheet(list(_filled(rows)))
+    as_read = {cell: cell for cells in (source.header, *source.rows) for cell in cells}
+    edited = (Row(n, [as_read.get(c) or as_typed(c) for c in cells]) for n, cells in rows)
+    return Sheet(list(_filled(edited)), separator=source.separator)
 
 
 def from_workbook(data: bytes, only: str | None = None) -> list[Sheet]:
     """The head of each sheet, or the whole of the sheet called `only`."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _sheets(data, only, has_formulas=_inspect_archive(data))
+            has_formulas, hides_rows = _inspect_archive(data)
+            sheets = _sheets(data, only, has_formulas=has_formulas)
+            return [replace(sheet, hides_rows=hides_rows) for sheet in sheets]
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise.
@@ -150,8 +160,8 @@ def _check_size(rows: int, cells: int) -> None:
         )
 
 
-def _inspect_archive(data: bytes) -> bool:
-    """Refuses what would swell in memory, and tells whether there are formulas."""
+def _inspect_archive(data: bytes) -> tuple[bool, bool]:
+    """Refuses what would swell in memory, and tells whether there are formulas and hidden rows."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > MAX_UNPACKED_MB * 2**20:
@@ -159,7 +169,7 @@ def _inspect_archive(data: bytes) -> bool:
                 f"The workbook unpacks to more than the limit of {MAX_UNPACKED_MB} MB. "
                 "Save the sheet on its own as CSV."
             )
-        has_formulas, elements = False, 0
+        has_formulas, hides_rows, elements = False, False, 0
         for member in members:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise zipfile.BadZipFile("a compression that xlsx does not allow")
@@ -172,7 +182,8 @@ def _inspect_archive(data: bytes) -> bool:
             if elements > _MAX_XML_ELEMENTS:
                 raise InputError(_TOO_MANY_CELLS)
             has_formulas = has_formulas or bool(_FORMULA.search(content))
-    return has_formulas
+            hides_rows = hides_rows or bool(_HIDDEN_ROW.search(content))
+    return has_formulas, hides_rows
 
 
 def _sheets(data: bytes, only: str | None, *, has_formulas: bool) -> list[Sheet]:
@@ -231,6 +242,8 @@ def _shown(cell: Any) -> str:
         return ""
     if type(value) is int and not cell.number_format.strip("0"):
         return Stored(str(value).zfill(len(cell.number_format)))
+    if isinstance(value, dt.datetime) and value.year == 1900 and "d" not in cell.number_format:
+        return _text(value - _DAY_ZERO)  # a time of 24 hours or more
     return _text(value)
 
 

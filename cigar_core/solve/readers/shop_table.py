@@ -1,14 +1,14 @@
 """A job shop from a table with one row per operation."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
+from itertools import accumulate
 from string import ascii_letters
 
 import numpy as np
 
 from cigar_core.problem import Floats
-from cigar_core.solve.models import MAX_NUMBER, MAX_OPERATIONS, Shop
+from cigar_core.solve.models import MAX_NUMBER, MAX_OPERATIONS, Shop, name_key
 from cigar_core.solve.readers.numbers import (
     CellError,
     Numbers,
@@ -18,15 +18,23 @@ from cigar_core.solve.readers.numbers import (
     plain_number,
 )
 from cigar_core.solve.readers.reading import InputError, Table, check_limit, listed, quoted
+from cigar_core.solve.readers.remarks import without_subtotals
 
-_NUMBERED = re.compile(r"(\D*+)([0-9]{1,15})(\D*+)")
+_NUMBERED = re.compile(
+    r"\W*+([a-z]?|op|opn|oper|operation|step|seq|pos|no|nr|stage|phase|task|ag|schritt|vorgang)"
+    r"[\W_]*+([0-9]{1,15})(\D*+)"
+)
+_DITTOS = ('"', "''", "”", "〃", '-"-')
+_OUTLINE = re.compile(r"([0-9]{1,15})\.([0-9]{1,15})")
 
 
 def read_shop(table: Table, columns: Mapping[str, str], notes: list[str]) -> Shop:
+    table = without_subtotals(table, columns, notes)
     check_limit(len(table.rows), MAX_OPERATIONS, "operation")
-    jobs = _filled_down(table.column(columns["job"]), notes)
+    jobs, machines = (_without_dittos(table.column(columns[role])) for role in ("job", "machine"))
+    jobs = _filled_down(jobs, notes)
     job_names, job = _numbered(table, jobs, "job", notes)
-    machine_names, machine = _numbered(table, table.column(columns["machine"]), "machine", notes)
+    machine_names, machine = _numbered(table, machines, "machine", notes)
     duration = _durations(table, table.column(columns["duration"]), notes)
     rows_of: list[list[int]] = [[] for _ in job_names]
     for row, number in enumerate(job):
@@ -54,9 +62,15 @@ def read_shop(table: Table, columns: Mapping[str, str], notes: list[str]) -> Sho
 def _present(cell: str) -> str:
     if not cell:
         raise CellError("is missing")
+    if cell.casefold() in ("-", "--", "–", "—", "?", "n/a", "tbd", *_DITTOS):
+        raise CellError("is only a placeholder")
     if cell in ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"):
         raise CellError("is a spreadsheet error")
     return cell
+
+
+def _without_dittos(cells: list[str]) -> list[str]:
+    return list(accumulate(cells, lambda above, cell: above if cell in _DITTOS else cell))
 
 
 def _filled_down(jobs: list[str], notes: list[str]) -> list[str]:
@@ -81,7 +95,7 @@ def _numbered(
     number_of: dict[str, int] = {}
     respelled = []
     for cell in dict.fromkeys(cells):
-        key = " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
+        key = name_key(cell)
         if key in numbers:
             respelled.append(cell)
         else:
@@ -131,23 +145,32 @@ def _in_step_order(
         for at, row in enumerate(rows):
             key = keys[at] if keys else steps[row]
             if seen.setdefault(key, row) != row:
+                remedy = "" if keys else " If it recurs, rename it or use no step column."
                 raise InputError(
                     f"Row {table.row_numbers[row]}: job {quoted(jobs[row])} already has a step "
-                    f"{quoted(steps[row])}, in row {table.row_numbers[seen[key]]}."
+                    f"{quoted(steps[row])}, in row {table.row_numbers[seen[key]]}.{remedy}"
                 )
         ordered.append([seen[key] for key in sorted(keys)] if keys else rows)
         in_row_order |= keys is None
+    if ordered != rows_of:
+        notes.append("Each job's steps were put in the order of their numbers, not of the rows.")
     if in_row_order:
         notes.append("Steps that are not numbered follow the order of the rows.")
     return ordered
 
 
 def _step_keys(steps: list[str]) -> list[tuple[float, str]] | None:
+    outline = [match for step in steps if (match := _OUTLINE.fullmatch(step))]
+    keys = [(float(match[1]), match[2].zfill(15)) for match in outline]
+    # 1.10 is the tenth step of part 1. With fixed decimal places, either reading sorts alike.
+    has_tenth = any(int(match[2]) and match[2].endswith("0") for match in outline)
+    if len(outline) == len(steps) and (has_tenth or keys == sorted(keys)):
+        return keys
     keys, prefixes = [], set()
     for step in steps:
         prefix, number, suffix = "", plain_number(step), ""
         if number is None and (match := _NUMBERED.fullmatch(step.casefold())):
-            prefix, number, suffix = match[1].strip("' "), float(match[2]), match[3]
+            prefix, number, suffix = match[1], float(match[2]), match[3]
         if number is None:
             return None
         prefixes.add(prefix)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cigar_core.problem import Floats
 from cigar_core.solve.models import MAX_STOPS, Metric, Stops
 from cigar_core.solve.readers.numbers import Numbers
 from cigar_core.solve.readers.reading import InputError, Table, check_limit, quoted, rows_named
@@ -22,6 +23,7 @@ def read_stops(table: Table, columns: Mapping[str, str], notes: list[str]) -> St
         latitudes, longitudes = (table.column(columns[role]) for role in ("latitude", "longitude"))
         first = table.parsed(latitudes, "latitude", lambda cell: degrees(cell, "NS", 90))
         second = table.parsed(longitudes, "longitude", lambda cell: degrees(cell, "EW", 180))
+        _check_all_located(table, np.column_stack([first, second]))
     points = list(zip(first, second, strict=True))
     names = table.column(columns["name"]) if "name" in columns else []
     if not any(names):
@@ -46,3 +48,12 @@ def read_stops(table: Table, columns: Mapping[str, str], notes: list[str]) -> St
     if len(row_of) < 2:
         raise InputError("A tour needs at least 2 stops.")
     return Stops(tuple(row_of), metric, np.array(points)[list(row_of.values())], None)
+
+
+def _check_all_located(table: Table, degrees: Floats) -> None:
+    """A failed address lookup gives 0, 0. It is a real stop only in a tour on that scale."""
+    located = degrees.any(axis=1)
+    others = degrees[located]
+    if 3 <= len(others) < len(degrees) and np.ptp(others, axis=0).max() < abs(others).max() / 2:
+        cause = "latitude and longitude are both 0, at sea and far from the other stops"
+        raise table.error(int(located.argmin()), f"{cause}; correct or remove the row")

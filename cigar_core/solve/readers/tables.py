@@ -5,8 +5,15 @@ from collections.abc import Mapping
 
 from openpyxl.utils import get_column_letter
 
-from cigar_core.solve.readers.headings import Layout, check_unambiguous, mapped, missing
-from cigar_core.solve.readers.matrix_table import find_matrix, read_matrix
+from cigar_core.solve.readers.headings import (
+    Layout,
+    mapped,
+    missing,
+    numbered_step,
+    numbers_steps,
+    rivals,
+)
+from cigar_core.solve.readers.matrix_table import MatrixStart, find_matrix, read_matrix
 from cigar_core.solve.readers.numbers import looks_numeric
 from cigar_core.solve.readers.reading import InputError, Reading, Table, listed, quoted, rows_named
 from cigar_core.solve.readers.remarks import without_remarks
@@ -22,10 +29,10 @@ def has_header(rows: list[Row]) -> bool:
 def read_sheet(sheet: Sheet, given: Mapping[str, str | None]) -> Reading:
     if not sheet.rows:
         raise InputError("The table is empty.")
-    notes: list[str] = []
+    notes = ["Hidden or filtered rows of the workbook are read too."] if sheet.hides_rows else []
     known = _known_header(sheet.rows)
     matrix = None if any(given.values()) else find_matrix(sheet.rows)
-    if matrix and known is not None and (known < matrix.start or not matrix.labelled):
+    if matrix and known is not None and not _outweighs_header(matrix, sheet.rows, known):
         matrix = None
     if matrix:
         start, headed = matrix.start, matrix.headed
@@ -47,11 +54,18 @@ def read_sheet(sheet: Sheet, given: Mapping[str, str | None]) -> Reading:
             return Reading(stops, "a distance matrix", tuple(notes), table)
         layout, columns = mapped(table.header, given)
         _check_mapping(table, layout, columns)
-        check_unambiguous(table.header, columns, given)
+        for role, rival in rivals(table, columns):
+            if role not in given:
+                raise InputError(
+                    f"Both {quoted(columns.pop(role))} and {quoted(rival)} could be the {role}. "
+                    "Choose one, or rename the other."
+                )
         if sheet.separator and headed:
             _check_widths(headings, rows, sheet.separator)
         if layout.optional not in columns and layout.optional not in given:
             columns |= _optional_by_content(table, layout, columns)
+        elif "step" in columns and "step" not in given:
+            columns |= numbered_step(table, columns)
         read = read_shop if "job" in columns else read_stops
         problem = read(table, columns, notes)
     except InputError as error:
@@ -67,6 +81,13 @@ def _known_header(rows: list[Row]) -> int | None:
         if not missing(*mapped([cell for cell in row.cells if not looks_numeric(cell)], {})):
             return position
     return None
+
+
+def _outweighs_header(matrix: MatrixStart, rows: list[Row], header: int) -> bool:
+    """A short diagonal can be chance; a long one is not, even if two stops are called X and Y."""
+    width = sum(map(bool, rows[matrix.start].cells))
+    long_diagonal = len(rows) - matrix.start > width > 5
+    return header >= matrix.start and (matrix.labelled or long_diagonal)
 
 
 def _likely_start(rows: list[Row], given: Mapping[str, str | None]) -> tuple[int, bool]:
@@ -131,9 +152,7 @@ def _optional_by_content(
             fits = all(cells) and len(set(cells)) == len(cells)
             fits = fits and not all(map(looks_numeric, cells))
         else:
-            pairs = set(zip(table.column(columns["job"]), cells, strict=True))
-            fits = heading.casefold() == "order" and len(pairs) == len(cells)
-            fits = fits and all(map(looks_numeric, cells))
+            fits = numbers_steps(table, heading, columns["job"])
         if fits:
             return {layout.optional: heading}
     return {}
