@@ -8,6 +8,7 @@ from cigar_core.errors import NotFoundError
 from cigar_core.jobs.plan_memory import PlanMemory, tidy_title
 from cigar_core.jobs.solve_parts import pack_problem, unpack_outcome, unpack_problem
 from cigar_core.solve.examples import Example
+from cigar_core.solve.likeness import digest
 from cigar_core.solve.outcome import Outcome
 from cigar_core.solve.plans import UserProblem, described
 from cigar_core.solve.readers import read_problem
@@ -16,6 +17,7 @@ from cigar_core.store import Record, Status, Workspace, open_store
 
 KIND = "solve"
 EXAMPLE_SECONDS = 3.0
+EXAMPLE_MEMORY = "Example: "
 
 
 def create_solve(
@@ -49,21 +51,28 @@ def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
 
 
 def create_example(workspace: Workspace, example: Example) -> Record:
-    """Queue the first week in an empty memory. The second follows, and is the one returned."""
-    memory = PlanMemory(workspace, f"Example: {example.title}")
+    """Queue two weeks in turn, in a memory that knows neither. Returns the second."""
+    memory = PlanMemory(workspace, EXAMPLE_MEMORY + example.title)
     first, second = (
         (read_problem(week.content).problem, f"{example.title}, {week.title.lower()}")
         for week in example.weeks
     )
     with workspace.transaction():
-        with suppress(NotFoundError):
-            memory.delete()
+        for problem, _ in first, second:
+            with suppress(NotFoundError):
+                memory.remove(digest(problem))
         earlier = create_solve(workspace, *first, EXAMPLE_SECONDS, memory.name)
         later = create_solve(
             workspace, *second, EXAMPLE_SECONDS, memory.name, "interrupted", after=earlier.id
         )
         workspace.update(earlier.id, request=earlier.request | {"then": later.id})
     return later
+
+
+def last_memory(workspace: Workspace) -> str | None:
+    """The name of the one that was last used, other than for an example."""
+    names = (record.request.get("memory") for record in workspace.records(KIND))
+    return next((name for name in names if name and not name.startswith(EXAMPLE_MEMORY)), None)
 
 
 def load_problem(workspace: Workspace, record_id: str) -> UserProblem:

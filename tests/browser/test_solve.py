@@ -44,6 +44,10 @@ def test_a_planner_maps_and_mends_a_table_then_downloads_the_plan(page, server):
             break
     page.keyboard.press("Enter")
     expect(page.get_by_text("A job shop of 2 jobs")).to_be_visible()
+    page.get_by_role("tab", name="Memories").click()
+    expect(page.get_by_text("Import a memory")).to_be_visible()
+    page.get_by_role("tab", name="New plan").click()
+    expect(page.get_by_text("“week.csv” is still open")).to_be_visible()
     page.get_by_role("button", name="Solve").click()
     expect(page.get_by_text("Finishing time: 7", exact=True)).to_be_visible()
 
@@ -83,3 +87,20 @@ def test_searching_on_names_its_start_and_a_memory_is_exported_under_its_name(pa
     with page.expect_download() as download:
         page.get_by_role("button", name="Export this memory").click()
     assert download.value.suggested_filename == "Example-Metal-workshop.json"
+
+
+def test_a_new_memory_needs_no_enter_and_the_mapping_serves_next_week(page, server):
+    upload(page, server, "job,machine,how long\nA,Saw,3\nB,Saw,4\n")
+    choose(page, "Duration", "how long")
+    choose(page, "Memory", "A new memory…")
+    page.get_by_role("textbox", name="Its name").fill("Plant B")
+    page.get_by_role("button", name="Solve").click()
+    expect(page.get_by_text("Kept in the memory “Plant B”")).to_be_visible()
+
+    page.get_by_role("link", name="Solve another file").click()
+    file = {"name": "next.csv", "mimeType": "text/csv", "buffer": b"job,machine,how long\nA,Saw,5"}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("A job shop of 1 job")).to_be_visible()
+
+    upload(page, server, "job,machine,duration\nA,Saw,3\n")
+    expect(page.get_by_role("combobox", name="Memory")).to_have_value("Plant B")

@@ -17,7 +17,7 @@ from cigar_core.jobs.solves import (
 from cigar_core.solve.examples import examples
 from cigar_core.store import Workspace, open_store
 from cigar_core.store.record import VISITOR_PREFIX
-from tests.solve.weeks import problem, shop_table
+from tests.solve.weeks import plan, problem, shop_table
 from tests.support import eventually
 
 SHOP = problem(shop_table(0, 15, 15))
@@ -60,7 +60,9 @@ def test_running_again_or_searching_on_never_loses_the_plan(workspace):
     assert plan_memory().entries() == []
 
 
-def test_an_example_solves_its_weeks_in_turn_from_an_empty_memory(workspace):
+def test_an_example_solves_its_weeks_afresh_and_spares_other_plans(workspace):
+    memory = plan_memory("Example: Metal workshop")
+    memory.remember(plan(shop_table(0)), "mine")
     for _ in range(2):
         second = create_example(workspace, examples()["workshop"])
         first = workspace.own(second.request["after"])
@@ -69,6 +71,7 @@ def test_an_example_solves_its_weeks_in_turn_from_an_empty_memory(workspace):
         assert workspace.own(second.id).status == "queued"
         recalled = carry_out(workspace, second, stop=lambda: True).account.recalled
         assert [one.title for one in recalled] == [first.title]
+    assert memory.entries()[-1].title == "mine"
 
 
 def test_a_visitor_without_room_for_the_memory_still_gets_the_plan(home):

@@ -22,6 +22,7 @@ from pages.views.solve.widgets import file_stem
 
 ENDINGS = {
     "limit": "Searched for {seconds:.1f} seconds.",
+    "exhausted": "The search ended after {seconds:.1f} seconds, having tried all the plans it may.",
     "optimal": "The search ended as soon as this was certain.",
     "stopped": "Stopped after {seconds:.1f} seconds.",
     "searching": "The search was cut off after {seconds:.1f} seconds.",
@@ -31,10 +32,10 @@ RECALLED = {
     "likeness": column.NumberColumn("Alike", format="percent"),
     "repaired": column.NumberColumn("Its plan, fitted to this one", format="localized"),
     "share": column.NumberColumn(
-        "Share of the result’s ancestry",
+        "Its part in the result",
         format="percent",
-        help="Each new plan is bred from two parents. Tours also borrow legs from other tours, "
-        "which this does not count.",
+        help="Its share of the result’s ancestry: each new plan is bred from two parents. Tours "
+        "also borrow legs from other tours, which this does not count.",
     ),
 }
 
@@ -54,7 +55,10 @@ def show_finished(record: Record, outcome: Outcome, start: Outcome | None) -> No
         shorter = outcome.objective < start.objective * (1 - 1e-12)
         found = "improved on it" if shorter else "found none shorter"
         origin = f"It went on from a plan of {amount(start.objective)}, and {found}."
-    notice(f"{outcome.quality} {ending} {origin}", "good", outcome.headline)
+    kept = f"Kept in the memory “{account.memory}”." if account.memory else ""
+    notice(
+        " ".join(filter(None, (outcome.quality, ending, origin, kept))), "good", outcome.headline
+    )
     if account.warning:
         notice(account.warning, "bad")
     _offer_downloads(record, outcome)
@@ -104,7 +108,8 @@ def _show_table(outcome: Outcome) -> None:
 def _show_memory(outcome: Outcome) -> None:
     account = outcome.account
     if account.changes:
-        notice(f"Since “{account.recalled[0].title}”: {account.changes.summary}", "plain")
+        since = account.changes.since or account.recalled[0].title
+        notice(f"Since “{since}”: {account.changes.summary}", "plain")
         if account.changes.rows:
             _show_rows(account.changes.table())
         st.subheader("Earlier plans that were tried", anchor=False)
@@ -115,8 +120,6 @@ def _show_memory(outcome: Outcome) -> None:
             "No earlier problem was used. When the memory holds one with many of the same names, "
             "the search starts from its plan, and the differences are listed here."
         )
-    if account.memory:
-        st.text(f"This problem was added to the memory “{account.memory}”.")
 
 
 def _show_rows(table: pd.DataFrame, **options: Any) -> None:

@@ -1,6 +1,7 @@
 """What was understood of a file, with the means to put it right."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -27,12 +28,16 @@ def understood(upload: Upload, found: DeltaGenerator) -> tuple[UserProblem, str]
     """The problem and its title, as mapped and edited. What was found is said in `found`."""
     key, title, instance = upload.id, upload.name, None
     result = _attempt("file", key, lambda: read_problem(upload.data))
-    if isinstance(result, ChooseInstanceError):
-        instance = found.selectbox("The file holds several problems. Which one?", result.names)
+    undecided = result.names if isinstance(result, ChooseInstanceError) else ()
+    if len(names := result.sheets or undecided) > 1:
+        label = "Which sheet?" if result.sheets else "The file holds several problems. Which one?"
+        chosen = found.selectbox(label, names, key=f"instance.{key}", persist_state="session")
+        instance = chosen if undecided or chosen != names[0] else None
+    if instance is not None:
         key, title = f"{key}/{instance}", f"{title}, {instance}"
         result = _attempt("instance", key, lambda: read_problem(upload.data, instance=instance))
     if table := result.table:
-        columns = _map_columns(result, table, key)
+        columns = _map_columns(result, table)
         if columns:
             result = _attempt(
                 "mapped",
@@ -64,11 +69,10 @@ def _attempt(step: str, version: object, read: Callable[[], Reading]) -> Reading
     return result
 
 
-def _map_columns(
-    result: Reading | InputError, table: Table, key: str
-) -> Mapping[str, str | None] | None:
-    """None while the user has left the mapping as it was recognised."""
+def _map_columns(result: Reading | InputError, table: Table) -> Mapping[str, str | None] | None:
+    """None while the mapping is as recognised. It carries over to files with the same headings."""
     known = result.columns
+    key = hash((table.header, *known.items()))
     if isinstance(result, Reading) and not known:
         return None
     kinds = list(KINDS)
@@ -76,14 +80,21 @@ def _map_columns(
     st.subheader("Which column is which", anchor=False)
     with st.container(horizontal=True):
         kind = st.selectbox(
-            "The table lists", kinds, kinds.index(likeliest), KINDS.__getitem__, key=f"kind.{key}"
+            "The table lists",
+            kinds,
+            kinds.index(likeliest),
+            KINDS.__getitem__,
+            key=f"kind.{key}",
+            persist_state="session",
         )
         chosen = {}
         for role in LAYOUTS[kind].roles:
             name = f"role.{key}.{kind}.{role}"
             st.session_state.setdefault(name, known.get(role))
             label = role.capitalize() + " (optional)" * (role == LAYOUTS[kind].optional)
-            chosen[role] = st.selectbox(label, table.header, None, key=name, placeholder="None")
+            chosen[role] = st.selectbox(
+                label, table.header, None, key=name, placeholder="None", persist_state="session"
+            )
     return None if {r: h for r, h in chosen.items() if h} == dict(known) else chosen
 
 
@@ -97,15 +108,10 @@ def _edit(table: Table, key: str) -> pd.DataFrame | None:
     # Columns go by position, since a user's heading may be one that the editor reserves.
     labels = {f"column {place}": heading for place, heading in enumerate(table.header)}
     shown = frame.set_axis(list(labels), axis=1).reset_index()
+    shown.attrs = {}  # they would be sent to the browser
     config = {name: st.column_config.TextColumn(label) for name, label in labels.items()}
     config[ROW] = st.column_config.NumberColumn("Row", disabled=True, width=40)
-    edited = st.data_editor(
-        shown,
-        key=f"table.{key}.{hash(table.header)}",
-        column_config=config,
-        num_rows="dynamic",
-        hide_index=True,
-    )
+    edited = _lasting_editor(shown, f"table.{key}.{hash(table.header)}", config)
     st.caption(
         "Double-click a cell to change it, or add rows at the end. Your file is not changed."
     )
@@ -116,3 +122,17 @@ def _edit(table: Table, key: str) -> pd.DataFrame | None:
     edited.index = pd.Index(numbers.fillna(added).astype("int64"), name=ROW)
     edited.columns, edited.attrs = frame.columns, frame.attrs
     return edited
+
+
+def _lasting_editor(frame: pd.DataFrame, key: str, config: Mapping[str, Any]) -> pd.DataFrame:
+    """An editor forgets its edits once it is off the screen, so it reopens on their result."""
+    last_key, opened, latest = st.session_state.get("solve.edits", (None, frame, frame))
+    if key != last_key:
+        opened = frame
+    elif key not in st.session_state:
+        opened = latest
+    edited: pd.DataFrame = st.data_editor(
+        opened, key=key, column_config=config, num_rows="dynamic", hide_index=True
+    )
+    st.session_state["solve.edits"] = key, opened, edited.reset_index(drop=True)
+    return edited.copy()

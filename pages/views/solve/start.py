@@ -3,23 +3,19 @@
 import streamlit as st
 
 from cigar_core.jobs.plan_memory import LONGEST_NAME, memory_records
-from cigar_core.jobs.solves import create_example, create_solve
+from cigar_core.jobs.solves import create_example, create_solve, last_memory
 from cigar_core.solve.examples import CsvFile, examples, templates
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
 from pages.views.solve.preview import understood
-from pages.views.solve.widgets import open_solve, pick_file, pick_seconds
+from pages.views.solve.widgets import Upload, open_solve, pick_file, pick_seconds
+
+KEPT = "solve.kept"
+NEW_MEMORY = ""
 
 
 def show() -> None:
-    file = pick_file(
-        "Your file: xlsx, CSV or TSV; or OR-Library, Taillard or TSPLIB text",
-        "solve.file",
-        "A job shop has one row for each operation, with its job, machine and duration. A "
-        "round trip has one row for each stop, with x and y or latitude and longitude, or is a "
-        "square table of distances.",
-    )
-    if not file:
+    if not (file := _file_in_hand()):
         _offer_examples()
         return
     found, settings, details = st.container(), st.container(), st.container()
@@ -34,20 +30,49 @@ def show() -> None:
                 open_solve(create_solve(workspace(), *chosen, seconds, memory))
 
 
+def _file_in_hand() -> Upload | None:
+    """The uploader is emptied when the user looks at something else, so its file is kept here."""
+
+    def put_away() -> None:
+        st.session_state.pop(KEPT, None)
+
+    file = pick_file(
+        "Your file: xlsx, CSV or TSV; or OR-Library, Taillard or TSPLIB text",
+        "solve.file",
+        "A job shop has one row for each operation, with its job, machine and duration. A "
+        "round trip has one row for each stop, with x and y or latitude and longitude, or is a "
+        "square table of distances.",
+        on_change=put_away,
+    )
+    kept: Upload | None = file or st.session_state.get(KEPT)
+    st.session_state[KEPT] = kept
+    if kept and not file:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"“{kept.name}” is still open, as you left it.")
+            st.button("Close it", icon=":material/close:", on_click=put_away)
+    return kept
+
+
 def _pick_memory() -> str | None:
     names = dict.fromkeys(["default", *(record.title for record in memory_records(workspace()))])
-    st.session_state.setdefault("solve.memory", "default")
-    return st.selectbox(
+    if "solve.memory" not in st.session_state:
+        latest = last_memory(workspace())
+        st.session_state["solve.memory"] = latest if latest in names else "default"
+    chosen = st.selectbox(
         "Memory",
-        names,
+        [*names, NEW_MEMORY],
         None,
+        lambda name: name or "A new memory…",
         key="solve.memory",
         persist_state="session",
-        accept_new_options=True,
         placeholder="None: use and store nothing",
         width=280,
-        help="The search starts from related plans in this memory, and its own plan is added. "
-        f"Type a name of up to {LONGEST_NAME} letters to start another memory.",
+        help="The search starts from related plans in this memory, and its own plan is added.",
+    )
+    if chosen != NEW_MEMORY:
+        return chosen
+    return st.text_input(
+        "Its name", max_chars=LONGEST_NAME, key="solve.name", persist_state="session", width=200
     )
 
 

@@ -1,6 +1,7 @@
 """Widgets that several parts of the page use. They keep to a visitor's limits."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 import streamlit as st
@@ -27,9 +28,13 @@ def file_stem(title: str) -> str:
     return re.sub(r"\W+", "-", re.sub(r"\.(csv|tsv|xlsx|txt|tsp)\b", "", title))[:60]
 
 
-def pick_file(label: str, key: str, help: str | None = None) -> Upload | None:
+def pick_file(
+    label: str, key: str, help: str | None = None, on_change: Callable[[], None] | None = None
+) -> Upload | None:
     most, closed = upload_limit(), workspace().read_only
-    file = st.file_uploader(label, key=key, help=help, max_upload_size=most, disabled=closed)
+    file = st.file_uploader(
+        label, key=key, help=help, on_change=on_change, max_upload_size=most, disabled=closed
+    )
     if closed:
         st.caption("This server is read-only, so it takes no files.")
     return Upload(file.file_id, file.name, file.getvalue()) if file else None
