@@ -56,6 +56,8 @@ def solve(
 
     if no_memory and memory is not None:
         raise SettingsError("Give either --memory or --no-memory, not both.")
+    if csv and xlsx and csv.resolve() == xlsx.resolve():
+        raise SettingsError("--csv and --xlsx need a file each.")
     for path in filter(None, (csv, xlsx)):
         check_writable(path)
         if path.resolve() == file.resolve():
@@ -128,12 +130,16 @@ def delete(name: Name) -> None:
 @memories.command()
 def export(name: Name, path: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
     """Write a memory as plain JSON."""
+    check_writable(path)
+    if path.is_file() and path.suffix.lower() != ".json":
+        raise SettingsError(f"The memory would overwrite {path}. Name a new file, or a .json one.")
     path.write_bytes(_memory(name).export_data())
 
 
 @memories.command("import")
 def import_memory(
-    name: Name, path: Annotated[Path, typer.Argument(help="An exported memory.")]
+    name: Name,
+    path: Annotated[Path, typer.Argument(help="An exported memory.", exists=True, dir_okay=False)],
 ) -> None:
     """Add an exported memory's problems to a new or existing memory."""
     from cigar_core.solve.memory_file import MAX_BYTES

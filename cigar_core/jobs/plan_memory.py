@@ -112,7 +112,7 @@ class PlanMemory:
         return self._add(read_memory(data))
 
     def _add(self, plans: list[Saved]) -> int:
-        """Of two plans for one problem the better stays."""
+        """Of two plans for one problem the better stays, under the newer title."""
         packed = [_packed(*saved) for saved in plans]
         with self._workspace.transaction():
             record = self._record() or self._workspace.create(KIND, title=self.name)
@@ -122,7 +122,8 @@ class PlanMemory:
             for entry, its_parts in packed:
                 known = entries.pop(entry.id, None)
                 if known and known.objective <= entry.objective:
-                    entries[entry.id] = known._replace(saved=max(known.saved, entry.saved))
+                    newer = entry if entry.saved > known.saved else known
+                    entries[entry.id] = known._replace(title=newer.title, saved=newer.saved)
                 else:
                     entries[entry.id] = entry
                     parts |= its_parts

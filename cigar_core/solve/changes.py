@@ -1,7 +1,7 @@
 """What is different from an earlier problem, and what moved in the plan."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -20,17 +20,19 @@ Row: TypeAlias = tuple[str, str, str, str]
 class Changes:
     summary: str
     rows: list[Row]
+    since: str = ""
+    """The earlier problem's title."""
 
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(self.rows, columns=["what", "change", "before", "now"], dtype="str")
 
 
-def changes_since(earlier: Plan, plan: Plan) -> Changes:
+def changes_since(earlier: Plan, plan: Plan, title: str = "") -> Changes:
     if isinstance(plan, Schedule):
         assert isinstance(earlier, Schedule)
-        return _of_schedules(earlier, plan)
+        return replace(_of_schedules(earlier, plan), since=title)
     assert isinstance(earlier, Route)
-    return _of_routes(earlier, plan)
+    return replace(_of_routes(earlier, plan), since=title)
 
 
 def amount(value: float) -> str:
@@ -54,7 +56,7 @@ def _of_schedules(earlier: Schedule, plan: Schedule) -> Changes:
     later = sum(row[1] == "finishes later" for row in moved)
     return Changes(
         f"{told} Of the {counted(len(kept), 'job')} in both plans, {len(moved) - later:,} "
-        f"finish earlier and {later:,} later.",
+        f"will finish earlier and {later:,} later.",
         rows + steps + moved,
     )
 
@@ -96,7 +98,8 @@ def _of_routes(earlier: Route, plan: Route) -> Changes:
     rows = list(_turnover(earlier.stops.names, plan.stops.names, "stop"))
     then, now = _places(earlier), _places(plan)
     moved = [(n, "other place", then[n], now[n]) for n in now if then.get(n, now[n]) != now[n]]
-    told = _told(rows, "stop", f"{counted(len(moved), 'stop')} moved" if moved else "")
+    other = f"{counted(len(moved), 'stop')} moved" if moved else _changed_distances(earlier, plan)
+    told = _told(rows, "stop", other)
     kept = set(earlier.names) & set(plan.names)
     before, after = _neighbours(earlier, kept), _neighbours(plan, kept)
     rerouted = [
@@ -109,6 +112,16 @@ def _of_routes(earlier: Route, plan: Route) -> Changes:
         f"{len(kept) - len(rerouted):,} kept the same neighbours.",
         rows + moved + rerouted,
     )
+
+
+def _changed_distances(earlier: Route, plan: Route) -> str:
+    then, now = earlier.stops, plan.stops
+    if then.matrix is None or now.matrix is None:
+        return ""
+    _, old, new = np.intersect1d(then.names, now.names, return_indices=True)
+    differs = then.matrix[np.ix_(old, old)] != now.matrix[np.ix_(new, new)]
+    pairs = int(np.triu(differs | differs.T, 1).sum())
+    return f"{counted(pairs, 'distance')} changed" if pairs else ""
 
 
 def _places(route: Route) -> dict[str, str]:

@@ -84,14 +84,12 @@ def _squared(a: _Point, b: _Point) -> float:
 
 
 def _great_circle(a: _Point, b: _Point) -> float:
-    from_latitude, to_latitude = math.radians(a[0]), math.radians(b[0])
-    haversine = (
-        math.sin((to_latitude - from_latitude) / 2) ** 2
-        + math.cos(from_latitude)
-        * math.cos(to_latitude)
-        * math.sin(math.radians(b[1] - a[1]) / 2) ** 2
-    )
-    return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(min(haversine, 1)))
+    """By Vincenty's formula for a sphere, which is precise between opposite points too."""
+    start, end, across = map(math.radians, (a[0], b[0], b[1] - a[1]))
+    east = math.cos(end) * math.sin(across)
+    north = math.cos(start) * math.sin(end) - math.sin(start) * math.cos(end) * math.cos(across)
+    up = math.sin(start) * math.sin(end) + math.cos(start) * math.cos(end) * math.cos(across)
+    return EARTH_RADIUS_KM * math.atan2(math.hypot(east, north), up)
 
 
 def _tsplib_radians(value: float) -> float:

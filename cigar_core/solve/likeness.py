@@ -6,14 +6,14 @@ name must also resemble each other more than they resemble the others.
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from typing import TypeVar
 
 import numpy as np
 
 from cigar_core.problem import Floats, Table
-from cigar_core.solve.models import Shop, Stops
+from cigar_core.solve.models import Shop, Stops, name_key
 from cigar_core.solve.plans import UserProblem
 
 SKETCH_SIZE = 512
@@ -48,14 +48,15 @@ def likeness(earlier: Table, today: Table) -> float:
         if (agreement := _agreement(then[trait], now[trait], now["group"])) is not None
     }
     overlap = len(new) / max(len(earlier), len(today))
-    if not agreements:
-        return overlap * all(np.array_equal(then[trait], now[trait]) for trait in shared)
     # One axis agrees between any two files that are sorted along it.
     axes = [agreements[axis] for axis in ("x", "y") if axis in agreements]
-    evidence = min(axes) if axes else max(agreements.values())
-    if evidence < min(0.2 + 1.5 / np.sqrt(len(new)), 0.9):
-        return 0.0
-    return overlap * float(np.mean(np.maximum(axes or list(agreements.values()), 0)))
+    evidence = min(axes) if axes else max(agreements.values(), default=0)
+    if evidence >= min(0.2 + 1.5 / np.sqrt(len(new)), 0.9):
+        return overlap * float(np.mean(np.maximum(axes or list(agreements.values()), 0)))
+    # Ranks say little of a few items, or of many that tie. Those may simply be unchanged.
+    own = [trait for trait in shared if trait != "remoteness"] or shared
+    unchanged = float(np.all([then[trait] == now[trait] for trait in own], axis=0).mean())
+    return overlap * unchanged if unchanged > 0.5 else 0.0
 
 
 def worth_recalling(related: Mapping[Key, float]) -> list[Key]:
@@ -89,21 +90,17 @@ def _agreement(then: Floats, now: Floats, group: Table) -> float | None:
 
 
 def _operations(shop: Shop) -> Table:
-    visits: Counter[tuple[str, str]] = Counter()
-    keys = []
-    for job, machine in zip(shop.job.tolist(), shop.machine.tolist(), strict=True):
-        pair = shop.job_names[job], shop.machine_names[machine]
-        visits[pair] += 1
-        keys.append(_hashed(*pair, visits[pair]))
-    items = _items(keys)
-    items["group"] = np.array([_hashed(name) for name in shop.machine_names], "<u8")[shop.machine]
+    jobs, machines = (list(map(name_key, n)) for n in (shop.job_names, shop.machine_names))
+    pairs = zip(shop.job.tolist(), shop.machine.tolist(), strict=True)
+    items = _items([(jobs[job], machines[machine]) for job, machine in pairs])
+    items["group"] = np.array([_hashed(name) for name in machines], "<u8")[shop.machine]
     items["duration"] = shop.duration
-    items["position"] = np.arange(len(keys)) - np.searchsorted(shop.job, shop.job)
+    items["position"] = np.arange(len(items)) - np.searchsorted(shop.job, shop.job)
     return items
 
 
 def _stops(stops: Stops) -> Table:
-    items = _items([_hashed(name) for name in stops.names])
+    items = _items([(name_key(name),) for name in stops.names])
     if stops.matrix is not None:
         items["remoteness"] = stops.matrix.mean(axis=1)
     else:
@@ -113,7 +110,13 @@ def _stops(stops: Stops) -> Table:
     return items
 
 
-def _items(keys: list[int]) -> Table:
+def _items(names: Sequence[tuple[str, ...]]) -> Table:
+    """Items of the same name are told apart by counting them."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    keys = []
+    for name in names:
+        seen[name] += 1
+        keys.append(_hashed(*name, seen[name]))
     items = np.zeros(len(keys), SKETCH)
     items["key"] = keys
     for trait in TRAITS:

@@ -8,7 +8,7 @@ import pandas as pd
 from cigar_core.solve.changes import Changes, amount
 from cigar_core.solve.plans import Plan, Schedule, kind_of, problem_of
 
-Ending: TypeAlias = Literal["searching", "limit", "optimal", "stopped"]
+Ending: TypeAlias = Literal["searching", "limit", "exhausted", "optimal", "stopped"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,6 @@ class Account:
     recalled: list[Recollection] = field(default_factory=list)
     """The one that helped most comes first."""
     changes: Changes | None = None
-    """Since the first of `recalled`."""
     memory: str | None = None
     """Where the plan is remembered."""
     warning: str = ""
@@ -77,7 +76,8 @@ class Outcome:
     def measure(self) -> str:
         if isinstance(self.plan, Schedule):
             return "Finishing time"
-        return "Length in km" if self.plan.stops.metric in ("globe", "GEO") else "Length"
+        on_globe = self.plan.stops.metric in ("globe", "GEO")
+        return "Straight-line length in km" if on_globe else "Length"
 
     @property
     def headline(self) -> str:
@@ -95,10 +95,9 @@ class Outcome:
         gain = f"{percent(self.gain)} shorter than by" if self.gain > 1e-12 else "The same as by"
         if self.account.ending == "optimal":
             return f"{gain} {rule}. No plan can be shorter."
-        return (
-            f"{gain} {rule}. No plan can be below {amount(self.account.lower_bound)}, "
-            f"so at most {percent(self.gap)} is left to gain."
-        )
+        bound, left = amount(self.account.lower_bound), percent(self.gap)
+        left = left if left.startswith("under") else f"at most {left}"
+        return f"{gain} {rule}. No plan can be below {bound}, so {left} is left to gain."
 
     @property
     def origin(self) -> str:
@@ -143,7 +142,7 @@ class Outcome:
             lines.append(f"The bottleneck is machine “{self.plan.bottleneck}”, {load:.0%} busy.")
         lines.append(self.origin)
         if self.account.changes:
-            lines.append(f"Since then: {self.account.changes.summary}")
+            lines.append(f"Since “{self.account.changes.since}”: {self.account.changes.summary}")
         return "\n".join(lines)
 
 

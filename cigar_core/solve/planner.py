@@ -21,8 +21,6 @@ class Tactics:
     population: int
     effort: int
     """Moves of local search for each individual."""
-    crossover: float = 1.0
-    mutation: float = 0.0
     survive: Callable[[Population, Population], Population] = elitist
     survive_by_progress: Callable[[Population, Population, float], Population] | None = None
     """Takes the place of `survive`, and is also told the share of the budget that is spent."""

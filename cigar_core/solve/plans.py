@@ -1,6 +1,6 @@
 """Finished plans."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,10 +9,7 @@ from numpy.typing import NDArray
 
 from cigar_core.problem import Floats, Ints
 from cigar_core.solve.checker import check_route, check_schedule, leg_lengths
-from cigar_core.solve.models import (
-    Shop,
-    Stops,
-)
+from cigar_core.solve.models import Shop, Stops, name_key
 from cigar_core.wording import counted
 
 
@@ -128,6 +125,21 @@ def checked_plan(problem: UserProblem, decisions: NDArray[Any], claimed: float) 
     )
     plan.check(claimed)
     return plan
+
+
+def spelled_as_in(problem: UserProblem, plan: Plan) -> Plan:
+    """An earlier plan with today's spelling of each name, so that `SAW` is matched with `Saw`."""
+    earlier = problem_of(plan)
+    fields = ("job_names", "machine_names") if isinstance(earlier, Shop) else ("names",)
+    names: dict[str, Any] = {}
+    for field in fields:
+        then, now = getattr(earlier, field), getattr(problem, field)
+        kept = set(then) & set(now)
+        new = {name_key(name): name for name in now if name not in kept}
+        names[field] = tuple(n if n in kept else new.pop(name_key(n), n) for n in then)
+    if isinstance(plan, Schedule):
+        return Schedule(replace(plan.shop, **names), plan.start)
+    return Route(replace(plan.stops, **names), plan.order)
 
 
 def kind_of(problem: UserProblem) -> str:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from threading import Event, Lock
+from threading import Lock
 from typing import Any
 
 import numba
@@ -19,6 +19,7 @@ from cigar_core.problem import Floats, Genome, Genomes, Ints
 from cigar_core.solve.planner import Planner, Tactics
 
 MAX_INDIVIDUALS = 2_000_000
+"""A search ends after so many plans: the family tree of each is kept in memory."""
 POLL_SECONDS = 0.02
 ROUNDING = 1e-12
 """A plan within this share of the lower bound has reached it: sums differ by their order."""
@@ -33,7 +34,7 @@ def search_plan(
     moves: int | None = None,
     threads: int | None = None,
     on_best: Callable[[Genome, float], None] | None = None,
-    stop: Callable[[], bool] | Event | None = None,
+    stop: Callable[[], bool] | None = None,
 ) -> Run:
     """Search from the rule's plan and `remembered`; never end worse than any of them.
 
@@ -50,8 +51,7 @@ def search_plan(
     rng = np.random.default_rng(seed)
     founders = _choose_founders(planner, remembered, tactics, rng)
     with ThreadPoolExecutor(threads) as pool:
-        stopped = stop.is_set if isinstance(stop, Event) else stop
-        crew = _Crew(planner, pool, threads, tactics.effort, started, seconds, on_best, stopped)
+        crew = _Crew(planner, pool, threads, tactics.effort, started, seconds, on_best, stop)
 
         def survive(parents: Population, children: Population) -> Population:
             if not tactics.survive_by_progress:
@@ -60,8 +60,8 @@ def search_plan(
             return tactics.survive_by_progress(parents, children, min(spent, 1.0))
 
         rules = Rules(
-            tactics.population, individuals, tactics.crossover, tactics.mutation, survive,
-            lambda genomes, rng: crew.improve(tactics.promising(genomes), rng),
+            tactics.population, individuals, crossover=1.0, mutation=0.0, survive=survive,
+            improve=lambda genomes, rng: crew.improve(tactics.promising(genomes), rng),
         )  # fmt: skip
         search = Search(planner, rules, rng)
         try:

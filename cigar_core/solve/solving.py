@@ -10,12 +10,13 @@ from pydantic import model_validator
 
 from cigar_core.controls import Validated, setting
 from cigar_core.problem import Genome
-from cigar_core.solve.changes import changes_since
+from cigar_core.solve.changes import Changes, changes_since
+from cigar_core.solve.likeness import digest
 from cigar_core.solve.models import Shop
 from cigar_core.solve.outcome import Account, Ending, Outcome, Recollection
 from cigar_core.solve.planner import Planner
-from cigar_core.solve.plans import Plan, Route, UserProblem, checked_plan, problem_of
-from cigar_core.solve.search import ROUNDING, descent, search_plan
+from cigar_core.solve.plans import Plan, Route, UserProblem, checked_plan, problem_of, spelled_as_in
+from cigar_core.solve.search import MAX_INDIVIDUALS, ROUNDING, descent, search_plan
 from cigar_core.solve.shop import ShopPlanner
 from cigar_core.solve.shop.routing import Routing
 from cigar_core.solve.tour import TourPlanner
@@ -73,6 +74,7 @@ def solve(
     planner: Planner[Any] = (
         ShopPlanner(problem) if isinstance(problem, Shop) else TourPlanner(problem, limits.threads)
     )
+    earlier = [one._replace(plan=spelled_as_in(problem, one.plan)) for one in earlier]
     seeds = [_Seed.of(planner, one.plan, one) for one in earlier]
     if start:
         own = _Seed.of(planner, start, None)
@@ -98,16 +100,28 @@ def solve(
 
     outcome = watch.outcome(run.best_genome, run.best)
     shares = descent(run, len(seeds)).tolist()
-    ranked = sorted(zip(seeds, shares, strict=True), key=lambda pair: -pair[1])
-    plans = [seed.earlier.plan for seed, _ in ranked if seed.earlier]
-    ending: Ending = "stopped" if stop() else "limit"
+    ranked = sorted(
+        zip(seeds, shares, strict=True), key=lambda pair: (-pair[1], pair[0].value >= by_rule)
+    )
+    tried = [seed.earlier for seed, _ in ranked if seed.earlier]
+    ending: Ending = "exhausted" if run.evaluations == MAX_INDIVIDUALS else "limit"
+    ending = "stopped" if stop() else ending
     account = replace(
         outcome.account,
         ending="optimal" if run.best <= planner.lower_bound * (1 + ROUNDING) else ending,
         recalled=[seed.recollection(share) for seed, share in ranked if seed.earlier],
-        changes=changes_since(plans[0], outcome.plan) if plans else None,
+        changes=_changes([*tried, *earlier], outcome.plan),
     )
     return Outcome(outcome.plan, account)
+
+
+def _changes(earlier: Sequence[Earlier], plan: Plan) -> Changes | None:
+    """Since the first other problem: a plan that is solved again is still next to last week's."""
+    if not earlier:
+        return None
+    today = digest(problem_of(plan))
+    then = next((one for one in earlier if one.id != today), earlier[0])
+    return changes_since(then.plan, plan, then.title)
 
 
 def pick_seeds(likenesses: list[float], values: list[float]) -> list[int]:

@@ -71,3 +71,17 @@ def test_the_digest_ignores_row_order_but_no_number():
     for table in (lambda rows: rows, matrix_table):
         assert digest(problem(table(stops))) == digest(problem(table(stops[::-1])))
         assert digest(problem(table(stops))) != digest(problem(table(stops.assign(x=1))))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_change_leaves_a_small_or_uniform_problem_related(seed):
+    stops = stops_table(seed, 5)
+    moved = stops.copy()
+    moved.loc[0, ["x", "y"]] = stops[["x", "y"]].max() * 2
+    assert alike(stops, moved) > 0.5
+    matrix = matrix_table(stops_table(seed, 12))
+    closed = matrix.copy()
+    closed.iloc[1, -1] *= 20
+    assert alike(matrix, closed) > 0.5
+    shop = shop_table(seed, 20, 5, flow=True).assign(duration=45)
+    assert alike(shop, shop.assign(duration=45 + (np.arange(len(shop)) == seed))) > 0.9

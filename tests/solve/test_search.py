@@ -73,7 +73,7 @@ def test_stopping_interrupts_local_search_and_keeps_its_gain(limit):
         improve(plan, effort, rng, halt)
 
     planner.improve = stop_midway
-    run = search_plan(planner, [], seed=0, stop=stop, threads=1, **limit)
+    run = search_plan(planner, [], seed=0, stop=stop.is_set, threads=1, **limit)
     assert run.best < planner.evaluate(planner.by_rule()[None])[0]
 
 

@@ -13,15 +13,20 @@ from cigar_core.errors import CigarError
 from cigar_core.solve.checker import check_schedule
 from cigar_core.solve.models import Shop
 from cigar_core.solve.search import search_plan
-from cigar_core.solve.shop import ShopPlanner, tabu_improve
+from cigar_core.solve.shop import ShopPlanner
 from cigar_core.solve.shop.repair import match_operations
 from cigar_core.solve.shop.routing import Routing
 from cigar_core.solve.shop.seating import Seating
 from cigar_core.solve.shop.survival import SpacedSurvival
+from cigar_core.solve.shop.tabu import TabuSearch
 
 NEVER = np.zeros(1, np.bool_)
 AWKWARD_DURATIONS = st.sampled_from([0, 0, 1, 2, 3, 0.1, 1e-12]) | st.floats(0, 100)
 seeded = settings(derandomize=True, deadline=None, max_examples=120, database=None)
+
+
+def tabu_improve(order, job, machine, duration, effort, rng):
+    TabuSearch(Routing.of(job, machine, duration)).improve(order, effort, rng, np.zeros(1, bool))
 
 
 def shop_of(jobs):

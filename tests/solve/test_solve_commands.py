@@ -78,6 +78,8 @@ def test_a_memory_is_listed_copied_pruned_and_deleted(run):
         ([*MAPPED, "--memory", "a", "--no-memory"], "not both"),
         ([*MAPPED, "--csv", "odd.csv"], "overwrite"),
         ([*MAPPED, "--xlsx", "nowhere/plan.xlsx"], "cannot be written"),
+        ([*MAPPED, "--csv", "plan", "--xlsx", "plan"], "a file each"),
+        (["memory", "export", "default", "odd.csv"], "would overwrite"),
         (["memory", "show", "other"], "no memory called"),
         (["memory", "import", "other", "odd.csv"], "not a memory"),
     ],

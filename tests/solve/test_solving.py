@@ -213,3 +213,54 @@ def test_the_bottleneck_leads_the_load_chart_as_plain_text():
     chart = load_chart(plan(b"job,machine,duration\nA,Saw,1\nA,<b>Mill</b>,3"))
     assert list(chart.figure.layout.yaxis.ticktext) == ["&lt;b&gt;Mill&lt;/b&gt;", "Saw"]
     assert list(chart.figure.data[0].x) == [0.75, 0.25]
+
+
+@pytest.mark.parametrize("table", [shop_table(0), stops_table(0)], ids=["shop", "stops"])
+def test_names_are_matched_across_weeks_whatever_their_capitals(home, table):
+    def spelled(prefix):
+        names = table.columns.intersection(["job", "machine", "name"])
+        return table.assign(**{name: prefix + table[name].astype(str) for name in names})
+
+    first = solve_file(spelled("No "), **QUICK)
+    second = solve_file(spelled("NO  "), evaluations=1)
+    assert second.account.recalled[0].repaired == pytest.approx(first.objective)
+    assert "are the same" in second.account.changes.summary
+
+
+def test_a_problem_solved_again_is_compared_with_last_week_and_takes_its_new_title(home):
+    first = shop_table(0)
+    solve_file(first, title="one", **QUICK)
+    for title in "two", "again":
+        changes = solve_file(first[first["job"] > 0], title=title, **QUICK).account.changes
+        assert (changes.since, changes.summary[:11]) == ("one", "1 job gone.")
+    assert [entry.title for entry in plan_memory().entries()] == ["again", "one"]
+
+
+def test_a_changed_distance_is_told(home):
+    matrix = matrix_table(stops_table(0, 12))
+    solve_file(matrix, **QUICK)
+    matrix.iloc[1, -1] *= 20
+    assert "1 distance changed" in solve_file(matrix, **QUICK).account.changes.summary
+
+
+def test_the_plan_that_gave_a_head_start_is_the_one_named():
+    today = problem(stops_table(0, 200))
+    earlier = [
+        Earlier("a", "poor", 1, Route(today, np.arange(200))),
+        Earlier("b", "fair", 0.5, plan(stops_table(0, 200))),
+    ]
+    outcomes = [solve(today, Limits(evaluations=7, seed=seed), earlier) for seed in range(20)]
+    head_starts = [one.origin for one in outcomes if not one.helped_by.share]
+    assert head_starts
+    assert all("“fair” gave a head start" in origin for origin in head_starts)
+
+
+def test_a_search_that_runs_out_of_plans_says_so(monkeypatch):
+    for module in "search", "solving":
+        monkeypatch.setattr(f"cigar_core.solve.{module}.MAX_INDIVIDUALS", 50)
+    assert solve(problem(stops_table(0, 300)), Limits(seconds=600)).account.ending == "exhausted"
+
+
+def test_stops_on_opposite_sides_of_the_earth():
+    solved = solve_file(b"lat,lon\n33,10\n-33,-170\n0,0", memory=None, **QUICK)
+    assert solved.objective == pytest.approx(2 * np.pi * 6371.0088, rel=1e-12)

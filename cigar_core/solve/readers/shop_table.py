@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from itertools import accumulate
 from string import ascii_letters
 
 import numpy as np
@@ -70,7 +69,10 @@ def _present(cell: str) -> str:
 
 
 def _without_dittos(cells: list[str]) -> list[str]:
-    return list(accumulate(cells, lambda above, cell: above if cell in _DITTOS else cell))
+    filled = cells[:1]
+    for cell in cells[1:]:
+        filled.append(filled[-1] if cell in _DITTOS else cell)
+    return filled
 
 
 def _filled_down(jobs: list[str], notes: list[str]) -> list[str]:

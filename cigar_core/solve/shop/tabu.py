@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.problem import Floats, Genome, Ints
+from cigar_core.problem import Genome, Ints
 from cigar_core.solve.planner import Halt
 from cigar_core.solve.shop import moves
 from cigar_core.solve.shop.moves import AFTER, BEFORE, NODE, TABU_SLOTS
@@ -53,15 +53,6 @@ class TabuSearch:
         before, after = routing.makespans(np.array([order, best]))
         if after <= before:  # rounding to ticks can hide a tiny loss
             order[:] = best
-
-
-def tabu_improve(
-    order: Genome, job: Ints, machine: Ints, duration: Floats, effort: int, rng: Generator
-) -> None:
-    """Improve in place an order of operations, which are numbered by job and then by step."""
-    routing = Routing.of(job, machine, duration)
-    routing.check(order)
-    TabuSearch(routing).improve(order, effort, rng, np.zeros(1, np.bool_))
 
 
 def _link(links: Genome, operations: Genome, group: Ints) -> None:

@@ -68,10 +68,11 @@ def _on_unit_sphere(radians: Floats) -> Floats:
 def _arcs(axes: Floats, radius: float, distances: Floats) -> None:
     for start in range(len(distances)):
         for end in range(len(distances)):
-            squared = 0.0
+            apart = together = 0.0
             for axis in range(3):
-                squared += (axes[axis, start] - axes[axis, end]) ** 2
-            distances[start, end] = 2 * radius * math.asin(min(math.sqrt(squared) / 2, 1.0))
+                apart += (axes[axis, start] - axes[axis, end]) ** 2
+                together += (axes[axis, start] + axes[axis, end]) ** 2
+            distances[start, end] = 2 * radius * math.atan2(math.sqrt(apart), math.sqrt(together))
 
 
 @kernel
