@@ -192,6 +192,7 @@ def test_spellings_of_degrees():
         (",A,B,C\nA\nB,1.5\nC,2,3", "ABC"),
         ("A,B,C\n0,1.5,2\n1.5,0,3\n2,3,0", "ABC"),
         ("A,B,C\n,1.5,2\n1.5,,3\n2,3,", "ABC"),
+        ("Week 12, north, draft\n,A,B,C\nA,,1.5,2\nB,1.5,,3\nC,2,3,", "ABC"),
         ("A,B,C\nx,1.5,2\n1.5,x,3\n2,3,x", "ABC"),
         (",A,B,C\nA,0,1.5,2\nB,0,0,3\nC,0,0,0", "ABC"),
         (",A,B,C\nA,0,0:01:30,0:02\nB,0:01:30,0:00,0:03\nC,0:02,0:03,", "ABC"),

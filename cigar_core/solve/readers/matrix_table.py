@@ -44,8 +44,7 @@ def find_matrix(rows: list[Row]) -> MatrixStart | None:
                 return MatrixStart(start, headed=True, labelled=True)
         if _zero_diagonal(below, left, width) and row.cells[left:][:1] != [""]:
             return MatrixStart(start, headed=True, labelled=False)
-        gaps = _diagonal(below, next(at for at, cell in enumerate(row.cells) if cell), width)
-        if len(gaps) > 2 and all(cell in _NO_DISTANCE for cell in gaps):
+        if _heads_gapped_matrix(row, below):
             return MatrixStart(start, headed=True, labelled=False)
     return None
 
@@ -121,6 +120,13 @@ def _check_labels_are_no_distances(table: Table, headings: list[str], size: int)
             "The first row could hold the names of stops or distances. If names, write “from” in "
             "the top left cell; if distances, add a row of names above them."
         )
+
+
+def _heads_gapped_matrix(row: Row, below: list[Row]) -> bool:
+    headed = [at for at, cell in enumerate(row.cells) if cell]
+    gaps = _diagonal(below, headed[0], len(headed))
+    distances = sum(looks_numeric(cell) or ":" in cell for cell in below[0].cells)
+    return len(gaps) > 2 and set(gaps) <= set(_NO_DISTANCE) and distances == len(headed) - 1
 
 
 def _row_stops(table: Table, position: dict[str, int]) -> list[int]:
