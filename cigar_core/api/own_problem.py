@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -108,7 +108,7 @@ def list_case_bases() -> dict[str, int]:
     return {record.title: record.parts for record in records if record.status != "damaged"}
 
 
-@cache
+@lru_cache(maxsize=16)
 def _experience_of(case_base: CaseBase, capacity: int) -> Experience:
     """Kept between calls, which would otherwise each read every earlier run again."""
     return Experience(case_base, capacity)

@@ -106,6 +106,7 @@ def test_one_machine_in_two_spellings_is_one_machine():
     [
         ("10 9 100", [1, 0, 2]),
         ("Op10 Op9 Op8", [2, 1, 0]),
+        ("Étape-3 Étape-1 Étape-2", [1, 2, 0]),
         ("2a 2 1E0", [2, 1, 0]),
         ("c b a", [0, 1, 2]),
         ("Tap-M8 Tap-M6 Tap-M10", [0, 1, 2]),

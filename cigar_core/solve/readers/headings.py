@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cigar_core.solve.readers.numbers import looks_numeric
-from cigar_core.solve.readers.reading import InputError, Table, listed, quoted
+from cigar_core.solve.readers.reading import InputError, listed, quoted
 
 
 class Layout(NamedTuple):
@@ -25,7 +24,7 @@ LAYOUTS = {
     "plane": Layout("a table of x and y coordinates", ("x", "y"), "name"),
 }
 
-# The likeliest heading first, as `_key` spells it.
+# The likeliest heading first, as `key_of` spells it.
 _SYNONYMS = {
     "job": "job order workorder productionorder wo joborder auftrag commande pedido batch lot "
     "part product item project task",
@@ -70,7 +69,7 @@ def mapped(header: Sequence[str], given: Mapping[str, str | None]) -> tuple[Layo
     chosen = {role: heading for role, heading in given.items() if heading is not None}
     if len(set(chosen.values())) < len(chosen):
         raise InputError("One column cannot play two roles.")
-    keys = {heading: _key(heading) for heading in header}
+    keys = {heading: key_of(heading) for heading in header}
     layouts = [layout for layout in LAYOUTS.values() if set(chosen) <= set(layout.roles)]
     if not layouts:
         raise InputError(f"The roles {', '.join(chosen)} do not belong to one kind of table.")
@@ -82,49 +81,27 @@ def missing(layout: Layout, columns: Mapping[str, str]) -> list[str]:
     return [role for role in layout.required if role not in columns]
 
 
-def rivals(table: Table, columns: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Each role with a spare column that could as well play it.
+def could_play(heading: str, role: str) -> bool:
+    return key_of(heading) in _RANKS[role]
 
-    Two columns of names can say the same; two columns of numbers leave a real choice.
+
+def key_of(heading: str) -> str:
+    """`Job No.`, `JobID` and `job` are one heading, and so are `Time (min)` and `time_min`.
+
+    But `Machine hours` names no machine, and `Order position` no order.
     """
-    spare = {heading: _key(heading) for heading in table.header if heading not in columns.values()}
-    for role, heading in columns.items():
-        key = _key(heading)
-        for rival, rival_key in spare.items():
-            if role == "job" and key == "order" and "step" not in columns:
-                if rival_key in _RANKS[role] and _could_be_steps(table, heading, rival):
-                    yield role, rival
-            elif role not in ("job", "machine", "step", "name") and (
-                rival_key == key or (rival_key in _RANKS[role] and key != role)
-            ):
-                yield role, rival
-
-
-def numbered_step(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
-    """Of `Operation` and `Op No`, the column of numbers gives the order."""
-    others = {heading for role, heading in columns.items() if role != "step"}
-    for heading in (columns["step"], *table.header):
-        is_step = heading not in others and _key(heading) in _RANKS["step"]
-        cells = set(table.column(heading)) - {""} if is_step else ()
-        if cells and all(map(looks_numeric, cells)):
-            return {"step": heading}
-    return {}
-
-
-def numbers_steps(table: Table, heading: str, job: str) -> bool:
-    """Whether a column called Order holds a different number in each of a job's rows."""
-    cells = table.column(heading)
-    return (
-        heading.casefold() == "order"
-        and len(set(zip(table.column(job), cells, strict=True))) == len(cells)
-        and all(map(looks_numeric, cells))
-    )
-
-
-def _could_be_steps(table: Table, heading: str, job: str) -> bool:
-    """Numbers of orders that all differ, or products that all differ, make no routes."""
-    repeating = all(len(set(table.column(one))) < len(table.rows) for one in (heading, job))
-    return repeating and numbers_steps(table, heading, job)
+    whole = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", heading[:100])
+    text = unicodedata.normalize("NFKD", re.sub(r"[(\[].*", "", whole) or whole)
+    words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", text).casefold())
+    key = "".join([word for word in words if not _FILLER.fullmatch(word)] or words[:1])
+    key = re.sub(r"(?<=...)(id|name|number|nummer|nr)$", "", key)
+    names_a_thing = key in _RANKS["job"] or key in _RANKS["machine"]
+    if (names_a_thing or key in _RANKS["step"]) and _TIME_UNIT.search(whole.casefold()):
+        return f"{key}time"
+    if names_a_thing and {"pos", "position"} & set(words):
+        return f"{key}position"
+    known = any(key in ranks for ranks in _RANKS.values())
+    return key if known else key.removesuffix("s")
 
 
 def _assign(
@@ -144,22 +121,3 @@ def _assign(
 def _is_code(heading: str) -> bool:
     """Two jobs or machines can have one name, but not one number."""
     return bool(_CODE.search(heading[:100]))
-
-
-def _key(heading: str) -> str:
-    """`Job No.`, `JobID` and `job` are one heading, and so are `Time (min)` and `time_min`.
-
-    But `Machine hours` names no machine, and `Order position` no order.
-    """
-    whole = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", heading[:100])
-    text = unicodedata.normalize("NFKD", re.sub(r"[(\[].*", "", whole) or whole)
-    words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", text).casefold())
-    key = "".join([word for word in words if not _FILLER.fullmatch(word)] or words[:1])
-    key = re.sub(r"(?<=...)(id|name|number|nummer|nr)$", "", key)
-    names_a_thing = key in _RANKS["job"] or key in _RANKS["machine"]
-    if (names_a_thing or key in _RANKS["step"]) and _TIME_UNIT.search(whole.casefold()):
-        return f"{key}time"
-    if names_a_thing and {"pos", "position"} & set(words):
-        return f"{key}position"
-    known = any(key in ranks for ranks in _RANKS.values())
-    return key if known else key.removesuffix("s")

@@ -8,6 +8,7 @@ import numpy as np
 
 from cigar_core.problem import Floats
 from cigar_core.solve.models import MAX_NUMBER, MAX_OPERATIONS, Shop, name_key
+from cigar_core.solve.readers.headings import could_play
 from cigar_core.solve.readers.numbers import (
     CellError,
     Numbers,
@@ -19,10 +20,7 @@ from cigar_core.solve.readers.numbers import (
 from cigar_core.solve.readers.reading import InputError, Table, check_limit, listed, quoted
 from cigar_core.solve.readers.remarks import without_subtotals
 
-_NUMBERED = re.compile(
-    r"\W*+([a-z]?|op|opn|oper|operation|step|seq|pos|no|nr|stage|phase|task|ag|schritt|vorgang)"
-    r"[\W_]*+([0-9]{1,15})(\D*+)"
-)
+_NUMBERED = re.compile(r"(\D*+)([0-9]{1,15})(\D*+)")
 _DITTOS = ('"', "''", "”", "〃", '-"-')
 _OUTLINE = re.compile(r"([0-9]{1,15})\.([0-9]{1,15})")
 
@@ -172,10 +170,16 @@ def _step_keys(steps: list[str]) -> list[tuple[float, str]] | None:
     for step in steps:
         prefix, number, suffix = "", plain_number(step), ""
         if number is None and (match := _NUMBERED.fullmatch(step.casefold())):
-            prefix, number, suffix = match[1], float(match[2]), match[3]
+            prefix, number, suffix = match[1].strip("' "), float(match[2]), match[3]
         if number is None:
             return None
         prefixes.add(prefix)
         keys.append((number, suffix))
     numbered = prefixes == {""} or (len(prefixes) == 1 and not any(suffix for _, suffix in keys))
-    return keys if numbered else None
+    return keys if numbered and _announces_a_step(prefixes.pop()) else None
+
+
+def _announces_a_step(prefix: str) -> bool:
+    """`Op` and `Step` do, but `Tap M` comes before a size."""
+    word = prefix.strip("-_.#: ")
+    return len(word) <= 2 or word in ("opn", "oper", "phase") or could_play(word, "step")

@@ -5,14 +5,8 @@ from collections.abc import Mapping
 
 from openpyxl.utils import get_column_letter
 
-from cigar_core.solve.readers.headings import (
-    Layout,
-    mapped,
-    missing,
-    numbered_step,
-    numbers_steps,
-    rivals,
-)
+from cigar_core.solve.readers.doubts import optional_column, rivals
+from cigar_core.solve.readers.headings import Layout, mapped, missing
 from cigar_core.solve.readers.matrix_table import MatrixStart, find_matrix, read_matrix
 from cigar_core.solve.readers.numbers import looks_numeric
 from cigar_core.solve.readers.reading import InputError, Reading, Table, listed, quoted, rows_named
@@ -62,10 +56,8 @@ def read_sheet(sheet: Sheet, given: Mapping[str, str | None]) -> Reading:
                 )
         if sheet.separator and headed:
             _check_widths(headings, rows, sheet.separator)
-        if layout.optional not in columns and layout.optional not in given:
-            columns |= _optional_by_content(table, layout, columns)
-        elif "step" in columns and "step" not in given:
-            columns |= numbered_step(table, columns)
+        if layout.optional not in given:
+            columns |= optional_column(table, layout, columns)
         read = read_shop if "job" in columns else read_stops
         problem = read(table, columns, notes)
     except InputError as error:
@@ -138,21 +130,3 @@ def _check_widths(headings: list[str], rows: list[Row], separator: str) -> None:
                 f"Row {row.number}: there are more cells than headings. Give each column a "
                 f"heading, and put names or numbers that contain {quoted(separator)} in quotes."
             )
-
-
-def _optional_by_content(
-    table: Table, layout: Layout, columns: Mapping[str, str]
-) -> dict[str, str]:
-    """Stops are named by any column of distinct texts. Beside a job, `order` can be the step."""
-    for heading in table.header:
-        if heading in columns.values():
-            continue
-        cells = table.column(heading)
-        if layout.optional == "name":
-            fits = all(cells) and len(set(cells)) == len(cells)
-            fits = fits and not all(map(looks_numeric, cells))
-        else:
-            fits = numbers_steps(table, heading, columns["job"])
-        if fits:
-            return {layout.optional: heading}
-    return {}
