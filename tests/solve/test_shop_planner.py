@@ -26,7 +26,9 @@ seeded = settings(derandomize=True, deadline=None, max_examples=120, database=No
 
 
 def tabu_improve(order, job, machine, duration, effort, rng):
-    TabuSearch(Routing.of(job, machine, duration)).improve(order, effort, rng, np.zeros(1, bool))
+    routing = Routing.of(job, machine, duration)
+    routing.check(order)
+    TabuSearch(routing).improve(order, effort, rng, np.zeros(1, bool))
 
 
 def shop_of(jobs):
