@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cigar_core.solve.readers.reading import InputError, listed, quoted
@@ -85,6 +86,7 @@ def could_play(heading: str, role: str) -> bool:
     return key_of(heading) in _RANKS[role]
 
 
+@lru_cache(maxsize=256)
 def key_of(heading: str) -> str:
     """`Job No.`, `JobID` and `job` are one heading, and so are `Time (min)` and `time_min`.
 

@@ -69,7 +69,7 @@ class Reading:
     columns: Mapping[str, str] = field(default_factory=dict)
     """The heading used for each role. Empty for a distance matrix."""
     sheets: tuple[str, ...] = ()
-    """All of a workbook's, beginning with the one that was read."""
+    """Those of a workbook that has several, beginning with the one that was read."""
 
     @property
     def found(self) -> str:

@@ -137,7 +137,8 @@ def _in_step_order(
     ordered = []
     in_row_order = False
     for rows in rows_of:
-        keys = _step_keys([steps[row] for row in rows])
+        of_job = [steps[row] for row in rows]
+        keys = _outline_keys(of_job) or _step_keys(of_job)
         if keys is None and any(looks_numeric(steps[row]) for row in rows):
             row = next((row for row in rows if not looks_numeric(steps[row])), rows[0])
             raise table.error(row, f"the step {quoted(steps[row])} is not a number like the others")
@@ -159,13 +160,15 @@ def _in_step_order(
     return ordered
 
 
-def _step_keys(steps: list[str]) -> list[tuple[float, str]] | None:
+def _outline_keys(steps: list[str]) -> list[tuple[float, str]] | None:
+    """1.10 is the tenth step of part 1. With fixed decimal places, either reading sorts alike."""
     outline = [match for step in steps if (match := _OUTLINE.fullmatch(step))]
     keys = [(float(match[1]), match[2].zfill(15)) for match in outline]
-    # 1.10 is the tenth step of part 1. With fixed decimal places, either reading sorts alike.
     has_tenth = any(int(match[2]) and match[2].endswith("0") for match in outline)
-    if len(outline) == len(steps) and (has_tenth or keys == sorted(keys)):
-        return keys
+    return keys if len(outline) == len(steps) and (has_tenth or keys == sorted(keys)) else None
+
+
+def _step_keys(steps: list[str]) -> list[tuple[float, str]] | None:
     keys, prefixes = [], set()
     for step in steps:
         prefix, number, suffix = "", plain_number(step), ""
