@@ -5,7 +5,7 @@ python -m benchmarks.features
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -44,6 +44,10 @@ class Feature(NamedTuple):
     page: Work | None
 
 
+def set_options(values: Mapping[str, object]) -> list[str]:
+    return [f"--set={key}={value}" for key, value in values.items()]
+
+
 def running(client: PageClient, scale: float) -> Iterator[Feature]:
     def queue(values: dict[str, object]) -> None:
         record = create_experiment(operator_workspace(), make_settings(values))
@@ -57,7 +61,7 @@ def running(client: PageClient, scale: float) -> Iterator[Feature]:
         yield Feature(
             name,
             partial(lambda *a, **k: cigar_core.run_experiment(*a, **k).verdict, preset, **values),
-            ["run", preset, *(f"--set={key}={value}" for key, value in values.items())],
+            ["run", preset, *set_options(values)],
             partial(queue, {"domain": preset, **values}),
         )
 
@@ -67,11 +71,10 @@ def running(client: PageClient, scale: float) -> Iterator[Feature]:
         study = create_study(operator_workspace(), read_design("circuits", vary, False, sizes))
         client.open("research", "The numbers", id=study.id)
 
-    options = [f"--set={key}={value}" for key, value in sizes.items()]
     yield Feature(
         "Sweep of three",
         lambda: cigar_core.run_sweep("circuits", vary, **sizes).verdict,
-        ["sweep", "circuits", "--vary=inject_percent=5,10,20", *options],
+        ["sweep", "circuits", "--vary=inject_percent=5,10,20", *set_options(sizes)],
         queue_sweep,
     )
 
@@ -86,7 +89,7 @@ def claiming(client: PageClient, scale: float) -> Iterator[Feature]:
     yield Feature(
         "Test a claim",
         partial(cigar_core.check_claims, "circuits-quality", **sizes),
-        ["claims", "circuits-quality", *(f"--set={key}={value}" for key, value in sizes.items())],
+        ["claims", "circuits-quality", *set_options(sizes)],
         queue,
     )
 
