@@ -1,6 +1,25 @@
 """Numbers and names as they appear in sentences."""
 
+import math
 from collections.abc import Sequence
+from decimal import Decimal
+
+WRITTEN_OUT = range(-12, 15)
+"""The powers of ten at which a number's zeros can still be counted."""
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """As in 0.0000117, 43.2, 512.5 and 12,346: at least `digits` significant ones, and no "e"."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "infinity" if value > 0 else "minus infinity"
+    power = Decimal(float(value)).adjusted()
+    if power not in WRITTEN_OUT:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{float(mantissa):g} × 10{str(int(exponent)).translate(SUPERSCRIPTS)}"
+    decimals = max(digits - 1 - power, 1 if power == 2 else 0)
+    text = f"{value:z,.{decimals}f}"
+    return text.rstrip("0").removesuffix(".") if decimals else text
 
 
 def counted(count: int, noun: str) -> str:
