@@ -13,7 +13,6 @@ from cigar_core.store import OPERATOR, Workspace, open_store
 from cigar_core.store.access import owner_of
 from tests.support import Server
 
-pytestmark = pytest.mark.xdist_group("hosting")
 SMALL = {"domain": "circuits", "problems": 4, "repeats": 2}
 TITLE = '<img src="/markup"> **bold** ![x](/markup) :red[no]'
 NOTES = "<script>document.title = 1</script> [link](/markup) =1+1"
