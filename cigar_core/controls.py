@@ -6,9 +6,11 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any, Literal, TypeAlias, TypeVar, get_args, get_origin
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
 
+from cigar_core.arguments import checked
 from cigar_core.errors import SettingsError
 
 Level: TypeAlias = Literal["basic", "problem", "search", "memory", "research", "hidden"]
@@ -22,6 +24,7 @@ class Validated(BaseModel):
 Model = TypeVar("Model", bound=Validated)
 
 
+@checked
 def setting(
     title: str,
     description: str,
@@ -81,25 +84,37 @@ def controls(model: type[Validated]) -> dict[str, Control]:
 
 def validate(model: type[Model], values: Mapping[str, Any]) -> Model:
     """Build `model`, or raise one message that names each wrong field and its range."""
-    known = controls(model)
-    for name in values:
+    built = model.__new__(model)
+    initialise(built, values)
+    return built
+
+
+def initialise(blank: Validated, values: Mapping[str, Any]) -> None:
+    """`validate`, for use in a constructor."""
+    known = controls(type(blank))
+    for name, value in values.items():
         if name not in known:
             raise SettingsError(unknown("setting", name, known))
-    emptied = {name: None for name in values if known[name].optional and values[name] == ""}
+        if isinstance(value, bool | np.bool_) and known[name].kind in (int, float):
+            raise SettingsError(known[name].refusal(value))
+    emptied = {
+        name: None
+        for name, value in values.items()
+        if known[name].optional and isinstance(value, str) and not value
+    }
     try:
-        checked = model.model_validate({**values, **emptied})
+        BaseModel.__init__(blank, **{**values, **emptied})
     except ValidationError as error:
         messages = [
-            known[str(fault["loc"][0])].refusal(fault["input"])
-            if fault["loc"]
+            known[field].refusal(values.get(field, ""))
+            if (field := "".join(map(str, fault["loc"][:1])))
             else str(fault["ctx"]["error"])
             for fault in error.errors()
         ]
         raise SettingsError(" ".join(dict.fromkeys(messages))) from None
     for name, control in known.items():
-        if not control.accepts(value := getattr(checked, name)):
+        if not control.accepts(value := getattr(blank, name)):
             raise SettingsError(control.refusal(value))
-    return checked
 
 
 def unknown(kind: str, name: str, known: Mapping[str, Any]) -> str:

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import field_validator, model_validator
 
-from cigar_core.controls import Validated, setting
+from cigar_core.arguments import checked
+from cigar_core.controls import Validated, initialise, setting
 from cigar_core.methods import METHODS
 
 MAX_EVALUATIONS_PER_REPEAT = 200_000_000
@@ -241,6 +242,10 @@ class Settings(SearchSettings):
         ),
     ] = None
 
+    @checked
+    def __init__(self, /, **settings: Any) -> None:
+        initialise(self, settings)
+
     @property
     def cost(self) -> int:
         """Evaluations in the whole experiment."""
@@ -251,7 +256,9 @@ class Settings(SearchSettings):
     def _split_methods(cls, methods: Any) -> Any:
         if isinstance(methods, str):
             methods = methods.lower().replace(",", " ").split()
-        return tuple(dict.fromkeys(map(str, methods))) if isinstance(methods, list | tuple) else ()
+        if not isinstance(methods, list | tuple):
+            raise ValueError("not in an order")
+        return tuple(dict.fromkeys(map(str, methods)))
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.api.sources import read_settings
+from cigar_core.arguments import checked
 from cigar_core.controls import unknown
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.replay import DESCENDANT, INJECTED, frames, replay
@@ -25,6 +26,7 @@ from cigar_core.jobs.experiments import (
 from cigar_core.store import operator_workspace
 
 
+@checked
 @dataclass(frozen=True)
 class Results:
     """What an experiment found. Repeats, problems and cases count from 0."""
@@ -83,13 +85,15 @@ class Results:
         return save_experiment(operator_workspace(), self.experiment).id
 
 
+@checked
 def run_experiment(preset: str | Path, /, *, workers: int = 1, **settings: Any) -> Results:
     """Run a preset or a TOML file, changed by `settings`. Nothing is stored until you `save`."""
-    checked = read_settings(preset, settings)
-    earlier = continued_experiment(operator_workspace(), checked) if checked.continues else None
-    return Results(run_directly(checked, workers, earlier))
+    chosen = read_settings(preset, settings)
+    earlier = continued_experiment(operator_workspace(), chosen) if chosen.continues else None
+    return Results(run_directly(chosen, workers, earlier))
 
 
+@checked
 def open_experiment(experiment_id: str) -> Results:
     workspace = operator_workspace()
     load_own_code(workspace, workspace.view(experiment_id, "experiment"))

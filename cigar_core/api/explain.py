@@ -4,6 +4,7 @@ from typing import Any
 import pandas as pd
 
 from cigar_core.api.experiments import Results, open_experiment, run_experiment
+from cigar_core.arguments import checked
 from cigar_core.controls import unknown, validate
 from cigar_core.domains import Drawing, domain_table
 from cigar_core.errors import NotFoundError, SettingsError
@@ -20,6 +21,7 @@ from cigar_core.jobs.explanations import own_run, preset_run, split_settings, st
 from cigar_core.problem import Problem
 
 
+@checked
 @dataclass(frozen=True)
 class Explained:
     """Why a run's answer works. Cases, genes and generations count from 0."""
@@ -80,8 +82,8 @@ class Explained:
     def draw(self, schema: int | str) -> Drawing:
         if not (probes := self.explanation.probes):
             raise SettingsError("Only strings of bits have schemas to draw.")
-        checked = schemas.checked(self._schema(schema), len(probes.loss))
-        return explain_genes.schema_drawing(self.explanation, probes, checked)
+        schema = schemas.checked(self._schema(schema), len(probes.loss))
+        return explain_genes.schema_drawing(self.explanation, probes, schema)
 
     def charts(self, top: int = 0) -> dict[str, Chart]:
         """The tree and the timeline begin at the case `top`."""
@@ -103,6 +105,7 @@ class Explained:
         return schema
 
 
+@checked
 def explain_run(
     source: str | Results | Problem,
     /,

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cigar_core.arguments import checked
 from cigar_core.controls import setting, validate
 from cigar_core.encodings import Bits, Reals
 from cigar_core.engine.evaluation import fitness_error
@@ -30,6 +31,7 @@ class OwnSettings(SearchSettings):
     ] = "adaptive"
 
 
+@checked
 @dataclass(frozen=True, eq=False)
 class Solution:
     genome: Genome
@@ -64,9 +66,10 @@ class OwnProblem:
         return values
 
 
+@checked
 def optimise(
     fitness: Callable[[Any], Any],
-    encoding: Encoding,
+    encoding: Annotated[Encoding, "an encoding, such as Bits(20) or Reals(4, 0, 1)"],
     *,
     maximise: bool,
     memory: str | None = None,
@@ -79,18 +82,18 @@ def optimise(
     `fitness` takes one genome, or with `vectorised` a matrix of them. `signature` is a vector
     that describes the problem; only the method `cigar-problem` reads it.
     """
-    checked = validate(OwnSettings, {"mutation": _usual_mutation(encoding), **settings})
+    chosen = validate(OwnSettings, {"mutation": _usual_mutation(encoding), **settings})
     vector = np.asarray(signature, np.float64).ravel()
     problem = OwnProblem(fitness, encoding, maximise, vectorised, vector)
     named = NamedCaseBase(operator_workspace(), memory, encoding, maximise) if memory else None
     case_base = named.load() if named else CaseBase()
     sizes = {len(known) for known in [vector, *case_base.signatures]}
-    if checked.method == "cigar-problem" and (len(sizes) > 1 or not len(vector)):
+    if chosen.method == "cigar-problem" and (len(sizes) > 1 or not len(vector)):
         raise SettingsError("cigar-problem needs a signature of one length for every problem.")
     remembered = len(case_base.runs)
-    method = make_method(checked.method, checked, case_base)
+    method = make_method(chosen.method, chosen, case_base)
     if named and isinstance(method, Adaptive):
-        method.experience = _experience_of(case_base, checked.working_set)
+        method.experience = _experience_of(case_base, chosen.working_set)
     run, _ = search_with(method, problem, (0, remembered))
     if run.unusable == run.evaluations:
         raise FitnessError(f"All {run.evaluations:,} genomes had a fitness of NaN, or infinity.")
@@ -102,6 +105,7 @@ def optimise(
     )
 
 
+@checked
 def list_case_bases() -> dict[str, int]:
     """The name of each memory, with the number of problems in it."""
     records = operator_workspace().records(NamedCaseBase.KIND)

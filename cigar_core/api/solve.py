@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from cigar_core.arguments import checked
 from cigar_core.controls import validate
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.plans import plan_chart
@@ -18,6 +19,7 @@ from cigar_core.solve.solving import Limits
 from cigar_core.store import operator_workspace
 
 
+@checked
 @dataclass(frozen=True)
 class SolvedFile(Outcome):
     reading: Reading
@@ -36,6 +38,7 @@ class SolvedFile(Outcome):
         return read | self.as_data(numbered=self.reading.table is None)
 
 
+@checked
 def solve_file(
     source: str | Path | bytes | pd.DataFrame,
     *,
@@ -58,7 +61,7 @@ def solve_file(
     `on_plan` gets the best plan so far; once `stop` returns true, that plan is the result.
     """
     limits = {"seconds": seconds, "evaluations": evaluations, "seed": seed, "threads": threads}
-    checked = validate(Limits, limits)
+    chosen = validate(Limits, limits)
     plans = None if memory is None else plan_memory(memory)
     reading = read_problem(source, instance=instance, columns=columns)
     for message in (reading.found, *reading.notes):
@@ -66,11 +69,12 @@ def solve_file(
     name = Path(source).name if isinstance(source, str | Path) else described(reading.problem)
     title = title or (f"{name}, {instance}" if instance else name)
     outcome = solve_and_remember(
-        reading.problem, title, checked, plans, announce=on_message, report=on_plan, stop=stop
+        reading.problem, title, chosen, plans, announce=on_message, report=on_plan, stop=stop
     )
     return SolvedFile(outcome.plan, outcome.account, reading)
 
 
+@checked
 def plan_memory(name: str = "default") -> PlanMemory:
     """A named memory of plans, to list, prune, export or import."""
     return PlanMemory(operator_workspace(), name)

@@ -1,12 +1,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
 from cigar_core.api.experiments import Results, open_experiment
 from cigar_core.api.sources import read_settings
+from cigar_core.arguments import checked
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.verdict import Verdict
 from cigar_core.figures.chart import Chart
@@ -23,7 +24,13 @@ from cigar_core.studies.design import Axes, Design, Study, sweep_design
 from cigar_core.studies.gains import sweep_table, sweep_verdict
 from cigar_core.studies.judging import findings_on, findings_table
 
+Vary = Annotated[
+    Mapping[str, Any] | None,
+    'a dictionary that maps each setting to its values, such as {"change": [5, 20]}',
+]
 
+
+@checked
 @dataclass(frozen=True)
 class SweepResults:
     study: Study
@@ -49,15 +56,17 @@ class SweepResults:
         return save_study(operator_workspace(), self.study).id
 
 
+@checked
 class ComparedResults(Comparison):
     def charts(self) -> dict[str, Chart]:
         return comparison_charts(self)
 
 
+@checked
 def run_sweep(
     preset: str | Path,
     /,
-    vary: Axes | None = None,
+    vary: Vary = None,
     *,
     seeding: bool = False,
     workers: int = 1,
@@ -70,12 +79,14 @@ def run_sweep(
     return SweepResults(_run(read_design(preset, vary or {}, seeding, settings), workers))
 
 
+@checked
 def check_claims(*claims: str, workers: int = 1, **settings: Any) -> pd.DataFrame:
     """Test the paper's claims, by default all. One row for each prediction, with its verdict."""
     studies = (_run(design, workers) for design in claim_designs(claims, settings))
     return findings_table(findings_on(studies, claims))
 
 
+@checked
 def compare_experiments(*experiments: Results | str) -> ComparedResults:
     """Set results, or stored experiments given by id, against the first of them."""
     check_count(len(experiments))
@@ -83,10 +94,11 @@ def compare_experiments(*experiments: Results | str) -> ComparedResults:
     return ComparedResults([results.experiment for results in opened])
 
 
+@checked
 def estimate_seconds(
     preset: str | Path,
     /,
-    vary: Axes | None = None,
+    vary: Vary = None,
     *,
     seeding: bool = False,
     workers: int = 1,
@@ -109,8 +121,6 @@ def read_cells(
 def read_design(
     preset: str | Path, vary: Axes, seeding: bool, changes: Mapping[str, Any]
 ) -> Design:
-    if not isinstance(vary, Mapping):
-        raise SettingsError('vary maps each setting to its values, such as {"change": [5, 20]}.')
     base = read_settings(preset, changes)
     if not seeding:
         return sweep_design(base, vary)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from cigar_core.arguments import checked_constructor
 from cigar_core.compiled import kernel
-from cigar_core.encodings.shared import check_size, cross_at_two_points
+from cigar_core.encodings.shared import Size, check_size, cross_at_two_points
 from cigar_core.problem import Floats, Genomes, Ints
 
 
@@ -28,11 +29,12 @@ class BitOperators(NamedTuple):
         return _agreement(these, those)
 
 
+@checked_constructor
 @dataclass(frozen=True)
 class Bits:
     """Strings of 0 and 1: two-point or uniform crossover, mutation per bit, Hamming similarity."""
 
-    length: int
+    length: Size
     uniform: bool = False
 
     def __post_init__(self) -> None:

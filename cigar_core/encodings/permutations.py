@@ -3,17 +3,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from cigar_core.arguments import checked_constructor
 from cigar_core.compiled import kernel
-from cigar_core.encodings.shared import check_size, lcs_similarity, swap
+from cigar_core.encodings.shared import Size, check_size, lcs_similarity, swap
 from cigar_core.errors import SettingsError
 from cigar_core.problem import Floats, Genomes, Ints
 
 
+@checked_constructor
 @dataclass(frozen=True)
 class Permutation:
     """Orders of 0 to `length` - 1: order crossover, swaps, LCS similarity."""
 
-    length: int
+    length: Size
 
     def __post_init__(self) -> None:
         check_size("length", self.length)
@@ -35,6 +37,7 @@ class Permutation:
         return lcs_similarity(these, those)
 
 
+@checked_constructor
 @dataclass(frozen=True, eq=False)
 class Tour:
     """Round trips: greedy crossover, and swaps that are kept only if they shorten the trip."""
@@ -43,7 +46,7 @@ class Tour:
 
     def __post_init__(self) -> None:
         distances = np.ascontiguousarray(self.distances, np.float64)
-        if distances.shape != (len(distances),) * 2:
+        if distances.ndim != 2 or distances.shape[0] != distances.shape[1]:
             raise SettingsError(f"distances must be a square matrix; got shape {distances.shape}.")
         check_size("The number of cities", len(distances))
         object.__setattr__(self, "distances", distances)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from cigar_core.arguments import checked_constructor
 from cigar_core.compiled import kernel
-from cigar_core.encodings.shared import check_size
+from cigar_core.encodings.shared import Size, check_size
 from cigar_core.errors import SettingsError
 from cigar_core.problem import Floats, Genomes, Ints
 
@@ -14,11 +15,12 @@ MUTATION_STEP = 0.1
 """The standard deviation of a mutation, as a share of the range."""
 
 
+@checked_constructor
 @dataclass(frozen=True)
 class Reals:
     """Numbers from `low` to `high`: blend crossover, Gaussian mutation, Euclidean similarity."""
 
-    length: int
+    length: Size
     low: float
     high: float
 

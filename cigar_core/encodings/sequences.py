@@ -4,7 +4,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.encodings.shared import check_size, cross_at_two_points, lcs_similarity, swap
+from cigar_core.arguments import checked_constructor
+from cigar_core.encodings.shared import Size, check_size, cross_at_two_points, lcs_similarity, swap
 from cigar_core.problem import Floats, Genomes, Ints
 
 
@@ -20,12 +21,13 @@ class SequenceOperators(NamedTuple):
         swap(genomes, rate, rng.random((len(genomes), 3)))
 
 
+@checked_constructor
 @dataclass(frozen=True)
 class Sequence:
     """Whole numbers below `symbols`, free to repeat: two-point crossover, swaps, LCS similarity."""
 
-    length: int
-    symbols: int
+    length: Size
+    symbols: Size
     resets: bool = True
     """Whether mutation also draws a gene afresh, without which a lost symbol never returns."""
 

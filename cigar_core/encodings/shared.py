@@ -1,5 +1,7 @@
 """Operators and checks that several encodings have in common."""
 
+from typing import Annotated
+
 import numpy as np
 from numpy.random import Generator
 from rapidfuzz.distance import LCSseq
@@ -10,11 +12,13 @@ from cigar_core.errors import SettingsError
 from cigar_core.problem import Floats, Genomes, Ints
 
 MAX_LENGTH = 30_000
+_SIZES = f"a whole number from 1 to {MAX_LENGTH:,}"
+Size = Annotated[int, _SIZES]
 
 
 def check_size(name: str, size: int) -> None:
-    if not isinstance(size, int | np.integer) or not 1 <= size <= MAX_LENGTH:
-        raise SettingsError(f"{name} must be a whole number from 1 to {MAX_LENGTH:,}; got {size}.")
+    if not 1 <= size <= MAX_LENGTH:
+        raise SettingsError(f"{name} must be {_SIZES}; got {size}.")
 
 
 def lcs_similarity(these: Genomes, those: Genomes) -> Floats:
