@@ -12,22 +12,26 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
+_FORMULA = re.compile(r"[\s\0]*[=+\-@]|[\t\r\n]")
+# A program that splits at semicolons or tabs misses our quotes, and begins a cell at these places.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\r\n])(?=(?:[\0"]|[^\S\t\r\n])*[=+\-@])')
+_OTHER_SEPARATOR = re.compile(r"[;\t]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_SHEET_NAME = re.compile(r"[\\/?*:\[\]\s]")
 _SHEET_NAME_LENGTH = 31
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8 without the index. Text that a spreadsheet would run gets a leading apostrophe.
+    """UTF-8 without the index. An apostrophe precedes any text that a spreadsheet would run.
 
     A byte-order mark, which Excel needs and some scripts trip over, is added only beyond ASCII.
     """
     buffer = io.StringIO()
-    csv.writer(buffer).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in _rows(frame)
-    )
+    plain, quoted = csv.writer(buffer), csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
+    for row in _rows(frame):
+        # LibreOffice splits at commas, semicolons and tabs at once, unless they are quoted.
+        splits = any(isinstance(cell, str) and _OTHER_SEPARATOR.search(cell) for cell in row)
+        (quoted if splits else plain).writerow(map(_escape_formulas, row))
     text = buffer.getvalue()
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 
@@ -71,6 +75,12 @@ def distinct_names(names: Iterable[str]) -> list[str]:
         taken.add(title.casefold())
         titles.append(title)
     return titles
+
+
+def _escape_formulas(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    return ("'" if _FORMULA.match(cell) else "") + _INNER_FORMULA.sub("'", cell)
 
 
 def _clipped(text: str, length: int) -> str:

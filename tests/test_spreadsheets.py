@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 
 from cigar_core.spreadsheets import distinct_names, to_csv, to_xlsx
 
-FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", " =1"]
+FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1"]
 
 
 def csv_rows(frame):
@@ -26,13 +26,39 @@ def test_csv_disarms_text_and_leaves_numbers(text):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("x;=2+2", "x;'=2+2"),
+        ("x\t@A1", "x\t'@A1"),
+        ("x\r\n-1", "x\r\n'-1"),
+        ('x; "+1', "x;' \"+1"),
+        ("a;b\tc,=d\ne-f", "a;b\tc,=d\ne-f"),
+    ],
+)
+def test_csv_adds_an_apostrophe_only_where_a_cell_could_begin_with_a_formula(text, read):
+    frame = pd.DataFrame({"text": [text], "number": [-1.5], "gap": [None]})
+    assert csv_rows(frame)[1] == [read, "-1.5", ""]
+    assert pd.read_csv(io.BytesIO(to_csv(frame))).iloc[0, :2].tolist() == [read, -1.5]
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.lists(st.text('x=+-@;,"\t\r\n ', max_size=8), min_size=2, max_size=4))
+def test_no_csv_cell_begins_a_formula_under_any_separator(texts):
+    frame = pd.DataFrame([texts])
+    assert [cell.replace("'", "") for cell in csv_rows(frame)[1]] == texts
+    for separator in ",;\t":
+        rows = csv.reader(io.StringIO(to_csv(frame).decode(), newline=""), delimiter=separator)
+        assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
+
+
 def test_csv_has_a_byte_order_mark_only_where_excel_needs_one():
     assert to_csv(pd.DataFrame({"a": ["b"]})) == b"a\r\nb\r\n"
     assert to_csv(pd.DataFrame({"a": ["ü"]})).startswith(b"\xef\xbb\xbfa")
 
 
 def test_xlsx_keeps_text_as_text_and_numbers_as_numbers():
-    texts = [*FORMULAS, "007", "#N/A"]
+    texts = [*FORMULAS, "\t=1", "x;=2+2", "007", "#N/A"]
     data = to_xlsx({"Plan": pd.DataFrame({"=name": texts, "value": -1.5})})
     rows = list(load_workbook(io.BytesIO(data))["Plan"].iter_rows())
     assert [(row[0].value, row[0].data_type) for row in rows] == [
