@@ -3,13 +3,19 @@ BIN := .venv/bin
 # Editable, so that a change to the source needs no reinstall.
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
 
-.PHONY: run test lint benchmarks requirements
+.PHONY: run test test-browser test-windows lint benchmarks requirements check-wheels
 
 run: .venv/has-app
 	$(BIN)/cigar serve $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+test-browser: .venv/has-test
+	$(BIN)/python -m pytest tests/browser $(ARGS)
+
+test-windows: .venv/has-lint .venv/has-test
+	PATH="$(CURDIR)/$(BIN):$$PATH" scripts/wine.sh $(ARGS)
 
 lint: .venv/has-lint .venv/has-test
 	$(BIN)/ruff check .
@@ -23,6 +29,10 @@ benchmarks: .venv/has-benchmarks
 requirements: .venv/has-lint
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file requirements.txt
+	$(MAKE) check-wheels
+
+check-wheels: .venv/has-lint
+	PATH="$(CURDIR)/$(BIN):$$PATH" scripts/check-wheels.sh
 
 .venv/has-app: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "CIGAR needs Python 3.11 or later.")'

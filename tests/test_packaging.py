@@ -5,6 +5,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 
 from tests.support import CIGAR, Server
@@ -12,13 +13,26 @@ from tests.support import CIGAR, Server
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_pins_satisfy_the_declared_dependencies():
-    pins = list(map(Requirement, (ROOT / "requirements.txt").read_text().splitlines()))
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for wanted in map(Requirement, project["dependencies"]):
-        versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name]
-        assert versions, wanted.name
-        assert all(version in wanted.specifier for version in versions)
+@pytest.mark.parametrize("python", ["3.11.0", "3.13.0"])
+@pytest.mark.parametrize(
+    "system", ["win32 AMD64", "darwin x86_64", "darwin arm64", "linux x86_64", "linux aarch64"]
+)
+def test_the_pins_satisfy_the_declared_dependencies(system, python):
+    """`make check-wheels` asks the package index whether each has a wheel."""
+    platform, machine = system.split()
+    markers = {"sys_platform": platform, "platform_machine": machine, "python_full_version": python}
+
+    def applying(lines):
+        requirements = map(Requirement, lines)
+        return [r for r in requirements if not r.marker or r.marker.evaluate(markers)]
+
+    pins = applying((ROOT / "requirements.txt").read_text().splitlines())
+    versions = {pin.name: next(iter(pin.specifier)).version for pin in pins}
+    assert len(versions) == len(pins)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    for wanted in applying(project["dependencies"]):
+        assert versions[wanted.name] in wanted.specifier
+    assert versions["numba"].startswith("0.62.") == (system == "darwin x86_64")
 
 
 def test_the_wheel_serves_the_dashboard_away_from_the_checkout(tmp_path, browser):
