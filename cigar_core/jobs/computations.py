@@ -57,7 +57,7 @@ def replay_frames(workspace: Workspace, stop: Stop, experiment: str, **run: Any)
 def export_file(workspace: Workspace, stop: Stop, experiment: str, kind: str, as_of: str) -> Arrays:
     """`as_of` only tells apart requests made before and after the experiment changed."""
     data = EXPORTS[kind].write(load_experiment(workspace, experiment))
-    return {"file": np.frombuffer(data, np.uint8)}
+    return {"content": np.frombuffer(data, np.uint8)}
 
 
 class ComputationJob(Job):

@@ -59,7 +59,7 @@ def _show_downloads(record: Record) -> None:
         as_of = sha256(record.model_dump_json().encode()).hexdigest()
         request = {"experiment": record.id, "kind": kind, "as_of": as_of}
         if made := await_computation("export", "Preparing the file…", **request):
-            _download(record, slow[kind], made["file"].tobytes, "primary")
+            _download(record, slow[kind], made["content"].tobytes, "primary")
 
 
 def _download(

@@ -8,6 +8,9 @@ from weakref import WeakKeyDictionary
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from cigar_core.store import Workspace, open_store
+from cigar_core.store.access import owner_of
+
 _sockets = WeakKeyDictionary()
 
 
@@ -83,6 +86,21 @@ def heading(scope, text):
 def address(page):
     """The query parameters in the address bar."""
     return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def shared_link(page):
+    press(page, "Share")
+    link = page.get_by_test_id("stPopoverBody").locator("code").inner_text()
+    page.keyboard.press("Escape")
+    return link
+
+
+def workspace_of(page, server):
+    """The private workspace of the visitor whose browser this is."""
+    [cookie] = [c for c in page.context.cookies() if c["name"] == "cigar-visitor"]
+    assert cookie["httpOnly"]
+    store = open_store(server.home)
+    return Workspace(store, owner_of(store, cookie["value"]))
 
 
 def _ends_a_run(frame):

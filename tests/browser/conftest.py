@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cigar_core.store import OPERATOR, Workspace, open_store
-from tests.browser.actions import follow_socket
+from tests.browser.actions import follow_socket, workspace_of
 
 HERE = Path(__file__).parent
 
@@ -83,3 +83,14 @@ def operator_at(visit, server):
 def served(server):
     """The operator's workspace on `server`, which all these tests share."""
     return Workspace(open_store(server.home), OPERATOR)
+
+
+@pytest.fixture
+def visitor_at(visit, server):
+    """Opens a new visitor's browser at an address. Returns the page and the private workspace."""
+
+    def open_at(place):
+        page = visit(f"{server.url}/{place}")
+        return page, workspace_of(page, server)
+
+    return open_at
