@@ -96,5 +96,5 @@ def test_continuing_with_other_settings_goes_on_from_the_last_problem(home):
     rest = cigar_core.run_experiment("functions", **SMALL, change=0, continues=start)
     optima = rest.experiment.unit("cigar", 0).case_base.signatures
     assert np.array_equal(optima[4], optima[9])
-    with pytest.raises(cigar_core.SettingsError, match="seed must stay 0"):
+    with pytest.raises(cigar_core.SettingsError, match=r"Random seed \(seed\) must stay 0"):
         cigar_core.run_experiment("functions", **SMALL, seed=1, continues=start)

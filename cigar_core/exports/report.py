@@ -40,7 +40,8 @@ def html_report(experiment: Experiment) -> bytes:
         statistics=readable_statistics(experiment).to_html(index=False, border=0),
         statistics_note=escape(STATISTICS_NOTE),
         charts="\n".join(_section(*entry) for entry in all_charts(experiment).items()),
-        settings=escape(settings_toml(experiment)),
+        # A report is passed around, and an id would open an experiment.
+        settings=escape(settings_toml(experiment, without=("continues",))),
         plotly=get_plotlyjs(),
     ).encode()
 

@@ -7,17 +7,11 @@ from typing import Any
 from cigar_core.domains import load_domain
 from cigar_core.errors import CigarError
 from cigar_core.experiment.result import UnitKey, unit_keys
-from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.walk import Walk
-from cigar_core.jobs.experiments import (
-    load_experiment,
-    part_name,
-    stored_settings,
-    summarise,
-)
+from cigar_core.jobs.experiments import inherited_unit, load_experiment, part_name, summarise
 from cigar_core.jobs.job import Job, Progress, Task
 from cigar_core.jobs.slices import Slice, run_slice
-from cigar_core.store import Record, Workspace, unpack
+from cigar_core.store import Record, Workspace
 from cigar_core.version import ENGINE_VERSION
 
 
@@ -28,7 +22,8 @@ class ExperimentJob(Job):
         super().__init__(workspace, record)
         if record.request["engine"] != ENGINE_VERSION:
             raise CigarError("Another version of CIGAR began this experiment. Run it afresh.")
-        self._settings = stored_settings(record)
+        self._stored = load_experiment(workspace, record.id)
+        self._settings = self._stored.settings
         self._domain = load_domain(self._settings.domain)
         keys, stored = unit_keys(self._settings), set(workspace.part_names(record.id))
         self._waiting = deque(key for key in keys if part_name("details", key) not in stored)
@@ -41,7 +36,8 @@ class ExperimentJob(Job):
         # The methods of one repeat advance together, since curves show only what all have solved.
         if self._waiting and (not self._paused or self._waiting[0][1] == self._paused[0][0][1]):
             key = self._waiting.popleft()
-            return partial(run_slice, key, self._begin(key))
+            inherited = inherited_unit(self.workspace, self._stored, key)
+            return partial(run_slice, key, Walk(self._domain, self._settings, *key, inherited))
         return partial(run_slice, *self._paused.popleft()) if self._paused else None
 
     def accept(self, result: Slice) -> Progress:
@@ -54,10 +50,3 @@ class ExperimentJob(Job):
 
     def summary(self) -> dict[str, Any]:
         return summarise(load_experiment(self.workspace, self.record.id))
-
-    def _begin(self, key: UnitKey) -> Walk:
-        inherited = None
-        if self.record.request["first"]:
-            data = self.workspace.part(self.record.id, part_name("inherited", key))
-            inherited = Unit.restore(self._domain.problem, unpack(data or b""))
-        return Walk(self._domain, self._settings, *key, inherited)

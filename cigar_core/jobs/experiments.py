@@ -1,7 +1,7 @@
 """Experiments in the store: creating, finding and reading them."""
 
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,16 @@ import numpy as np
 
 from cigar_core.controls import controls
 from cigar_core.domains import CODE_FOLDERS, domain_table, load_domain, register_domain
-from cigar_core.errors import CigarError, SettingsError
+from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
-from cigar_core.experiment.unit import Arrays
+from cigar_core.experiment.unit import Arrays, Unit
 from cigar_core.experiment.verdict import verdict
 from cigar_core.exports.archive import MAX_UNPACKED_BYTES, read_archive
+from cigar_core.exports.settings_file import AT_START, NEEDS_MEMORY
 from cigar_core.settings import Settings
 from cigar_core.store import Record, Workspace, pack, unpack
 from cigar_core.version import ENGINE_VERSION
+from cigar_core.wording import counted, listed
 
 PRESET_GENES = 225
 SMALL_POPULATION = 15
@@ -98,8 +100,13 @@ def load_experiment(workspace: Workspace, experiment_id: str) -> Experiment:
 
 
 def stored_settings(record: Record) -> Settings:
-    """Not checked again: what was stored must open even if limits change or its domain is gone."""
-    values = record.request["settings"]
+    """Its settings, unchecked: they must open even if limits change or their domain is gone.
+
+    A continuation names its own copy of the memory. The earlier experiment may be deleted, and
+    its id would open it to everyone who has a link to this one.
+    """
+    memory = record.id + AT_START if record.request["first"] else None
+    values = record.request["settings"] | {"continues": memory}
     known = values["domain"] in domain_table()
     model: type[Settings] = load_domain(values["domain"]).settings if known else ForeignSettings
     return model.model_construct(**(values | {"methods": tuple(values["methods"])}))
@@ -113,43 +120,70 @@ def load_own_code(workspace: Workspace, record: Record) -> None:
             register_domain(record.request["settings"]["domain"], Path(folder))
 
 
-def can_rerun(workspace: Workspace, record: Record) -> bool:
-    """Whether its domain, and the memory that it began with, are both at hand."""
-    settings = record.request["settings"]
-    try:
-        if record.request["first"]:
-            workspace.view(settings["continues"] or "", "experiment")
-    except CigarError:
-        return False
-    return settings["domain"] in domain_table()
+def inherited_unit(workspace: Workspace, experiment: Experiment, key: UnitKey) -> Unit | None:
+    """The problems, runs and cases that one unit of a stored experiment began with."""
+    if not (experiment.first and experiment.id and experiment.domain):
+        return None
+    if data := workspace.part(experiment.id, part_name("inherited", key)):
+        return Unit.restore(experiment.domain.problem, unpack(data))
+    whole = experiment.unit(*key)
+    return whole.before(experiment.first) if whole else None
+
+
+def fixed_by_memory(settings: Settings) -> list[str]:
+    """The settings that a continuation must share with the experiment before it."""
+    shape = [c.name for c in controls(type(settings)).values() if c.level == "problem"]
+    return [name for name in ("domain", "seed", *shape) if name != "stream"]
 
 
 def continued_experiment(workspace: Workspace, settings: Settings) -> Experiment | None:
     """The experiment whose memory `settings` starts with, if its cases fit."""
     if not settings.continues:
         return None
-    if workspace.view(settings.continues, "experiment").status != "finished":
-        raise SettingsError("Only a finished experiment can be continued.")
-    earlier = load_experiment(workspace, settings.continues)
-    shape = [c.name for c in controls(type(settings)).values() if c.level == "problem"]
-    for name in ("domain", "seed", *shape):
-        before = getattr(earlier.settings, name, None)
-        if name != "stream" and getattr(settings, name) != before:
-            raise SettingsError(f"To continue with this memory, {name} must stay {before!r}.")
+    earlier = _memory_at(workspace, settings.continues)
+    for name in fixed_by_memory(settings):
+        control, before = controls(type(settings))[name], getattr(earlier.settings, name, None)
+        if getattr(settings, name) != before:
+            raise SettingsError(
+                f"To continue with this memory, {control.title} ({name}) must stay {before!r}."
+            )
     if not set(unit_keys(settings)) <= set(earlier.scores):
         raise SettingsError(
-            f"This memory exists for up to {earlier.settings.repeats} repeats of the methods "
-            f"{', '.join(earlier.methods)}; ask for no more than that."
+            f"This memory exists for {counted(earlier.settings.repeats, 'repeat')} of "
+            f"{listed(earlier.methods)}; ask for no more than that."
         )
     return earlier
 
 
+def _memory_at(workspace: Workspace, reference: str) -> Experiment:
+    """A stored experiment as it ended or, if `reference` says so, as it began."""
+    try:
+        record = workspace.view(reference.removesuffix(AT_START), "experiment")
+    except NotFoundError:
+        missing = f"The memory to continue, {reference[:60]}, is not stored here. {NEEDS_MEMORY}"
+        raise NotFoundError(missing) from None
+    stored = load_experiment(workspace, record.id)
+    if not reference.endswith(AT_START):
+        if record.status != "finished":
+            raise SettingsError("Only a finished experiment can be continued.")
+        return stored
+    keys = unit_keys(stored.settings)
+    units = {key: unit for key in keys if (unit := inherited_unit(workspace, stored, key))}
+    if not units:
+        raise SettingsError(f"{record.id} began without a memory. Leave out {AT_START}.")
+    return replace(
+        stored,
+        settings=stored.settings.model_copy(update={"problems": stored.first}),
+        first=0,
+        scores={key: unit.scores() for key, unit in units.items()},
+        details=lambda key: units[key].details(),
+    )
+
+
 def default_title(settings: Settings) -> str:
     more = "more " if settings.continues else ""
-    noun = "problem" if settings.problems == 1 else "problems"
-    return (
-        f"{load_domain(settings.domain).title}: {settings.problems} {more}{settings.stream} {noun}"
-    )
+    problems = counted(settings.problems, f"{more}{settings.stream} problem")
+    return f"{load_domain(settings.domain).title}: {problems}"
 
 
 def summarise(experiment: Experiment) -> dict[str, Any]:
