@@ -3,6 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from pages.common.dialogs import show_open_dialog
 from pages.common.gate import Gate
 from pages.common.session import keep_worker_alive
 from pages.common.startup import lifespan
@@ -28,6 +29,7 @@ def main() -> None:
     add_styles()
     with friendly_errors():
         keep_worker_alive()
+        show_open_dialog(page.title)
         page.run()
 
 

@@ -21,6 +21,7 @@ record = linked_record()
 heading(record.title)
 show_origin(record)
 if record.active:
+    show_actions(record)
     # Each look reads every unit so far, so a large experiment is looked at less often.
     watch(
         record.id, show_live, every=max(POLL_SECONDS, record.request["settings"]["repeats"] / 200)

@@ -38,11 +38,13 @@ class Form:
                 with column:
                     self.fields(name)
 
-    def advanced(self, columns: int = 2, sections: Mapping[Level, str] = SECTIONS) -> None:
+    def advanced(
+        self, sections: Mapping[Level, str] = SECTIONS, without: tuple[str, ...] = ()
+    ) -> None:
         with st.expander("Advanced"):
             for level, title in sections.items():
                 st.markdown(f"**{title}**")
-                self.level(level, columns)
+                self.level(level, 2, without)
 
     def _widget(self, control: Control) -> Any:
         key, start = f"{self._name}.{control.name}", self.values[control.name]

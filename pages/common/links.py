@@ -38,6 +38,20 @@ def linked_position(name: str, label: str, low: int, high: int, default: int, he
     return value
 
 
+def linked_stop(name: str, label: str, stops: list[int]) -> int:
+    """A slider with fixed stops, which starts at the first."""
+    value = {str(stop): stop for stop in stops}.get(st.query_params.get(name, ""), stops[0])
+    if len(stops) > 1:
+        st.select_slider(label, stops, **_bound(name, value))
+    return value
+
+
+def linked_toggle(name: str, label: str) -> bool:
+    value = st.query_params.get(name) == "on"
+    st.toggle(label, **_bound(name, value, lambda on: "on" if on else "off"))
+    return value
+
+
 def pick_repeat(experiment: Experiment) -> int:
     about = "The whole experiment was run several times, each with its own luck."
     return linked_position("repeat", "Repeat", 0, experiment.settings.repeats - 1, 0, about)

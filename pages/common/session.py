@@ -100,7 +100,7 @@ def experiment_of(record: Record) -> Experiment:
 
 
 def verdict_of(record: Record) -> Verdict:
-    return Verdict(**record.summary) if record.summary else verdict(experiment_of(record))
+    return cached_for([record], "verdict", lambda: verdict(experiment_of(record)))
 
 
 def cached_for(records: Sequence[Record], name: str, build: Callable[[], Built]) -> Built:

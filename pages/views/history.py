@@ -1,17 +1,18 @@
+from functools import partial
 from textwrap import shorten
 
 import streamlit as st
 
 from cigar_core.controls import controls
-from cigar_core.domains import domain_table
-from cigar_core.jobs.experiments import can_rerun, stored_settings
+from cigar_core.jobs.experiments import stored_settings
 from cigar_core.jobs.studies import current_state
 from cigar_core.store import Record
+from pages.common.dialogs import close_dialog, dialog_opener
 from pages.common.lists import PAGE_SIZE, ago, pick_page
 from pages.common.progress import show_progress, watch
 from pages.common.session import workspace
-from pages.common.text import friendly_errors, heading
-from pages.views.rerun import tweak
+from pages.common.text import heading
+from pages.views.rerun import can_rerun, tweak_button
 
 
 def show_history(records: list[Record]) -> None:
@@ -24,9 +25,9 @@ def show_history(records: list[Record]) -> None:
         )
     if len(records) > PAGE_SIZE:
         with st.container(horizontal=True):
-            wanted = st.text_input("Search", placeholder="Words in a title, note or verdict")
-            records = [record for record in records if wanted.casefold() in _words(record)]
-            records = pick_page(records)
+            hint = "Words in a title, note, verdict or changed setting"
+            words = st.text_input("Search", placeholder=hint).casefold().split()
+            records = pick_page([record for record in records if _matches(record, words)])
     if not records:
         st.markdown("Nothing matches.")
     for record in records:
@@ -34,21 +35,28 @@ def show_history(records: list[Record]) -> None:
             _show_entry(current_state(workspace(), record))
 
 
-def _words(record: Record) -> str:
-    return f"{record.title} {record.notes} {record.summary.get('headline')}".casefold()
+def _matches(record: Record, words: list[str]) -> bool:
+    """Whether it has all the words, in any order."""
+    if not words:
+        return True
+    text = f"{record.title} {record.notes} {_outcome(current_state(workspace(), record))}"
+    return all(word in f"{text}{_changes(record)}".casefold() for word in words)
+
+
+def _outcome(record: Record) -> str:
+    return str(record.summary.get("headline") or record.status.capitalize())
 
 
 def _show_entry(record: Record) -> None:
     about, actions = st.columns([5, 4], vertical_alignment="center")
     with about, st.container(gap=None):
         heading(record.title or "A record that cannot be read", small=True)
-        outcome = record.summary.get("headline") or record.status.capitalize()
-        st.text(f"{outcome} · {ago(record.created)}{_changes(record)}")
+        st.text(f"{_outcome(record)} · {ago(record.created)}{_changes(record)}")
     with actions, st.container(horizontal=True, horizontal_alignment="right"):
         if record.status != "damaged":
             _show_actions(record)
-        if st.button("Delete", key=f"delete.{record.id}", type="tertiary"):
-            _confirm_deletion(record)
+        opener = dialog_opener("Delete this for good?", partial(_confirm_deletion, record))
+        st.button("Delete", key=f"delete.{record.id}", type="tertiary", on_click=opener)
     if record.active:
         watch(record.id, show_progress, every=1)
 
@@ -72,24 +80,21 @@ def _show_actions(record: Record) -> None:
         page = "pages/research.py" if record.kind == "study" else "pages/results.py"
         st.switch_page(page, query_params={"id": record.id})
     single = record.kind == "experiment"
-    if workspace().read_only or (single and stored_settings(record).domain not in domain_table()):
+    if workspace().read_only or (single and not can_rerun(record)):
         return
     if record.resumable and st.button("Resume", key=f"resume.{record.id}"):
         workspace().resume(record.id)
         st.rerun()
-    if (
-        single
-        and can_rerun(workspace(), record)
-        and st.button("Tweak and rerun", key=f"tweak.{record.id}")
-    ):
-        tweak(record)
+    if single:
+        tweak_button(record)
 
 
-@st.dialog("Delete this for good?")
-@friendly_errors()
-def _confirm_deletion(record: Record) -> None:
+def _confirm_deletion(record: Record, key: str) -> None:
     st.text(record.title)
-    st.caption("Its results and its memory go with it, and links to it stop working.")
-    if st.button("Delete for good", type="primary"):
+    st.caption(
+        "Its results and its memory go with it, and links to it stop working. An experiment that "
+        "continues it keeps its own copy of the memory."
+    )
+    if st.button("Delete for good", key=key, type="primary"):
         workspace().delete(record.id)
-        st.rerun()
+        close_dialog()

@@ -9,6 +9,7 @@ from cigar_core.experiment.unit import Arrays
 from cigar_core.figures.runs import population_chart
 from cigar_core.store import Record
 from pages.common.charts import show_chart, show_solution
+from pages.common.links import linked_stop, linked_toggle
 from pages.common.progress import await_computation
 from pages.common.text import notice
 from pages.views.runs import Selection, select_run
@@ -32,7 +33,7 @@ def show(record: Record) -> None:
         _show_fates(table)
     else:
         st.markdown("Nothing was injected into this run.")
-    if st.toggle("Replay this run, generation by generation", key="replay"):
+    if linked_toggle("replay", "Replay this run, generation by generation"):
         run = {"method": chosen.method, "repeat": chosen.repeat, "problem": chosen.problem}
         if frames := await_computation("replay", "Replaying…", experiment=record.id, **run):
             _show_replay(chosen, frames)
@@ -40,8 +41,8 @@ def show(record: Record) -> None:
 
 def _show_fates(table: pd.DataFrame) -> None:
     st.markdown(
-        f"**{len(table):,}** were tried in this run. The final answer descends from "
-        f"**{table['ancestor'].sum():,}** of them, which make up **{table['share'].sum():.0%}** "
+        f"This run tried **{len(table):,}**. The final answer descends from "
+        f"**{table['ancestor'].sum():,}** of them, making up **{table['share'].sum():.0%}** "
         "of its family tree."
     )
     sources = (table["source_problem"] + 1).where(table["source_problem"] >= 0)
@@ -59,9 +60,7 @@ def _show_replay(chosen: Selection, frames: Arrays) -> None:
     if not frames["faithful"]:
         notice("This replay differs from the stored run: the engine has changed since.", "bad")
     generations = frames["generations"].tolist()
-    frame = 0
-    if len(generations) > 1:
-        frame = generations.index(st.select_slider("Generation", generations))
+    frame = generations.index(linked_stop("generation", "Generation", generations))
     left, right = st.columns(2, gap="large")
     with left:
         show_chart(population_chart(chosen.experiment, frames, frame), "population")

@@ -1,5 +1,6 @@
 """Links, titles, the gallery, and moving experiments between browsers and servers."""
 
+from functools import partial
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from cigar_core.jobs.experiments import import_experiment
 from cigar_core.store import Record
 from cigar_core.store.workspace import MAX_NOTES, MAX_TITLE
+from pages.common.dialogs import close_dialog, dialog_opener
 from pages.common.gate import visitor_key
 from pages.common.progress import is_mine
 from pages.common.session import upload_limit, workspace
@@ -20,17 +22,15 @@ def show_share_button() -> None:
         st.markdown("Anyone with this link sees this very view, and cannot change it.")
         view = {name: value for name, value in st.query_params.items() if name != "key"}
         st.code(f"{st.context.url}?{urlencode(view)}", language=None, wrap_lines=True)
-        st.caption(
-            "Point at the link to copy it. If this tweaks or continues an earlier experiment, "
-            "the link shows that one too."
-        )
+        st.caption("Point at the link to copy it.")
 
 
 def show_owner_actions(record: Record) -> None:
     if not is_mine(record) or workspace().read_only:
         return
-    if st.button("Title and notes", icon=":material/edit:"):
-        _describe(record)
+    label = "Title and notes"
+    opener = dialog_opener(label, partial(_describe, record))
+    st.button(label, icon=":material/edit:", on_click=opener)
     if workspace().is_operator and record.status == "finished":
         published = record.id in {shown.id for shown in workspace().gallery()}
         label = "Remove from gallery" if published else "Publish to gallery"
@@ -40,15 +40,13 @@ def show_owner_actions(record: Record) -> None:
             st.rerun()
 
 
-@st.dialog("Title and notes")
-@friendly_errors()
-def _describe(record: Record) -> None:
-    with st.form("describe", border=False):
+def _describe(record: Record, key: str) -> None:
+    with st.form(key, border=False):
         title = st.text_input("Title", record.title, max_chars=MAX_TITLE)
         notes = st.text_area("Notes", record.notes, max_chars=MAX_NOTES)
         if st.form_submit_button("Save", type="primary"):
             workspace().update(record.id, title=title.strip() or record.title, notes=notes.strip())
-            st.rerun()
+            close_dialog()
 
 
 def show_gallery() -> None:

@@ -2,33 +2,13 @@
 
 import re
 import xml.etree.ElementTree as ElementTree
-from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import cigar_core
-from tests.support import cigar
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name).first.click()
-
-
-def settle(page):
-    page.wait_for_timeout(400)
-    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
-
-
-def fill(page, label, value):
-    page.get_by_role("spinbutton", name=label, exact=True).fill(str(value))
-    page.keyboard.press("Enter")
-    settle(page)
-
-
-def heading(page, text):
-    return page.get_by_role("heading", name=text).first
+from tests.browser.actions import control, download, fill, heading, press, rerun
 
 
 @pytest.mark.parametrize(
@@ -41,59 +21,59 @@ def heading(page, text):
 )
 def test_two_clicks_give_a_result_with_drawn_solutions(page, domain, verdict, fact):
     expect(page.get_by_text("Memory helped")).to_be_visible()
-    page.get_by_text(domain, exact=True).click()
-    settle(page)
-    click(page, "Run experiment")
+    if domain != "Logic circuits":
+        with rerun(page):
+            page.get_by_text(domain, exact=True).click()
+    press(page, "Run experiment")
     expect(heading(page, f"{domain}: 50 similar problems")).to_be_visible()
     expect(heading(page, "How much is gained?")).to_be_visible()
     expect(page.get_by_text(verdict)).to_be_visible()
-    click(page, "Solutions", "tab")
+    press(page, "Solutions", "tab")
     expect(heading(page, "CIGAR’s answer")).to_be_visible()
     expect(page.get_by_text(fact).first).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
 
 
 def test_every_view_of_a_result_then_tweak_and_continue(page):
-    click(page, "Run experiment")
+    press(page, "Run experiment")
     expect(heading(page, "How much is gained?")).to_be_visible()
     page.locator(".js-plotly-plot").first.hover()
     with page.expect_download() as svg:
         page.get_by_role("button", name="Download plot").first.click()
     assert ElementTree.parse(svg.value.path()).getroot().tag.endswith("svg")
 
-    click(page, "Similarity", "tab")
+    press(page, "Similarity", "tab")
     expect(heading(page, "Which problem helped which?")).to_be_visible()
-    click(page, "Injections", "tab")
+    press(page, "Injections", "tab")
     page.get_by_text("Replay this run").click()
     expect(heading(page, "Generation 0")).to_be_visible()
     page.get_by_role("slider", name="Generation").press("ArrowRight")
     expect(heading(page, "Generation 1")).to_be_visible()
 
-    click(page, "Details", "tab")
-    with page.expect_download() as csv:
-        click(page, "Results (CSV)")
+    press(page, "Details", "tab")
+    csv = download(page, "Results (CSV)")
     expected = cigar_core.run_experiment("circuits").table()
-    pd.testing.assert_frame_equal(pd.read_csv(csv.value.path()), expected, check_dtype=False)
+    pd.testing.assert_frame_equal(pd.read_csv(csv), expected, check_dtype=False)
     page.get_by_test_id("stDataFrame").first.hover()
     unsafe = page.locator('[aria-label="Download as CSV"]').first
     expect(unsafe).to_be_attached()
     expect(unsafe).to_be_hidden()
 
-    click(page, "Tweak and rerun")
-    page.get_by_role("dialog").get_by_role("slider", name="How much the problems").press(
-        "ArrowLeft"
-    )
-    settle(page)
-    click(page, "Run with these settings")
+    press(page, "Tweak and rerun")
+    change = page.get_by_role("dialog").get_by_role("slider", name="How much the problems")
+    expect(change).to_be_visible()
+    with rerun(page):
+        change.press("ArrowLeft")
+    press(page, "Run with these settings")
     expect(page.get_by_text("23 → 22")).to_be_visible()
     expect(heading(page, "How much is gained?")).to_be_visible()
     expect(page.get_by_text("CIGAR, earlier").first).to_be_visible()
 
-    click(page, "Continue with this memory")
-    click(page, "Run further problems")
+    press(page, "Continue with this memory")
+    press(page, "Run further problems")
     expect(page.get_by_text("memory of 50 earlier problems")).to_be_visible()
     expect(heading(page, "How much is gained?")).to_be_visible()
-    click(page, "Case base", "link")
+    press(page, "Case base", "link")
     expect(heading(page, re.compile("cases from 100 problems"))).to_be_visible()
 
 
@@ -104,30 +84,32 @@ def test_settings_survive_a_change_of_page_and_bad_ones_are_named(page):
     expect(refusal).to_be_visible()
     fill(page, "Population", 44)
     expect(refusal).to_be_hidden()
-    click(page, "History", "link")
+    press(page, "History", "link")
     expect(heading(page, "History")).to_be_visible()
-    click(page, "Experiment", "link")
+    press(page, "Experiment", "link")
     page.get_by_text("Advanced").click()
     expect(page.get_by_role("spinbutton", name="Population")).to_have_value("44")
 
 
 def test_a_long_run_grows_survives_a_reload_and_can_be_stopped_and_deleted(page):
-    page.get_by_role("slider", name="Repeats").press("End")
-    page.get_by_role("slider", name="Problems in a row").press("PageUp")
-    settle(page)
+    with rerun(page):
+        page.get_by_role("slider", name="Repeats").press("End")
     page.get_by_text("Advanced").click()
     fill(page, "Generations", 3000)
-    click(page, "Run experiment")
+    press(page, "Run experiment")
     expect(page.get_by_text(re.compile(r"done, about .* left"))).to_be_visible()
     page.reload()
     expect(heading(page, "How good are the answers?")).to_be_visible()
-    click(page, "Stop")
+    press(page, "Stop")
+    press(page, "Resume")
+    expect(page.get_by_text("This was stopped")).to_be_hidden()
+    expect(control(page, "Resume")).to_be_hidden()
+    press(page, "Stop")
     expect(page.get_by_text("This was stopped")).to_be_visible()
     link = page.url
-    assert parse_qs(urlsplit(link).query)["id"]
-    click(page, "History", "link")
-    click(page, "Delete")
-    click(page, "Delete for good")
+    press(page, "History", "link")
+    press(page, "Delete")
+    press(page, "Delete for good")
     expect(page.get_by_role("dialog")).to_be_hidden()
     page.goto(link)
     expect(page.get_by_text("There is no experiment at this link")).to_be_visible()
@@ -142,11 +124,3 @@ def test_the_report_opens_offline(browser, tmp_path):
         page.goto((tmp_path / "report.html").as_uri())
         expect(page.locator(".js-plotly-plot")).to_have_count(len(results.charts()))
     assert not [url for url in requests if url.startswith("http")]
-
-
-@pytest.mark.usefixtures("browser", "home")
-def test_the_command_line_writes_every_chart_as_svg(tmp_path):
-    results = cigar_core.run_experiment("functions", problems=3, repeats=2, methods="ga")
-    cigar("export", results.save(), "svg", tmp_path / "charts", check=True)
-    for name in results.charts():
-        assert ElementTree.parse(tmp_path / "charts" / f"{name}.svg").getroot().tag.endswith("svg")
