@@ -1,5 +1,6 @@
 """How long experiments will take here, from a few hundredths of a second of the real thing."""
 
+import sys
 import time
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -105,14 +106,19 @@ def _pace(settings: Settings, method: str) -> Pace:
     return Pace(*map(min, _probe(settings, method), _probe(settings, method)))
 
 
+def _clock() -> float:
+    """Processor time, which other work does not inflate. On Windows that moves in 16 ms steps."""
+    return time.perf_counter() if sys.platform == "win32" else time.thread_time()
+
+
 def _probe(settings: Settings, method: str) -> Pace:
-    began = time.thread_time()
+    began = _clock()
     walk = Walk(load_domain(settings.domain), settings, method, 0)
-    ready = time.thread_time()
+    ready = _clock()
     generations = count()
-    walk.advance(stop=lambda: next(generations) > 2 and time.thread_time() > ready + PROBE_SECONDS)
-    solved = time.thread_time()
+    walk.advance(stop=lambda: next(generations) > 2 and _clock() > ready + PROBE_SECONDS)
+    solved = _clock()
     walk.remaining = 0
     run_slice((method, 0), walk, lambda: False)
     evaluations = sum(run.evaluations for run in walk.unit.runs)
-    return Pace((solved - ready) / evaluations, ready - began + time.thread_time() - solved)
+    return Pace((solved - ready) / evaluations, ready - began + _clock() - solved)

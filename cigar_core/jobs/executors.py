@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -22,6 +23,7 @@ from cigar_core.store.record import new_id
 STOP_POLL_SECONDS = 0.05
 MOST_CHILDREN_PER_SLOT = 5
 """The scheduler's two lanes, each overbooked once, and warming up."""
+LARGEST_POOL_ON_WINDOWS = 61
 SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -109,6 +111,8 @@ class Processes:
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:
+    if sys.platform == "win32":
+        size = min(size, LARGEST_POOL_ON_WINDOWS)
     return ProcessPoolExecutor(size, SPAWN, _follow_parent)
 
 

@@ -1,3 +1,5 @@
+"""Starting the worker, and keeping it alive."""
+
 import os
 import subprocess
 import sys
@@ -14,6 +16,8 @@ from cigar_core.store import open_store
 from cigar_core.store.store import QUEUE, SERVER_LOCK, WORKER_LOCK
 
 TEND_SECONDS = 1
+HIDDEN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+"""Windows ignores `start_new_session`. With DETACHED_PROCESS, each child would open a window."""
 
 _starting = threading.Lock()
 _started: dict[Path, "subprocess.Popen[bytes]"] = {}
@@ -36,6 +40,7 @@ def ensure_worker(home: Path) -> None:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                creationflags=HIDDEN_CONSOLE,
             )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import count
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -64,7 +65,8 @@ class Scheduler:
         self._executors = {True: cluster or local, False: local}
         self._claims: list[Claim] = []
         self._running: dict[Future[Any], Running] = {}
-        self._last_turns: dict[str, float] = {}
+        self._last_turns: dict[str, int] = {}
+        self._turns = count(1)
         self._next_look = 0.0
         self.errors: dict[str, str] = {}
         """Why jobs failed, by id, in case the store could not be told."""
@@ -128,7 +130,7 @@ class Scheduler:
         while candidates and (admitted := self._admitted(candidates, brief)):
             claim = min(admitted, key=self._turn)
             if self._start_task(claim):
-                self._last_turns |= dict.fromkeys(claim.groups, time.monotonic())
+                self._last_turns |= dict.fromkeys(claim.groups, next(self._turns))
             else:
                 candidates.remove(claim)
 
@@ -144,9 +146,9 @@ class Scheduler:
         present = {(r.claim.job.record.owner, r.claim.job.record.kind) for r in running}
         return [c for c in candidates if (c.job.record.owner, c.job.record.kind) not in present]
 
-    def _turn(self, claim: Claim) -> list[float]:
+    def _turn(self, claim: Claim) -> list[int]:
         """Whoever has waited longest goes first."""
-        return [self._last_turns.get(group, 0.0) for group in claim.groups]
+        return [self._last_turns.get(group, 0) for group in claim.groups]
 
     def _start_task(self, claim: Claim) -> bool:
         with self._failing(claim.id):

@@ -2,6 +2,7 @@ import sqlite3
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from functools import partial
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -104,6 +105,16 @@ def test_a_small_demo_does_not_wait_behind_a_sweep(scheduler, workspace, visitor
     assert finish(scheduler, owner, queue(owner, SMALL | {"repeats": 1})).status == "finished"
     # The demo's two units alternate with the sweep's cells, most of which have had no turn.
     assert sum(workspace.own(cell).progress > 0 for cell in cell_ids(study)) <= 4
+
+
+def test_turns_alternate_while_the_clock_stands_still(scheduler, workspace, visitor, monkeypatch):
+    """Windows' clock does, for 16 ms at a time."""
+    monkeypatch.setattr("cigar_core.jobs.scheduler.time", SimpleNamespace(monotonic=lambda: 1.0))
+    first, second = queue(workspace, SMALL), queue(visitor, SMALL)
+    scheduler.claim(first)
+    scheduler.claim(second)
+    step_until(scheduler, lambda: workspace.own(first).progress == 1)
+    assert visitor.own(second).progress > 0.5
 
 
 def test_a_replay_is_work_for_the_one_who_asks(scheduler, workspace, visitor):
