@@ -84,6 +84,18 @@ def test_run_gives_the_local_results(dask, workspace):
     assert dask.tasks_done() - before >= 6
 
 
+def test_a_sweep_gives_the_local_table(dask, home, tmp_path):
+    sweep = "sweep jobshop --vary change=5,40 --vary inject_percent=5,20 --set problems=4"
+    sweep += " --set repeats=2 --set generations=10 --csv"
+    before = dask.tasks_done()
+    for name, where in {"dask": ("--scheduler", dask.address), "local": ("--workers", 1)}.items():
+        done = cigar(*sweep.split(), tmp_path / f"{name}.csv", *where)
+        assert done.returncode == 0, done.stderr
+    assert dask.tasks_done() - before >= 4 * 2 * 2
+    assert (tmp_path / "dask.csv").read_text() == (tmp_path / "local.csv").read_text()
+    assert len((tmp_path / "dask.csv").read_text().splitlines()) > 4
+
+
 def test_serve_sends_the_queue_to_the_cluster(dask, home, workspace):
     before, record_id = dask.tasks_done(), queue(workspace, SMALL)
     with Server(home, "--scheduler", dask.address) as server, PageClient(server.url) as visitor:
