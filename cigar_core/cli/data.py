@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cigar_core.cli.shared import check_writable
+from cigar_core.errors import StoreError
 
 commands = typer.Typer()
 
@@ -15,20 +16,25 @@ def backup(path: Annotated[Path, typer.Argument(help="The zip file to write.")])
     """Copy everything that is stored, visitors' work included, into one file."""
     from cigar_core.store import open_store
     from cigar_core.store.backup import back_up
+    from cigar_core.store.store import data_home
 
     check_writable(path)
-    tally = back_up(open_store(), path)
-    damaged = f" {tally.skipped} damaged could not be read." if tally.skipped else ""
-    typer.echo(f"Records backed up: {tally.copied}.{damaged}")
+    if not data_home().exists():
+        raise StoreError(f"There is no data folder {data_home()} to back up. Check CIGAR_HOME.")
+    typer.echo(f"Records backed up: {back_up(open_store(), path)}.")
 
 
 @commands.command()
 def restore(path: Annotated[Path, typer.Argument(help="A file from `cigar backup`.")]) -> None:
     """Bring back what is missing or damaged. Whatever is stored and sound stays as it is."""
-    from cigar_core.store import backup, open_store
+    from cigar_core.jobs.restore import restore
+    from cigar_core.store import open_store
+    from cigar_core.store.backup import describe_damage
 
-    tally = backup.restore(open_store(), path)
-    typer.echo(f"Records restored: {tally.copied}. Already here: {tally.skipped}.")
+    tally = restore(open_store(), path)
+    typer.echo(f"Records restored: {tally.restored}. Already here: {tally.untouched}.")
+    if damage := describe_damage(open_store()):
+        raise StoreError(f"This backup could not mend everything. {damage}")
 
 
 @commands.command()

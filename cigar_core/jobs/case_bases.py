@@ -1,6 +1,8 @@
 """Case bases that are stored under a name and grow by one run at a time."""
 
 import threading
+import warnings
+from contextlib import suppress
 
 from cigar_core.engine import Run
 from cigar_core.errors import SettingsError
@@ -8,9 +10,11 @@ from cigar_core.experiment.unit import detail_arrays, restore_runs, score_arrays
 from cigar_core.memory.cases import CaseBase
 from cigar_core.problem import Encoding, Floats
 from cigar_core.store import Record, Workspace, pack, unpack
+from cigar_core.store.vault import DamageError
+from cigar_core.wording import counted
 
 _read_so_far = threading.local()
-"""Case bases by record id. Stored runs never change, so each is read once."""
+"""Case bases by record id. Sound runs never change, so each is read once."""
 
 
 class NamedCaseBase:
@@ -21,13 +25,26 @@ class NamedCaseBase:
         self._holds = f"{_describe(encoding)}, {'maximised' if maximise else 'minimised'}"
 
     def load(self) -> CaseBase:
+        """Damaged runs are left out, with a warning."""
         record = self._record()
         if record is None:
+            if warning := self._workspace.damage_warning(self._name):
+                warnings.warn(warning, stacklevel=2)
             return CaseBase()
-        case_base: CaseBase = vars(_read_so_far).setdefault(record.id, CaseBase())
+        case_base: CaseBase = vars(_read_so_far).pop(record.id, CaseBase())
         for index in range(len(case_base.runs), record.parts):
-            arrays = unpack(self._workspace.part(record.id, f"run/{index}") or b"")
-            case_base.add(arrays["signature"], restore_runs(arrays)[0])
+            with suppress(DamageError):
+                arrays = unpack(self._workspace.part(record.id, f"run/{index}") or b"")
+                case_base.add(arrays["signature"], restore_runs(arrays)[0])
+        if damaged := record.parts - len(case_base.runs):
+            warnings.warn(
+                f"Damaged in the memory {self._name!r}, and so left out: "
+                f"{counted(damaged, 'problem')} of {record.parts:,}. "
+                "To mend this, restore a backup with `cigar restore`.",
+                stacklevel=2,
+            )
+        else:
+            vars(_read_so_far)[record.id] = case_base
         return case_base
 
     def add(self, signature: Floats, run: Run) -> None:

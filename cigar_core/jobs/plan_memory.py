@@ -1,41 +1,25 @@
 """Named memories of solved problems, shops and tours alike."""
 
-import json
 import time
-from typing import NamedTuple
+import warnings
 
-import numpy as np
-
-from cigar_core.errors import NotFoundError, SettingsError
-from cigar_core.jobs.solve_parts import pack_problem, unpack_problem
-from cigar_core.solve.likeness import SKETCH, digest, likeness, sketch, worth_recalling
+from cigar_core.arguments import checked
+from cigar_core.errors import NotFoundError, SettingsError, StoreError
+from cigar_core.jobs.stored_plans import Entry, StoredPlans, packed, part_names, under_newer_title
+from cigar_core.solve.likeness import digest, likeness, sketch, worth_recalling
 from cigar_core.solve.memory_file import LONGEST_TITLE, Saved, read_memory, write_memory
-from cigar_core.solve.plans import (
-    Plan,
-    UserProblem,
-    checked_plan,
-    decisions_of,
-    described,
-    kind_of,
-    problem_of,
-)
+from cigar_core.solve.plans import Plan, UserProblem, kind_of
 from cigar_core.solve.solving import Earlier
-from cigar_core.store import Record, Workspace, pack, unpack
-from cigar_core.wording import printable
+from cigar_core.store import Record, Workspace
+from cigar_core.store.vault import DamageError
+from cigar_core.wording import counted, listed, printable
+
+__all__ = ["KIND", "LONGEST_NAME", "Entry", "PlanMemory", "memory_records", "tidy_title"]
 
 KIND = "plan-memory"
 LONGEST_NAME = 60
-_PARTS = ("sketch", "problem", "plan")
-
-
-class Entry(NamedTuple):
-    id: str
-    """A digest of the problem, so that the same problem is stored once."""
-    title: str
-    kind: str
-    size: str
-    objective: float
-    saved: float
+MOST_NAMED = 3
+MENDING = "To mend this, restore a backup with `cigar restore`, or solve or remove what is damaged."
 
 
 def memory_records(workspace: Workspace) -> list[Record]:
@@ -43,6 +27,7 @@ def memory_records(workspace: Workspace) -> list[Record]:
     return [record for record in workspace.records(KIND) if record.kind == KIND]
 
 
+@checked
 class PlanMemory:
     """It comes into being with its first plan. Letter case in its name does not matter."""
 
@@ -52,41 +37,50 @@ class PlanMemory:
             raise SettingsError(f"A memory's name must be 1 to {LONGEST_NAME} visible characters.")
 
     def entries(self) -> list[Entry]:
-        """Newest first."""
-        record = self._record()
-        return self._index(record) if record else []
+        """Newest first, those with a damaged plan included."""
+        stored = self._stored()
+        return stored.entries() if stored else []
+
+    def warning(self) -> str:
+        """What is damaged, and so left out by `recall` and `export_data`. Empty if nothing is."""
+        if not (stored := self._stored()):
+            return self._workspace.damage_warning(self.name)
+        with self._workspace.transaction():
+            titles = [repr(e.title) for e in stored.entries() if not stored.is_sound(e.id)]
+        if not titles:
+            return ""
+        more = titles[MOST_NAMED:]
+        named = listed(titles[:MOST_NAMED] + [counted(len(more), "other")] * bool(more))
+        return f"Damaged in the memory {self.name!r}, and so left out: {named}. {MENDING}"
 
     def require(self) -> Record:
-        if record := self._record():
-            return record
-        raise NotFoundError(f"There is no memory called {self.name!r}.")
+        return self._required().record
 
     def plan(self, problem: str) -> Plan:
         """The stored plan of the problem with this id or title."""
-        record = self.require()
-        return self._plan(record, self._find(record, problem))
+        stored = self._required()
+        try:
+            return stored.plan(self._find(stored, problem).id)
+        except DamageError as error:
+            raise StoreError(f"The stored plan of {problem!r} is damaged. {MENDING}") from error
 
     def recall(self, problem: UserProblem) -> list[Earlier]:
-        """The most alike of the related problems, and always the latest of them."""
-        if not (record := self._record()):
+        """The most alike of the sound, related problems, and always the latest of them."""
+        if not (stored := self._stored()):
             return []
         today, same, kind = sketch(problem), digest(problem), kind_of(problem)
-        entries = [entry for entry in self._index(record) if entry.kind == kind]
-        sketches = self._workspace.parts(record.id, "sketch/")
-        related = {}
-        for entry in entries:
-            if data := sketches.get(f"sketch/{entry.id}"):
-                score = 1.0 if entry.id == same else likeness(np.frombuffer(data, SKETCH), today)
-                if score:
-                    related[entry] = score
-        chosen = worth_recalling({e: score + (e.id == same) for e, score in related.items()})
-        with self._workspace.transaction():  # another solve may have changed them since
-            fresh = {entry.id: entry for entry in self._index(record)}
-            return [
-                Earlier(entry.id, entry.title, related[entry], self._plan(record, fresh[entry.id]))
-                for entry in chosen
-                if entry.id in fresh
-            ]
+        sketches = stored.sketches(entry for entry in stored.entries() if entry.kind == kind)
+        related = {
+            entry: score
+            for entry, earlier in sketches.items()
+            if (score := 1.0 if entry.id == same else likeness(earlier, today))
+        }
+        with self._workspace.transaction():  # another solve may be changing them
+            while True:
+                chosen = worth_recalling({e: s + (e.id == same) for e, s in related.items()})
+                if not (unusable := [e for e in chosen if not stored.is_sound(e.id)]):
+                    return [Earlier(e.id, e.title, related[e], stored.plan(e.id)) for e in chosen]
+                del related[unusable[0]]
 
     def remember(self, plan: Plan, title: str) -> None:
         self._add([Saved(title, time.time(), plan)])
@@ -94,55 +88,60 @@ class PlanMemory:
     def remove(self, problem: str) -> None:
         """Forget the problem with this id or title."""
         with self._workspace.transaction():
-            record = self.require()
-            gone = self._find(record, problem)
-            kept = [entry for entry in self._index(record) if entry.id != gone.id]
-            self._write(record, kept, {f"{part}/{gone.id}": b"" for part in _PARTS})
+            stored = self._required()
+            gone = self._find(stored, problem)
+            kept = [entry for entry in stored.entries() if entry.id != gone.id]
+            stored.write(kept, dict.fromkeys(part_names(gone.id), b""))
 
     def delete(self) -> None:
         self._workspace.delete(self.require().id)
 
     def export_data(self) -> bytes:
-        record = self.require()
-        entries = reversed(self._index(record))
-        return write_memory(Saved(e.title, e.saved, self._plan(record, e)) for e in entries)
+        """Damaged problems are left out, with a warning."""
+        stored = self._required()
+        if warning := self.warning():
+            warnings.warn(warning, stacklevel=3)
+        sound = (entry for entry in reversed(stored.entries()) if stored.is_sound(entry.id))
+        return write_memory(Saved(e.title, e.saved, stored.plan(e.id)) for e in sound)
 
     def import_data(self, data: bytes) -> int:
         """Add a file's problems, all or none, and say how many were new."""
         return self._add(read_memory(data))
 
     def _add(self, plans: list[Saved]) -> int:
-        """Of two plans for one problem the better stays, under the newer title."""
-        packed = [_packed(*saved) for saved in plans]
+        """Of two sound plans for one problem the better stays, under the newer title."""
+        new = [packed(saved._replace(title=tidy_title(saved.title))) for saved in plans]
         with self._workspace.transaction():
-            record = self._record() or self._workspace.create(KIND, title=self.name)
-            entries = {entry.id: entry for entry in reversed(self._index(record))}
+            stored = self._stored() or StoredPlans(
+                self._workspace, self._workspace.create(KIND, title=self.name)
+            )
+            entries = {entry.id: entry for entry in reversed(stored.entries())}
             before = len(entries)
             parts: dict[str, bytes] = {}
-            for entry, its_parts in packed:
+            for entry, its_parts in new:
                 known = entries.pop(entry.id, None)
-                if known and known.objective <= entry.objective:
-                    newer = entry if entry.saved > known.saved else known
-                    entries[entry.id] = known._replace(title=newer.title, saved=newer.saved)
+                usable = its_parts.keys() <= parts.keys() or stored.is_sound(entry.id)
+                if known and usable and known.objective <= entry.objective:
+                    entries[entry.id] = under_newer_title(known, entry)
                 else:
-                    entries[entry.id] = entry
+                    entries[entry.id] = under_newer_title(entry, known or entry)
                     parts |= its_parts
-            self._write(record, sorted(entries.values(), key=lambda e: e.saved)[::-1], parts)
+            stored.write(reversed(entries.values()), parts)
         return len(entries) - before
 
-    def _record(self) -> Record | None:
-        records = memory_records(self._workspace)
-        return next((r for r in records if r.title.casefold() == self.name.casefold()), None)
+    def _stored(self) -> StoredPlans | None:
+        for record in memory_records(self._workspace):
+            if record.title.casefold() == self.name.casefold():
+                return StoredPlans(self._workspace, record)
+        return None
 
-    def _index(self, record: Record) -> list[Entry]:
-        return [Entry(*row) for row in json.loads(self._workspace.part(record.id, "index") or "[]")]
+    def _required(self) -> StoredPlans:
+        if stored := self._stored():
+            return stored
+        raise NotFoundError(f"There is no memory called {self.name!r}. {self.warning()}".strip())
 
-    def _write(self, record: Record, entries: list[Entry], parts: dict[str, bytes]) -> None:
-        parts = parts | {"index": json.dumps(entries).encode()}
-        self._workspace.update(record.id, parts, summary={"problems": len(entries)})
-
-    def _find(self, record: Record, problem: str) -> Entry:
-        entries = self._index(record)
+    def _find(self, stored: StoredPlans, problem: str) -> Entry:
+        entries = stored.entries()
         found = [e for e in entries if e.id == problem] or [
             e for e in entries if e.title == problem
         ]
@@ -153,19 +152,6 @@ class PlanMemory:
             raise NotFoundError(f"The memory {self.name!r} holds no problem {problem!r}.")
         return found[0]
 
-    def _plan(self, record: Record, entry: Entry) -> Plan:
-        problem = unpack_problem(self._workspace.part(record.id, f"problem/{entry.id}"))
-        arrays = unpack(self._workspace.part(record.id, f"plan/{entry.id}") or b"")
-        return checked_plan(problem, arrays["decisions"], entry.objective)
-
 
 def tidy_title(title: str) -> str:
     return printable(title[:LONGEST_TITLE])
-
-
-def _packed(title: str, saved: float, plan: Plan) -> tuple[Entry, dict[str, bytes]]:
-    problem = problem_of(plan)
-    about = kind_of(problem), described(problem), plan.objective, saved
-    entry = Entry(digest(problem), tidy_title(title), *about)
-    data = sketch(problem).tobytes(), pack_problem(problem), pack({"decisions": decisions_of(plan)})
-    return entry, {f"{part}/{entry.id}": one for part, one in zip(_PARTS, data, strict=True)}

@@ -7,6 +7,7 @@ from functools import cache
 
 from cigar_core.store.record import OPERATOR, VISITOR_PREFIX
 from cigar_core.store.store import Store
+from cigar_core.store.vault import DamageError
 
 KEY_PATTERN = re.compile("[0-9a-f]{48}")
 
@@ -18,12 +19,11 @@ def new_key() -> str:
 @cache
 def operator_key(store: Store) -> str:
     """Made once, so that the operator's link and cookie survive a restart."""
-    if key := store.vault.get("operator-key"):
-        return key.decode()
-    with store.vault.transaction():
-        if not store.vault.get("operator-key"):
-            store.vault.set("operator-key", new_key().encode())
-    return operator_key(store)
+    if not _stored_key(store):
+        with store.vault.transaction():
+            if not _stored_key(store):
+                store.vault.set("operator-key", new_key().encode())
+    return _stored_key(store)
 
 
 def owner_of(store: Store, key: str | None) -> str | None:
@@ -37,3 +37,10 @@ def owner_of(store: Store, key: str | None) -> str | None:
 
 def fingerprint(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()[:32]
+
+
+def _stored_key(store: Store) -> str:
+    try:
+        return (store.vault.get("operator-key") or b"").decode()
+    except DamageError:
+        return ""

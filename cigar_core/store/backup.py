@@ -1,31 +1,32 @@
-"""Every workspace in one zip file, and back again without touching what is already there."""
+"""Writing and reading backups: zip files that hold the records of every workspace."""
 
 import json
-import os
 import zipfile
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from typing import BinaryIO
 
 from pydantic import BaseModel
 
 from cigar_core.errors import NotFoundError, StoreError
+from cigar_core.files import open_atomic
 from cigar_core.store.codec import UNREADABLE
-from cigar_core.store.record import Record, new_id
+from cigar_core.store.record import Record
 from cigar_core.store.store import GALLERY, Store
-from cigar_core.store.vault import FORMAT
-from cigar_core.store.workspace import Workspace
+from cigar_core.store.vault import FORMAT, DamageError
+from cigar_core.wording import counted, listed
 
 INDEX = "backup.json"
-FOUND_BY_NAME = ("case-base", "plan-memory")
-KEPT_OF_NAME = 45
-"""Leaves room, within a memory's longest name, to mark it as restored."""
+MOST_NAMED = 5
 
 
 class Entry(BaseModel, ser_json_inf_nan="constants"):
     record: Record
     parts: list[str]
+    damaged: list[str] = []
+    """Parts that could not be read, and are empty in the backup."""
     published: bool
 
 
@@ -34,90 +35,107 @@ class Index(BaseModel, ser_json_inf_nan="constants"):
     entries: list[Entry]
 
 
-@dataclass(frozen=True)
-class Tally:
-    copied: int
-    skipped: int
-    """In a backup, damaged records; in a restore, those that were there already."""
+def back_up(store: Store, path: Path) -> int:
+    """Write a whole backup and count its records. Safe while the server runs.
+
+    If something is damaged this raises, after saving the rest in a file that replaces none.
+    """
+    _check_target(store, path)
+    with suppress(DamageError), open_atomic(path, 0o600) as file:
+        return _write(store, file, whole=True)
+    others = (path.with_stem(f"{path.stem}-incomplete-{number}") for number in count(1))
+    free = next(name for name in chain([path], others) if not name.exists())
+    with open_atomic(free, 0o600) as file:
+        _write(store, file, whole=False)
+    kept = "" if free == path else f", and {path} is unchanged"
+    raise StoreError(
+        f"The backup is incomplete. {describe_damage(store)} Everything else is in {free}{kept}. "
+        "To mend the damage, run `cigar restore` with an earlier backup."
+    )
 
 
-def back_up(store: Store, path: Path) -> Tally:
-    """Safe while the server runs. The file appears whole or not at all."""
-    draft, entries, damaged = path.with_name(f".{new_id()}.zip"), [], 0
-    gallery = store.listed(GALLERY)
+def read_backup(path: Path) -> Iterator[tuple[Entry, dict[str, bytes]]]:
+    """Each entry with its sound parts. The whole file is checked before the first."""
+    with _opened(path) as (archive, index):
+        if archive.testzip():
+            raise zipfile.BadZipFile
+        for entry in index.entries:
+            numbers = {name: n for n, name in enumerate(entry.parts) if name not in entry.damaged}
+            yield (
+                entry,
+                {name: archive.read(f"{entry.record.id}/{n}") for name, n in numbers.items()},
+            )
+
+
+def describe_damage(store: Store) -> str:
+    """A sentence that names the damaged records; empty if there are none."""
+    names = []
+    for record_id in store.all_ids():
+        try:
+            with suppress(NotFoundError):
+                if (entry := _snapshot(store, record_id)[0]).damaged:
+                    names.append(f"{record_id} ({entry.record.kind} {entry.record.title!r})")
+        except DamageError:
+            names.append(record_id)
+    if store.gallery_is_damaged():
+        names.append("the gallery's list")
+    if more := len(names[MOST_NAMED:]):
+        names[MOST_NAMED:] = [counted(more, "other")]
+    return f"Damaged: {listed(names)}." if names else ""
+
+
+def _check_target(store: Store, path: Path) -> None:
+    """Only an empty file, or a backup of the same data, may be replaced."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
     try:
-        draft.touch(0o600)
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for record_id in store.all_ids():
-                try:
-                    record, parts = _snapshot(store, record_id)
-                except NotFoundError:
-                    continue
-                except StoreError:
-                    damaged += 1
-                    continue
-                for number, data in enumerate(parts.values()):
-                    archive.writestr(f"{record_id}/{number}", data)
-                published = record_id in gallery
-                entries.append(Entry(record=record, parts=list(parts), published=published))
-            archive.writestr(INDEX, Index(format=FORMAT, entries=entries).model_dump_json())
-        with draft.open("ab") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    return Tally(len(entries), damaged)
+        with _opened(path) as (_, index):
+            earlier = {entry.record.id for entry in index.entries}
+    except StoreError as error:
+        raise StoreError(f"{error} It was not replaced: name a new file.") from error
+    if earlier and earlier.isdisjoint(store.all_ids()):
+        raise StoreError(
+            f"{path} is a backup of other data than that in {store.home}, so it was not replaced. "
+            "Check CIGAR_HOME, or name a new file."
+        )
 
 
-def restore(store: Store, path: Path) -> Tally:
-    """Add the records that are missing or damaged."""
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Index]]:
     if not path.is_file():
         raise StoreError(f"There is no file {path}.")
     try:
         with zipfile.ZipFile(path) as archive:
             if json.loads(archive.read(INDEX))["format"] > FORMAT:
-                raise StoreError(f"{path} was written by a newer CIGAR. Upgrade to restore it.")
-            index = Index.model_validate_json(archive.read(INDEX))
-            if archive.testzip():
-                raise zipfile.BadZipFile
-            missing = [entry for entry in index.entries if not _is_sound(store, entry.record.id)]
-            for entry in missing:
-                files = (f"{entry.record.id}/{number}" for number in range(len(entry.parts)))
-                _put_back(
-                    store, entry, dict(zip(entry.parts, map(archive.read, files), strict=True))
-                )
+                raise StoreError(f"{path} was written by a newer CIGAR, and needs one to be read.")
+            yield archive, Index.model_validate_json(archive.read(INDEX))
     except UNREADABLE as error:
         raise StoreError(f"{path} is not a whole CIGAR backup.") from error
-    return Tally(len(missing), len(index.entries) - len(missing))
 
 
-def _snapshot(store: Store, record_id: str) -> tuple[Record, dict[str, bytes]]:
+def _write(store: Store, file: BinaryIO, *, whole: bool) -> int:
+    if whole and store.gallery_is_damaged():
+        raise DamageError
+    entries = []
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for record_id in store.all_ids():
+            with suppress(NotFoundError) if whole else suppress(NotFoundError, DamageError):
+                entry, parts = _snapshot(store, record_id)
+                if whole and entry.damaged:
+                    raise DamageError
+                for number, name in enumerate(entry.parts):
+                    archive.writestr(f"{record_id}/{number}", parts.get(name, b""))
+                entries.append(entry)
+        archive.writestr(INDEX, Index(format=FORMAT, entries=entries).model_dump_json())
+    if not entries:
+        cause = describe_damage(store) or "Check CIGAR_HOME."
+        raise StoreError(f"{store.home} holds nothing to back up, so no file was written. {cause}")
+    return len(entries)
+
+
+def _snapshot(store: Store, record_id: str) -> tuple[Entry, dict[str, bytes]]:
     with store.vault.transaction():
-        names = store.part_names(record_id)
-        return store.record(record_id), {name: store.part(record_id, name) or b"" for name in names}
-
-
-def _is_sound(store: Store, record_id: str) -> bool:
-    with suppress(NotFoundError, StoreError):
-        return bool(_snapshot(store, record_id))
-    return False
-
-
-def _free_name(workspace: Workspace, record: Record) -> str:
-    taken = {other.title.casefold() for other in workspace.records(record.kind)}
-    marked = (f"{record.title[:KEPT_OF_NAME]} (restored {number})" for number in count(1))
-    return next(name for name in chain([record.title], marked) if name.casefold() not in taken)
-
-
-def _put_back(store: Store, entry: Entry, parts: dict[str, bytes]) -> None:
-    record = entry.record
-    changes: dict[str, object] = {"parts": 0, "size": 0}
-    if record.active:
-        changes["status"] = "interrupted"
-    with store.vault.transaction():
-        store.erase(record.id, record.owner)
-        if record.kind in FOUND_BY_NAME:
-            changes["title"] = _free_name(Workspace(store, record.owner), record)
-        store.add(record.model_copy(update=changes), parts, limited=False)
-        if entry.published:
-            store.enlist(GALLERY, record.id)
+        record, names = store.record(record_id), store.part_names(record_id)
+        parts, published = store.sound_parts(record_id), record_id in store.listed(GALLERY)
+    damaged = [name for name in names if name not in parts]
+    return Entry(record=record, parts=names, damaged=damaged, published=published), parts

@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 from pydantic import ValidationError
 
 from cigar_core.errors import NotFoundError, StoreError
-from cigar_core.hosting import Hosting
+from cigar_core.hosting import Hosting, hosting_from_environment
 from cigar_core.store.limits import check_queue, check_storage
 from cigar_core.store.record import OPERATOR, VISITOR_PREFIX, Record
 from cigar_core.store.vault import DamageError, Vault
@@ -38,12 +38,15 @@ class Store:
     @property
     def hosting(self) -> Hosting:
         """As the server last started with. It is stored so that the worker obeys it too."""
-        return Hosting.model_validate_json(self.vault.get("hosting") or b"{}", extra="ignore")
+        try:
+            return Hosting.model_validate_json(self.vault.get("hosting") or b"{}", extra="ignore")
+        except DamageError:
+            return hosting_from_environment()
 
     @hosting.setter
     def hosting(self, hosting: Hosting) -> None:
         with suppress(StoreError):
-            if hosting == self.hosting:
+            if self.vault.get("hosting") and hosting == self.hosting:
                 return  # so that a server can start on a full disk
         self.vault.set("hosting", hosting.model_dump_json().encode())
 
@@ -54,10 +57,17 @@ class Store:
             if self.vault.size(f"record/{record.id}") is not None:
                 raise StoreError("Something is already stored under this id.")
             self._charge(record.owner, RECORD_BYTES, limited)
-            self._write(record)
+            self.put(record)
+            return self.update(record.id, parts, limited=limited, status=record.status)
+
+    def put(self, record: Record) -> None:
+        """Write a record over whatever parts are stored under its id."""
+        with self.vault.transaction():
+            keys = self.vault.keys(f"part/{record.id}/")
+            size = sum(self.vault.size(key) or 0 for key in keys)
+            self._write(record.model_copy(update={"parts": len(keys), "size": size}))
             for name in _lists_of(record) - {QUEUE}:
                 self.enlist(name, record.id)
-            return self.update(record.id, parts, limited=limited, status=record.status)
 
     def record(self, record_id: str) -> Record:
         record = self._read(record_id)
@@ -85,12 +95,14 @@ class Store:
             count, size = record.parts, record.size
             for name, data in (parts or {}).items():
                 replaced = self.vault.size(f"part/{record_id}/{name}")
-                if replaced is None:
+                if replaced is None:  # the format lists the names, though the keys tell them too
                     self.vault.set(f"name/{record_id}/{count}", name.encode())
                     count += 1
                 size += len(data) - (replaced or 0)
                 self.vault.set(f"part/{record_id}/{name}", data)
             self._charge(record.owner, size - record.size, limited)
+            if changes.keys() & {"title", "notes"} or b"" in (parts or {}).values():
+                self.vault.wipe()
             record = record.model_copy(update=changes | {"parts": count, "size": size})
             self._write(record)
             if changes.get("status") == "queued":
@@ -103,37 +115,57 @@ class Store:
         return self.vault.get(f"part/{record_id}/{name}")
 
     def part_names(self, record_id: str) -> list[str]:
-        names: list[str] = []
-        while (name := self.vault.get(f"name/{record_id}/{len(names)}")) is not None:
-            names.append(name.decode())
-        return names
+        prefix = f"part/{record_id}/"
+        return [key.removeprefix(prefix) for key in self.vault.keys(prefix)]
+
+    def sound_parts(self, record_id: str, prefix: str = "") -> dict[str, bytes]:
+        """The parts whose names start with `prefix`, without the damaged ones."""
+        parts = {}
+        for name in self.part_names(record_id):
+            with suppress(DamageError):
+                if name.startswith(prefix) and (data := self.part(record_id, name)) is not None:
+                    parts[name] = data
+        return parts
+
+    def drop_parts(self, record_id: str, names: Iterable[str]) -> None:
+        with self.vault.transaction():
+            record = self._read(record_id)
+            for key in (f"part/{record_id}/{name}" for name in names):
+                self._charge(record.owner, -(self.vault.size(key) or 0), limited=False)
+                self.vault.delete(key)
+            kept = self.part_names(record_id)
+            for number, name in enumerate(kept):
+                self.vault.set(f"name/{record_id}/{number}", name.encode())
+            for number in range(len(kept), record.parts):
+                self.vault.delete(f"name/{record_id}/{number}")
+            self.put(record)
 
     def delete(self, record_id: str, owner: str) -> None:
+        """Remove a record, even a damaged one, with its pieces and anyone's computations on it."""
         with self.vault.transaction():
             for piece in self.listed(f"pieces/{record_id}"):
                 self.delete(piece, owner)
-            self.vault.delete(f"list/pieces/{record_id}")
-            self.erase(record_id, owner)
-        self.vault.shrink()
-
-    def erase(self, record_id: str, owner: str) -> None:
-        """Remove one record, even a damaged one, without its pieces."""
-        with self.vault.transaction():
-            freed = 0 if self.vault.size(f"record/{record_id}") is None else RECORD_BYTES
-            for key in self._keys_of_parts(record_id):
-                if key.startswith("part/"):
-                    freed += self.vault.size(key) or 0
+            parts = self.vault.keys(f"part/{record_id}/")
+            if self.vault.size(f"record/{record_id}") is not None:
+                freed = RECORD_BYTES + sum(self.vault.size(key) or 0 for key in parts)
+                self._charge(owner, -freed, limited=False)
+            names = self.vault.keys(f"name/{record_id}/")
+            for key in (*parts, *names, f"record/{record_id}", f"list/pieces/{record_id}"):
                 self.vault.delete(key)
-            self.vault.delete(f"record/{record_id}")
-            self._charge(owner, -freed, limited=False)
             for name in (f"owner/{owner}", QUEUE, GALLERY):
                 self.delist(name, record_id)
+            for other in self._readable(self.all_ids(mentioning=f'"{record_id}"')):
+                if other.kind == "computation":
+                    self.delete(other.id, other.owner)
+        with suppress(OSError):
+            Path(self.lock(record_id).lock_file).unlink()
 
     def is_readable(self, record_id: str) -> bool:
         return bool(self._readable([record_id]))
 
-    def all_ids(self) -> list[str]:
-        return [key.removeprefix("record/") for key in self.vault.keys("record/")]
+    def all_ids(self, mentioning: str = "") -> list[str]:
+        keys = self.vault.keys("record/", mentioning.encode())
+        return [key.removeprefix("record/") for key in keys]
 
     def all_records(self) -> list[Record]:
         """Everyone's that can be read, oldest first."""
@@ -144,22 +176,33 @@ class Store:
         try:
             ids: list[str] = json.loads(self.vault.get(f"list/{name}") or b"[]")
         except DamageError:
-            # Every list but the gallery can be worked out again from the records.
+            if name == GALLERY:
+                return []  # the records do not tell, so it is left for a restore to mend
             with self.vault.transaction():
                 ids = [record.id for record in self.all_records() if name in _lists_of(record)]
-                self.vault.set(f"list/{name}", json.dumps(ids).encode())
+                self.set_list(name, ids)
         return ids
+
+    def set_list(self, name: str, ids: list[str]) -> None:
+        self.vault.set(f"list/{name}", json.dumps(ids).encode())
+
+    def gallery_is_damaged(self) -> bool:
+        try:
+            self.vault.get(f"list/{GALLERY}")
+        except DamageError:
+            return True
+        return False
 
     def enlist(self, name: str, record_id: str) -> None:
         with self.vault.transaction():
             if record_id not in (ids := self.listed(name)):
-                self.vault.set(f"list/{name}", json.dumps([*ids, record_id]).encode())
+                self.set_list(name, [*ids, record_id])
 
     def delist(self, name: str, record_id: str) -> None:
         with self.vault.transaction():
             if record_id in (ids := self.listed(name)):
                 ids.remove(record_id)
-                self.vault.set(f"list/{name}", json.dumps(ids).encode())
+                self.set_list(name, ids)
 
     def lock(self, name: str) -> BaseFileLock:
         """Held by whichever process is working on `name`; the system frees it if that one dies."""
@@ -171,14 +214,6 @@ class Store:
                 return False
         except Timeout:
             return True
-
-    def _keys_of_parts(self, record_id: str) -> list[str]:
-        try:
-            names = self.part_names(record_id)
-        except DamageError:
-            return self.vault.keys(f"part/{record_id}/") + self.vault.keys(f"name/{record_id}/")
-        numbered = [f"name/{record_id}/{index}" for index in range(len(names))]
-        return [f"part/{record_id}/{name}" for name in names] + numbered
 
     def _readable(self, record_ids: Iterable[str]) -> list[Record]:
         records = []
@@ -196,12 +231,19 @@ class Store:
     def _charge(self, owner: str, size: int, limited: bool) -> None:
         """Keep count of the bytes that each visitor, and all of them, have stored."""
         if size and owner.startswith(VISITOR_PREFIX):
-            keys = (f"usage/{owner}", "usage")
-            totals = [int(self.vault.get(key) or 0) + size for key in keys]
+            keys = {f"usage/{owner}": owner, "usage": VISITOR_PREFIX}
+            totals = [self._usage(key, owners) + size for key, owners in keys.items()]
             if limited and size > 0:
                 check_storage(self.hosting, *totals)
             for key, total in zip(keys, totals, strict=True):
                 self.vault.set(key, str(total).encode())
+
+    def _usage(self, key: str, owner_prefix: str) -> int:
+        try:
+            return int(self.vault.get(key) or 0)
+        except DamageError:
+            records = (r for r in self.all_records() if r.owner.startswith(owner_prefix))
+            return sum(RECORD_BYTES + record.size for record in records)
 
     def _read(self, record_id: str) -> Record:
         data = self.vault.get(f"record/{record_id}")

@@ -1,19 +1,21 @@
-"""diskcache made durable: text keys, bytes values, inside SQLite, never evicted or pickled."""
+"""Durable values with checksums, and plain messages for what can go wrong with them."""
 
 import errno
 import sqlite3
+import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import diskcache
 
 from cigar_core.errors import StoreError
+from cigar_core.store.database import Database
 
 FORMAT = 1
-JOURNAL_BYTES = 2**22
+NO_CHECKSUM = -1
+"""Of a value that is known to be damaged. No bytes have it."""
 DISK_FULL = "The disk is full. What was stored before is safe; free some space and try again."
 
 
@@ -24,40 +26,14 @@ class DamageError(StoreError):
         return "Part of this record is damaged and cannot be read. A backup can restore it."
 
 
-class BytesOnly(diskcache.Disk):  # type: ignore[misc]
-    def put(self, key: str) -> tuple[str, bool]:
-        return str(key), True
-
-    def get(self, key: str, raw: bool) -> str:
-        return key
-
-    def store(self, value: bytes, read: bool, key: Any = None) -> tuple[int, int, None, bytes]:
-        return 0, diskcache.core.MODE_RAW, None, bytes(value)
-
-    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes:
-        return value if isinstance(value, bytes) else b""
-
-
 class Vault:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._thread = threading.local()
         with self._explained():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._check_format()
-            self._cache = diskcache.Cache(
-                folder,
-                disk=BytesOnly,
-                eviction_policy="none",
-                cull_limit=0,
-                sqlite_synchronous=2,
-                # Before 3.51.3, SQLite's write-ahead log has a rare race between connections.
-                # A journal that keeps its room also lets a full disk be read and tidied.
-                sqlite_journal_mode="persist",
-                sqlite_journal_size_limit=JOURNAL_BYTES,
-                # Wiping or moving freed pages as part of a deletion would need room in the journal.
-                sqlite_secure_delete=0,
-                sqlite_auto_vacuum=2,
-            )
+            self._cache = Database(folder)
 
     def get(self, key: str) -> bytes | None:
         """SQLite does not notice a changed byte, so each value is tagged with its checksum."""
@@ -75,29 +51,51 @@ class Vault:
         return None if value is None else len(value)
 
     def set(self, key: str, value: bytes) -> None:
-        with self._explained():
+        with self.transaction():
             self._cache.set(key, value, tag=zlib.crc32(value))
 
+    def mend(self, key: str, value: bytes) -> bool:
+        """Write `value` if the checksum shows that it is what the key held before the damage."""
+        with self.transaction():
+            found, checksum = self._cache.get(key, tag=True)
+            if same := checksum == zlib.crc32(value) or (
+                checksum != NO_CHECKSUM and found == value
+            ):
+                self.set(key, value)
+        return bool(same)
+
+    def mark_damaged(self, key: str) -> None:
+        with self.transaction():
+            self._cache.set(key, b"", tag=NO_CHECKSUM)
+
     def delete(self, key: str) -> None:
-        with self._explained():
+        with self.transaction():
             self._cache.delete(key)
+            self.wipe()
 
-    def keys(self, prefix: str) -> list[str]:
-        """Scans every key."""
+    def keys(self, prefix: str, containing: bytes = b"") -> list[str]:
+        """The keys that start with `prefix` and whose values hold `containing`, oldest first."""
         with self._explained():
-            return [key for key in self._cache if key.startswith(prefix)]
+            return self._cache.keys(prefix, containing)
 
-    def shrink(self) -> None:
-        """Give freed room back to the disk. If that fails, later writes still reuse it."""
-        with suppress(sqlite3.Error):
-            if not (connection := self._cache._con).in_transaction:
-                connection.executescript("PRAGMA incremental_vacuum")
+    def wipe(self) -> None:
+        """When this transaction ends, leave no earlier value in any of the store's files."""
+        self._thread.wipe = True
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the writes inside happen, or none. Transactions may nest."""
-        with self._explained(), self._cache.transact():
-            yield
+        with self._explained():
+            if outermost := not self._cache.in_transaction:
+                self._cache.choose_wiping()
+            with self._cache.transact():
+                yield
+            if outermost and vars(self._thread).pop("wipe", False):
+                self._cache.wipe()
+
+    def close(self) -> None:
+        """Close this thread's connection now, as Windows needs before the folder is removed."""
+        self._cache.close()
 
     def _check_format(self) -> None:
         # The version is a file's name, so that it is written whole and read without opening

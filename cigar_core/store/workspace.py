@@ -41,6 +41,15 @@ class Workspace:
                 found.append(Record(id=record_id, kind="", owner=self.owner, status="damaged"))
         return [record for record in found if record.kind in kinds or record.status == "damaged"]
 
+    def damage_warning(self, memory: str) -> str:
+        """For a memory that was not found: a record too damaged to read has lost its name too."""
+        if not any(record.status == "damaged" for record in self.records()):
+            return ""
+        return (
+            f"A stored record is damaged, and may be the memory {memory!r}. "
+            "To mend it, restore a backup with `cigar restore`."
+        )
+
     def view(self, record_id: str, *kinds: str) -> Record:
         """A record of this workspace or a shareable one, and of one of `kinds` if given."""
         record = self._store.record(record_id)
@@ -66,6 +75,10 @@ class Workspace:
         names = self.part_names(record_id)
         found = {n: self._store.part(record_id, n) for n in names if n.startswith(prefix)}
         return {name: data for name, data in found.items() if data is not None}
+
+    def sound_parts(self, record_id: str, prefix: str = "") -> dict[str, bytes]:
+        """As `parts`, but a damaged one is left out instead of raising."""
+        return self._store.sound_parts(self.view(record_id).id, prefix)
 
     def update(
         self, record_id: str, parts: Mapping[str, bytes] | None = None, **changes: Any

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cigar_core import CigarError, plan_memory, solve_file
+from cigar_core import CigarError, SettingsError, plan_memory, solve_file
 from cigar_core.jobs.plan_memory import PlanMemory
 from cigar_core.solve.likeness import MOST_RECALLED
 from cigar_core.solve.memory_file import Saved, read_memory, write_memory
 from cigar_core.store import Workspace, open_store
 from tests.solve.weeks import matrix_table, next_week, plan, problem, shop_table, stops_table
+from tests.store.damage import damage
 
 
 @pytest.fixture
@@ -65,9 +66,60 @@ def test_a_removed_problem_leaves_nothing_behind(memory, workspace):
     memory.remember(plan(shop_table(0)), "week")
     memory.remove(memory.entries()[0].id)
     assert memory.entries() == memory.recall(problem(shop_table(0))) == []
-    assert b"".join(workspace.parts(memory.require().id).values()) == b"[]"
+    assert set(workspace.parts(memory.require().id).values()) == {b"", b"[]"}
     with pytest.raises(CigarError, match="holds no problem"):
         memory.remove("week")
+
+
+def damaged(memory, home, key):
+    """Fills the memory with two unrelated shops, and damages a value of the first."""
+    for seed, title in enumerate(("hurt", "sound")):
+        memory.remember(plan(shop_table(seed)), title)
+    damage(home, key.format(memory=memory.require().id, problem=memory.entries()[1].id))
+
+
+@pytest.mark.parametrize("part", ["index", "sketch/{problem}"])
+def test_a_damaged_index_or_sketch_costs_nothing(memory, home, part):
+    damaged(memory, home, "part/{memory}/" + part)
+    assert titles(memory.recall(problem(next_week(shop_table(0), 0)))) == ["hurt"]
+    assert titles(memory.entries()) == ["sound", "hurt"]
+    assert titles(read_memory(memory.export_data())) == ["hurt", "sound"]
+    assert memory.warning() == ""
+    memory.remove("hurt")
+    assert titles(memory.entries()) == ["sound"]
+
+
+@pytest.mark.parametrize("part", ["problem", "plan"])
+def test_a_damaged_problem_is_named_and_left_out(memory, home, part):
+    damaged(memory, home, f"part/{{memory}}/{part}/{{problem}}")
+    assert memory.recall(problem(next_week(shop_table(0), 0))) == []
+    assert titles(memory.recall(problem(next_week(shop_table(1), 0)))) == ["sound"]
+    assert "left out: 'hurt'." in memory.warning()
+    with pytest.warns(UserWarning, match="'hurt'"):
+        assert titles(read_memory(memory.export_data())) == ["sound"]
+    with pytest.raises(CigarError, match="plan of 'hurt' is damaged"):
+        memory.plan("hurt")
+    memory.remove("hurt")
+    assert memory.warning() == ""
+
+
+def test_solving_a_damaged_problem_again_replaces_it(memory, home):
+    damaged(memory, home, "part/{memory}/plan/{problem}")
+    solved = solve_file(shop_table(0), evaluations=1, memory="Plant", title="again")
+    assert memory.plan("again").objective == solved.objective
+    assert memory.warning() == ""
+
+
+def test_a_memory_whose_record_is_damaged_is_not_missed_in_silence(memory, home):
+    damaged(memory, home, "record/{memory}")
+    with pytest.raises(CigarError, match="damaged, and may be the memory 'Plant'"):
+        memory.export_data()
+
+
+@pytest.mark.parametrize("method", ["plan", "remove", "recall", "import_data"])
+def test_an_argument_of_the_wrong_type_is_named(memory, method):
+    with pytest.raises(SettingsError, match=r"(problem|data) must be"):
+        getattr(memory, method)(3)
 
 
 def test_memories_are_private(memory):

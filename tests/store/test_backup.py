@@ -7,10 +7,10 @@ import pytest
 
 from cigar_core.errors import StoreError
 from cigar_core.hosting import Hosting
+from cigar_core.jobs.restore import restore
 from cigar_core.store import OPERATOR, Store, Workspace, open_store
-from cigar_core.store.backup import INDEX, Tally, back_up, restore
+from cigar_core.store.backup import INDEX, back_up
 from cigar_core.store.store import QUEUE
-from tests.store.damage import damage
 from tests.support import cigar
 
 
@@ -40,18 +40,6 @@ def test_everything_comes_back_to_its_owner(workspace, new_visitor, tmp_path, mo
     assert cell.id not in fresh.all_ids()
 
 
-def test_restoring_mends_what_is_damaged_and_keeps_what_is_newer(home, workspace, tmp_path):
-    records = [workspace.create("experiment", {"a": b"old"}) for _ in range(4)]
-    back_up(open_store(), tmp_path / "b.zip")
-    workspace.update(records[0].id, {"a": b"new"})
-    workspace.delete(records[1].id)
-    damage(home, f"record/{records[2].id}")
-    damage(home, f"part/{records[3].id}/a")
-    assert back_up(open_store(), tmp_path / "later.zip") == Tally(1, 2)
-    assert restore(open_store(), tmp_path / "b.zip") == Tally(3, 1)
-    assert [workspace.part(record.id, "a") for record in records] == [b"new", *[b"old"] * 3]
-
-
 def test_work_under_way_comes_back_interrupted_and_names_stay_apart(workspace, tmp_path):
     job = workspace.create("experiment", status="queued")
     workspace.create("plan-memory", title="Week")
@@ -78,7 +66,7 @@ def test_a_damaged_backup_restores_all_or_nothing(workspace, tmp_path):
             restore(fresh, path)
         assert contents(fresh) in ({}, contents(open_store()))
         for record_id in fresh.all_ids():
-            fresh.erase(record_id, OPERATOR)
+            fresh.delete(record_id, OPERATOR)
 
 
 def test_a_newer_or_missing_backup_is_refused(home, tmp_path):

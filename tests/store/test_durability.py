@@ -1,3 +1,4 @@
+import gc
 import os
 import pickle
 import sqlite3
@@ -8,13 +9,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cigar_core.errors import NotFoundError, StoreError
+from cigar_core.errors import LimitError, NotFoundError, StoreError
+from cigar_core.hosting import Hosting
 from cigar_core.store import OPERATOR, Store, Workspace, open_store, pack, unpack
-from cigar_core.store.store import QUEUE
+from cigar_core.store.access import operator_key, owner_of
+from cigar_core.store.store import QUEUE, RECORD_BYTES
 from cigar_core.store.vault import FORMAT, Vault
 from tests.store.damage import damage
 from tests.support import cigar
@@ -119,7 +123,7 @@ def test_a_file_that_is_no_database_gets_a_message(tmp_path):
         Vault(tmp_path)
 
 
-@pytest.mark.parametrize("key", ["record/{}", "part/{}/a", "name/{}/0"])
+@pytest.mark.parametrize("key", ["record/{}", "part/{}/a"])
 def test_damage_to_one_record_is_named_and_spares_the_rest(home, workspace, key):
     broken, sound = (workspace.create("note", {"a": b"first", "b": b"second"}) for _ in range(2))
     damage(home, key.format(broken.id))
@@ -142,6 +146,54 @@ def test_damaged_lists_are_worked_out_again(home, workspace):
     workspace.delete(parent.id)
     with pytest.raises(NotFoundError):
         workspace.view(piece.id)
+
+
+def test_a_damaged_name_of_a_part_does_no_harm(home, workspace):
+    record = workspace.create("note", {"b": b"first", "a": b"second"})
+    damage(home, f"name/{record.id}/0")
+    assert list(workspace.parts(record.id).items()) == [("b", b"first"), ("a", b"second")]
+
+
+def test_damaged_counts_of_bytes_are_worked_out_again(home, new_visitor):
+    open_store().hosting = Hosting(visitor_store_mb=1)
+    visitor, room = new_visitor(), 1_000_000 - 2 * RECORD_BYTES
+    visitor.create("note", {"a": bytes(room // 2)})
+    gone = visitor.create("note", {"a": b"x"})
+    for key in ("usage", f"usage/{visitor.owner}"):
+        damage(home, key)
+    visitor.delete(gone.id)
+    with pytest.raises(LimitError, match="may store 1 MB"):
+        visitor.create("note", {"a": bytes(room // 2 + 1)})
+    visitor.create("note", {"a": bytes(room // 2)})
+
+
+def test_a_server_outlives_damage_to_its_limits_and_its_key(home, monkeypatch):
+    monkeypatch.setenv("CIGAR_VISITOR_QUEUE", "7")
+    open_store().hosting = Hosting(visitor_queue=7)
+    operator_key(open_store())
+    for key in ("hosting", "operator-key"):
+        damage(home, key)
+    reopened = Store(home)
+    assert reopened.hosting == Hosting(visitor_queue=7)
+    assert owner_of(reopened, operator_key(reopened)) == OPERATOR
+
+
+def test_threads_that_have_ended_leave_no_file_open(home, workspace):
+    record = workspace.create("note", status="running")
+
+    def open_files():
+        return [file.path for file in psutil.Process().open_files() if str(home) in file.path]
+
+    before = open_files()
+    gc.disable()  # as good as off in the server
+    try:
+        for _ in range(30):
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(workspace.stop, record.id).result()
+                thread.submit(workspace.update, record.id, status="running").result()
+        assert open_files() == before
+    finally:
+        gc.enable()
 
 
 def test_a_full_disk_gets_a_message_and_deleting_makes_room(home, workspace):

@@ -24,7 +24,7 @@ WRITES = {
 
 def test_these_tests_know_every_way_into_the_store():
     public = {name for name in vars(Workspace) if not name.startswith("_")}
-    assert public == {*READS, *WRITES, "own", "records", "gallery", "transaction"}
+    assert public == {*READS, *WRITES, "own", "records", "damage_warning", "gallery", "transaction"}
 
 
 @pytest.mark.parametrize("kind", [*SHAREABLE, *PRIVATE])
