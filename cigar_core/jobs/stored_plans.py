@@ -86,7 +86,8 @@ class StoredPlans:
         sound = self._workspace.sound_parts(self.record.id)
         damaged = set(self._workspace.part_names(self.record.id)) - sound.keys()
         before = {entry.id: entry for entry in self.entries()}
-        entries, parts = dict(before), {}
+        entries = dict(before)
+        parts: dict[str, bytes] = {}
         for then in _entries(old.get("index") or old.get("index-copy")):
             if _is_removed(then.id, sound):
                 continue

@@ -37,9 +37,9 @@ class Vault:
 
     def get(self, key: str) -> bytes | None:
         """SQLite does not notice a changed byte, so each value is tagged with its checksum."""
-        value: bytes | None
         with self._explained():
-            value, checksum = self._cache.get(key, tag=True)
+            stored: tuple[bytes | None, int | None] = self._cache.get(key, tag=True)
+        value, checksum = stored
         if checksum not in (None, zlib.crc32(value or b"")):
             raise DamageError
         return value

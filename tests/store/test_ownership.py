@@ -11,6 +11,7 @@ READS = {
     "part": lambda workspace, target: workspace.part(target, "a"),
     "part_names": lambda workspace, target: workspace.part_names(target),
     "parts": lambda workspace, target: workspace.parts(target),
+    "sound_parts": lambda workspace, target: workspace.sound_parts(target),
 }
 WRITES = {
     "create": lambda workspace, target: workspace.create("experiment", parent=target),
