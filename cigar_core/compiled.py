@@ -1,22 +1,47 @@
 """The few ways in which this package uses numba."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit, types
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and cache on disk.
+    """Compile on first use and cache on disk, if there is a place for that.
 
     numba keys its cache on the function's own file, so a kernel may call only kernels of the
     same file: a changed helper elsewhere would go unnoticed. `copy_genes` is the one exception.
     """
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    dispatcher = njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError, OSError):  # no folder can be written
+        dispatcher._cache = _OptionalCache(function)
+    return cast(Function, dispatcher)
+
+
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """What `cache=True` installs, except that a damaged file or a full disk is only a miss."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        return self._attempt(super().load_overload, signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        self._attempt(super().save_overload, signature, compiled)
+
+    def _attempt(self, step: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return step(*arguments)
+        except Exception:
+            # The index may be the damaged file, or name an older one that was not replaced.
+            with suppress(OSError):
+                Path(self._cache_file._index_path).unlink()
+            return None
 
 
 def inner_kernel(function: Function) -> Function:
