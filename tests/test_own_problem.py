@@ -120,3 +120,27 @@ def test_a_memory_kept_at_hand_acts_like_one_read_afresh():
     for weights in rng.normal(size=40) + rng.normal(0, 0.5, (15, 40)):
         with ThreadPoolExecutor(1) as new_thread:
             assert solve(weights, "kept") == new_thread.submit(solve, weights, "afresh").result()
+
+
+def test_a_result_outlives_a_store_that_cannot_be_written():
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    optimise(sum, Bits(8), maximise=True, memory="kept")
+
+    def filling_the_disk(genome):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+        return sum(genome)
+
+    try:
+        with pytest.warns(UserWarning, match="not remembered") as warned:
+            found = optimise(filling_the_disk, Bits(8), maximise=True, memory="kept")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert (found.value, found.remembered, warned[0].filename) == (8, 1, __file__)
+    assert cigar_core.list_case_bases() == {"kept": 1}
+
+
+def test_a_search_goes_ahead_without_a_store_that_cannot_be_opened(home):
+    home.write_text("not a folder")
+    with pytest.warns(UserWarning, match="not remembered. The data folder"):
+        assert optimise(sum, Bits(8), maximise=True, memory="kept").value == 8

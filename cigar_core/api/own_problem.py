@@ -1,18 +1,21 @@
 """A fitness function of your own, solved with a memory that lasts between programs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any
+from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cigar_core.api.noise import Measurement, NoiseWatch
 from cigar_core.arguments import checked
 from cigar_core.controls import setting, validate
 from cigar_core.encodings import Bits, Reals
 from cigar_core.engine.evaluation import fitness_error
-from cigar_core.errors import FitnessError, SettingsError
+from cigar_core.errors import FitnessError, SettingsError, StoreError
 from cigar_core.experiment.methods import make_method, search_with
 from cigar_core.jobs.case_bases import NamedCaseBase
 from cigar_core.memory.adaptive import Adaptive
@@ -42,6 +45,10 @@ class Solution:
     """Evaluations that gave NaN, or infinity on the bad side; they rank worst."""
     remembered: int
     """How many earlier problems the memory held."""
+    draws: int = 0
+    """For a noisy function, how many fresh evaluations of `genome` have `value` as their mean."""
+    standard_error: float = 0.0
+    """Of that mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +87,17 @@ def optimise(
     """Search for the genome with the best `fitness`, with help from the case base `memory`.
 
     `fitness` takes one genome, or with `vectorised` a matrix of them. `signature` is a vector
-    that describes the problem; only the method `cigar-problem` reads it.
+    that describes the problem; only the method `cigar-problem` reads it. If a genome
+    scores differently when met again, the result's `value` is a mean of fresh evaluations.
     """
     chosen = validate(OwnSettings, {"mutation": _usual_mutation(encoding), **settings})
     vector = np.asarray(signature, np.float64).ravel()
     problem = OwnProblem(fitness, encoding, maximise, vectorised, vector)
-    named = NamedCaseBase(operator_workspace(), memory, encoding, maximise) if memory else None
-    case_base = named.load() if named else CaseBase()
+    named, case_base = None, CaseBase()
+    if memory:
+        with _warning_if_store_fails("The memory was not used, and the result is not remembered."):
+            opened = NamedCaseBase(operator_workspace(), memory, encoding, maximise)
+            named, case_base = opened, opened.load()
     sizes = {len(known) for known in [vector, *case_base.signatures]}
     if chosen.method == "cigar-problem" and (len(sizes) > 1 or not len(vector)):
         raise SettingsError("cigar-problem needs a signature of one length for every problem.")
@@ -94,15 +105,23 @@ def optimise(
     method = make_method(chosen.method, chosen, case_base)
     if named and isinstance(method, Adaptive):
         method.experience = _experience_of(case_base, chosen.working_set)
-    run, _ = search_with(method, problem, (0, remembered))
-    if run.unusable == run.evaluations:
-        raise FitnessError(f"All {run.evaluations:,} genomes had a fitness of NaN, or infinity.")
+    watch = NoiseWatch(problem, chosen.budget)
+    run, search = search_with(method, watch, (0, remembered), stop=watch.search_is_over)
+    if watch.unusable == watch.calls:
+        raise FitnessError(f"All {watch.calls:,} genomes had a fitness of NaN, or infinity.")
+    best = watch.measure(search.population) if watch.noisy else None
+    if watch.noisy and not best:
+        warn(
+            "The function is noisy, and there are no fresh draws: value may be a lucky one.",
+            stacklevel=3,
+        )
+    best = best or Measurement(run.best_genome, run.evaluations_to_best - 1, run.best, 0.0, 0)
     if named:
-        named.add(vector, run)
-    genome = run.best_genome.astype(np.result_type(run.genomes, np.int64))
-    return Solution(
-        genome, run.best, run.evaluations, run.evaluations_to_best, run.unusable, remembered
-    )
+        with _warning_if_store_fails("The result was not remembered."):
+            named.add(vector, run)
+    genome = best.genome.astype(np.result_type(best.genome, np.int64))
+    counts = watch.calls, best.id + 1, watch.unusable, remembered
+    return Solution(genome, best.value, *counts, best.draws, best.standard_error)
 
 
 @checked
@@ -110,6 +129,15 @@ def list_case_bases() -> dict[str, int]:
     """The name of each memory, with the number of problems in it."""
     records = operator_workspace().records(NamedCaseBase.KIND)
     return {record.title: record.parts for record in records if record.status != "damaged"}
+
+
+@contextmanager
+def _warning_if_store_fails(consequence: str) -> Iterator[None]:
+    try:
+        yield
+    except (StoreError, OSError) as error:
+        # Above this: contextlib, `optimise`, `checked`, and then the user's own line.
+        warn(f"{consequence} {error}", stacklevel=5)
 
 
 @lru_cache(maxsize=16)

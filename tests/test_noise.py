@@ -1,0 +1,97 @@
+"""`optimise` on functions that score the same genome differently."""
+
+import numpy as np
+import pytest
+
+from cigar_core import Bits, Permutation, Reals, optimise
+
+pytestmark = pytest.mark.usefixtures("home")
+
+
+def bowl(genome):
+    return ((genome - 0.3) ** 2).sum(axis=-1)
+
+
+class Noisy:
+    def __init__(self, seed, noise=lambda rng, shape: rng.normal(size=shape)):
+        self.rng, self.noise, self.calls = np.random.default_rng([7, seed]), noise, 0
+
+    def __call__(self, genomes):
+        self.calls += np.size(bowl(genomes))
+        return bowl(genomes) + self.noise(self.rng, genomes.shape[:-1])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "options"),
+    [
+        (Bits(20), {"evaluations": 600, "maximise": True}),
+        (Reals(5, -1, 1), {"evaluations": 600, "maximise": False, "vectorised": True}),
+        (Reals(5, -1, 1), {"evaluations": 50, "maximise": False}),
+        (Reals(5, -1, 1), {"evaluations": 333, "maximise": True, "mutation": 1}),
+        (Permutation(9), {"evaluations": 200, "maximise": True, "memory": "noisy"}),
+        (Bits(20), {"evaluations": 4, "population": 4, "maximise": True}),
+    ],
+)
+def test_the_value_has_no_bias_and_stays_within_the_budget(encoding, options):
+    errors = []
+    for seed in range(40):
+        fitness = Noisy(seed)
+        found = optimise(fitness, encoding, seed=seed, **options)
+        assert fitness.calls == found.evaluations == options["evaluations"]
+        assert found.unusable == 0
+        errors.append(found.value - bowl(found.genome))
+    assert abs(np.mean(errors)) < 3 * np.std(errors) / np.sqrt(len(errors))
+
+
+def test_the_standard_error_is_that_of_the_draws_and_the_answer_is_good():
+    found = [optimise(Noisy(seed), Bits(20), maximise=True, seed=seed) for seed in range(20)]
+    assert min(one.draws for one in found) >= 100
+    for one in found:
+        assert one.standard_error == pytest.approx(one.draws**-0.5, rel=0.25)
+        assert one.value == pytest.approx(bowl(one.genome), abs=4 * one.standard_error)
+    assert np.mean([one.genome.sum() for one in found]) > 16
+
+
+def test_wins_and_losses_are_noise_too():
+    rng = np.random.default_rng(0)
+    found = optimise(lambda genome: rng.random() < 0.3, Bits(12), maximise=True)
+    assert found.value == pytest.approx(0.3, abs=0.15)
+
+
+@pytest.mark.parametrize("precision", [np.float64, np.float32])
+def test_rounding_is_not_noise(precision):
+    rng, seen = np.random.default_rng(0), set()
+    weights = rng.uniform(1, 9, 30).astype(precision)
+
+    def shuffled_sum(genome):
+        total = sum(rng.permutation(weights * genome.astype(precision)))
+        seen.add((genome.tobytes(), total))
+        return total
+
+    found = optimise(shuffled_sum, Bits(30), maximise=True)
+    assert len(seen) > len(dict(seen))
+    assert (found.draws, found.value) == (0, max(total for _, total in seen))
+
+
+def test_noise_in_the_last_generation_gets_a_warning():
+    calls = iter(range(1000))
+    with pytest.warns(UserWarning, match="noisy"):
+        optimise(lambda genome: next(calls) >= 450, Bits(3), maximise=True, evaluations=500)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "evaluations", "value", "evaluations_to_best"),
+    [
+        (Bits(60), 130, 12.2, 124),
+        (Bits(60), 2550, 5.4, 1413),
+        (Reals(5, -1, 1), 130, 0.10628057, 102),
+        (Reals(5, -1, 1), 2550, 4.7674558e-06, 2513),
+    ],
+)
+def test_a_deterministic_function_keeps_its_results(
+    encoding, evaluations, value, evaluations_to_best
+):
+    fitness = Noisy(0, lambda rng, shape: 0)
+    found = optimise(fitness, encoding, maximise=False, evaluations=evaluations)
+    assert (found.value, found.evaluations_to_best) == (pytest.approx(value), evaluations_to_best)
+    assert fitness.calls == found.evaluations == evaluations
