@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -101,3 +102,19 @@ def test_the_iohanalyzer_file_has_every_run_from_its_first_evaluation_to_its_las
     assert set(runs["evaluations"].last()) == {600}
     assert runs["value"].last().tolist() == results.table()["best"].tolist()
     assert set(table["dimension"]) == {225}
+
+
+@pytest.mark.parametrize(
+    ("environment", "encoding", "name"),
+    [
+        ({"PYTHONIOENCODING": "cp1252"}, "cp1252", r"\u0141ód\u017a"),
+        ({"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, "utf-8", "Łódź"),
+    ],
+)
+def test_redirected_output_survives_a_narrow_encoding(tmp_path, environment, encoding, name):
+    options = {"env": os.environ | environment, "encoding": encoding, "check": True}
+    results = cigar_core.run_experiment("tsp", problems=2, repeats=2, generations=2)
+    assert "rank-biserial" in cigar("show", results.save(), **options).stdout
+    shop = pd.DataFrame({"job": ["A"], "machine": ["Saw"], "duration": [3]})
+    cigar_core.solve_file(shop, evaluations=10, title="Łódź")
+    assert name in cigar("memory", "show", "default", **options).stdout

@@ -1,6 +1,8 @@
 """The `cigar` command. Each command imports what it needs only when it runs."""
 
 import gc
+import io
+import os
 import sys
 
 import typer
@@ -21,6 +23,11 @@ for module in (serve, experiments, results, studies, explain, solve, data):
 def main() -> None:
     # Else a fifth of a short command goes to scanning libraries for garbage, also on exit.
     gc.set_threshold(50_000)
+    for stream in (sys.stdout, sys.stderr):
+        # Windows redirects in a code page that lacks most letters. A chosen encoding is kept.
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
     try:
         app(prog_name="cigar")
     except (CigarError, OSError) as error:
