@@ -14,8 +14,7 @@ from cigar_core import Bits, Reals, Settings, SettingsError, optimise, run_exper
 pytestmark = pytest.mark.usefixtures("home")
 TINY = {"problems": 2, "repeats": 1, "generations": 2}
 SHOP = pd.DataFrame({"job": ["A", "A"], "machine": ["Saw", "Drill"], "duration": [3, 2]})
-NOT_CALLED = {"Domain", "CigarError", "FitnessError", "SettingsError"}
-OTHER_OWNERS = {"Drawing", "PlanMemory"}
+EXEMPT = {"Domain", "Drawing", "CigarError", "FitnessError", "SettingsError"}
 
 
 class Stray:
@@ -25,14 +24,14 @@ class Stray:
 
 def public_callables():
     """By name: what `cigar_core` offers, and the methods of whatever that returns."""
-    offered = {name: getattr(cigar_core, name) for name in set(cigar_core.__all__) - NOT_CALLED}
+    offered = {name: getattr(cigar_core, name) for name in set(cigar_core.__all__) - EXEMPT}
     returned = [inspect.signature(public).return_annotation for public in offered.values()]
     for kind in filter(inspect.isclass, returned):
         if kind.__module__.startswith("cigar_core."):
             for name, method in inspect.getmembers(kind, inspect.isfunction):
                 if not name.startswith("_"):
                     offered[f"{kind.__name__}.{name}"] = method.__get__(object.__new__(kind))
-    return {n: f for n, f in sorted(offered.items()) if n.split(".")[0] not in OTHER_OWNERS}
+    return dict(sorted(offered.items()))
 
 
 PUBLIC = public_callables()

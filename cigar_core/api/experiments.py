@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cigar_core.api.sources import read_settings
+from cigar_core.api.sources import input_files, read_settings
 from cigar_core.arguments import checked
 from cigar_core.controls import unknown
 from cigar_core.errors import SettingsError
@@ -16,6 +16,7 @@ from cigar_core.exports import EXPORTS, tables
 from cigar_core.exports.svg import write_svgs
 from cigar_core.figures.catalogue import all_charts
 from cigar_core.figures.chart import Chart
+from cigar_core.files import check_writable, write_atomic
 from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.experiments import (
     continued_experiment,
@@ -32,6 +33,7 @@ class Results:
     """What an experiment found. Repeats, problems and cases count from 0."""
 
     experiment: Experiment
+    inputs: tuple[Path, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -76,7 +78,8 @@ class Results:
         if kind == "svg":
             write_svgs(self.charts(), Path(path))
         elif kind in EXPORTS:
-            Path(path).write_bytes(EXPORTS[kind].write(self.experiment))
+            check_writable(Path(path), *self.inputs)
+            write_atomic(Path(path), EXPORTS[kind].write(self.experiment))
         else:
             raise SettingsError(unknown("export", kind, {**EXPORTS, "svg": None}))
 
@@ -90,7 +93,7 @@ def run_experiment(preset: str | Path, /, *, workers: int = 1, **settings: Any) 
     """Run a preset or a TOML file, changed by `settings`. Nothing is stored until you `save`."""
     chosen = read_settings(preset, settings)
     earlier = continued_experiment(operator_workspace(), chosen) if chosen.continues else None
-    return Results(run_directly(chosen, workers, earlier))
+    return Results(run_directly(chosen, workers, earlier), input_files(preset, chosen))
 
 
 @checked

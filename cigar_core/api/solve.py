@@ -9,6 +9,7 @@ from cigar_core.arguments import checked
 from cigar_core.controls import validate
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.plans import plan_chart
+from cigar_core.files import check_writable, write_atomic
 from cigar_core.jobs.plan_memory import PlanMemory
 from cigar_core.jobs.solve_steps import solve_and_remember
 from cigar_core.solve.downloads import plan_file
@@ -23,6 +24,7 @@ from cigar_core.store import operator_workspace
 @dataclass(frozen=True)
 class SolvedFile(Outcome):
     reading: Reading
+    inputs: tuple[Path, ...] = ()
 
     def chart(self) -> Chart:
         """The Gantt chart or the map."""
@@ -30,7 +32,8 @@ class SolvedFile(Outcome):
 
     def save(self, path: str | Path) -> None:
         """As .csv or .xlsx; a schedule also as .zip, with a CSV file for each machine."""
-        Path(path).write_bytes(plan_file(self.plan, Path(path).suffix))
+        check_writable(path := Path(path), *self.inputs)
+        write_atomic(path, plan_file(self.plan, path.suffix))
 
     def to_data(self) -> dict[str, Any]:
         """What `cigar solve --json` prints."""
@@ -66,12 +69,13 @@ def solve_file(
     reading = read_problem(source, instance=instance, columns=columns)
     for message in (reading.found, *reading.notes):
         on_message(message)
-    name = Path(source).name if isinstance(source, str | Path) else described(reading.problem)
+    inputs = (Path(source).absolute(),) if isinstance(source, str | Path) else ()
+    name = inputs[0].name if inputs else described(reading.problem)
     title = title or (f"{name}, {instance}" if instance else name)
     outcome = solve_and_remember(
         reading.problem, title, chosen, plans, announce=on_message, report=on_plan, stop=stop
     )
-    return SolvedFile(outcome.plan, outcome.account, reading)
+    return SolvedFile(outcome.plan, outcome.account, reading, inputs)
 
 
 @checked

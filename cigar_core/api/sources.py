@@ -1,18 +1,19 @@
 """Settings from a preset's name or a TOML file. Only a file can name code to import."""
 
+import sys
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from cigar_core.domains import make_settings, register_domain
+from cigar_core.domains import load_domain, make_settings, register_domain
 from cigar_core.errors import SettingsError
 from cigar_core.settings import Settings
 
 
 def read_settings(source: str | Path, changes: Mapping[str, Any]) -> Settings:
     path = Path(source)
-    if path.suffix.lower() != ".toml":
+    if not _is_file(path):
         return make_settings({"domain": str(source).lower(), **changes})
     try:
         values = tomllib.loads(path.read_text("utf-8-sig"))
@@ -21,3 +22,14 @@ def read_settings(source: str | Path, changes: Mapping[str, Any]) -> Settings:
     if ":" in (domain := str(values.get("domain"))):
         register_domain(domain, path.resolve().parent)
     return make_settings({**values, **changes})
+
+
+def input_files(source: str | Path, settings: Settings) -> tuple[Path, ...]:
+    """What no output may replace: the file of settings, and the module of their domain."""
+    module = sys.modules[type(load_domain(settings.domain)).__module__]
+    files = source if _is_file(source) else None, module.__file__
+    return tuple(Path(file).absolute() for file in files if file)
+
+
+def _is_file(source: str | Path) -> bool:
+    return Path(source).suffix.lower() == ".toml"

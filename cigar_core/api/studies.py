@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import pandas as pd
 
 from cigar_core.api.experiments import Results, open_experiment
-from cigar_core.api.sources import read_settings
+from cigar_core.api.sources import input_files, read_settings
 from cigar_core.arguments import checked
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.verdict import Verdict
@@ -34,6 +34,7 @@ Vary = Annotated[
 @dataclass(frozen=True)
 class SweepResults:
     study: Study
+    inputs: tuple[Path, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -42,7 +43,7 @@ class SweepResults:
     @property
     def cells(self) -> list[Results]:
         """The experiment of each combination, in the order of the table's `cell`."""
-        return [Results(experiment) for experiment in self.study.experiments]
+        return [Results(experiment, self.inputs) for experiment in self.study.experiments]
 
     def table(self) -> pd.DataFrame:
         """One row for each combination and method, with its gain over the baseline."""
@@ -76,7 +77,8 @@ def run_sweep(
 
     Nothing is stored until you `save`.
     """
-    return SweepResults(_run(read_design(preset, vary or {}, seeding, settings), workers))
+    design = read_design(preset, vary or {}, seeding, settings)
+    return SweepResults(_run(design, workers), input_files(preset, design.cells[0]))
 
 
 @checked

@@ -15,12 +15,13 @@ from cigar_core.cli.shared import (
     Preset,
     SchedulerAddress,
     Workers,
-    check_writable,
     finish_with_progress,
     parse_changes,
     print_table,
+    write_csv,
 )
 from cigar_core.cli.studies import report_study
+from cigar_core.files import check_writable
 from cigar_core.wording import printable
 
 commands = typer.Typer()
@@ -35,12 +36,12 @@ def run(
     csv: Csv = None,
 ) -> None:
     """Run an experiment, store it and print its verdict."""
-    from cigar_core.api.sources import read_settings
+    from cigar_core.api.sources import input_files, read_settings
     from cigar_core.jobs.experiments import create_experiment
     from cigar_core.store import operator_workspace
 
     settings = read_settings(preset, parse_changes(changes))
-    check_writable(csv)
+    check_writable(csv, *input_files(preset, settings))
     record = create_experiment(operator_workspace(), settings, status="interrupted")
     _finish(record.id, workers, scheduler, csv)
 
@@ -118,12 +119,12 @@ def settings(preset: Annotated[str, typer.Argument(help="As for `cigar run`.")])
 def _finish(record_id: str, workers: int | None, scheduler: str | None, csv: Path | None) -> None:
     from cigar_core.experiment.verdict import verdict
     from cigar_core.jobs.experiments import load_experiment
-    from cigar_core.spreadsheets import to_csv
     from cigar_core.store import operator_workspace
 
     typer.echo(f"Experiment {record_id}", err=True)
     finish_with_progress([record_id], "Running", workers, scheduler)
     experiment = load_experiment(operator_workspace(), record_id)
-    if csv:
-        csv.write_bytes(to_csv(experiment.table()))
-    typer.echo(printable(str(verdict(experiment))))
+    try:
+        write_csv(experiment.table(), csv)
+    finally:
+        typer.echo(printable(str(verdict(experiment))))

@@ -1,14 +1,18 @@
 """Options and output that several commands have in common."""
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cigar_core.errors import CigarError, SettingsError
+from cigar_core.files import check_writable as check_writable
+from cigar_core.files import write_atomic
 from cigar_core.wording import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="As `cigar list` shows it.")]
 Preset = Annotated[
@@ -42,10 +46,15 @@ def parse_changes(changes: Iterable[str] | None) -> dict[str, str]:
     return parsed
 
 
-def check_writable(path: Path | None) -> None:
-    """Say so before the work, not after it."""
-    if path and (path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK)):
-        raise CigarError(f"{path} cannot be written. Name a file in a folder that exists.")
+def write_csv(table: "pd.DataFrame", path: Path | None, *, stored: bool = True) -> None:
+    from cigar_core.spreadsheets import to_csv
+
+    try:
+        if path:
+            write_atomic(path, to_csv(table))
+    except CigarError as error:
+        hint = " The results are stored: `cigar resume ID --csv PATH` writes them." * stored
+        raise CigarError(f"{error}{hint}") from error
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cigar_core.cli.shared import Json, check_writable, print_table
-from cigar_core.errors import SettingsError
+from cigar_core.cli.shared import Json, print_table
+from cigar_core.errors import CigarError, SettingsError
+from cigar_core.files import check_writable, write_atomic
 from cigar_core.wording import printable
 
 if TYPE_CHECKING:
@@ -52,16 +53,14 @@ def solve(
 ) -> None:
     """Plan a job shop or a round trip. Ctrl+C ends the search and keeps the best plan."""
     from cigar_core.api.solve import solve_file
-    from cigar_core.solve.downloads import plan_csv, plan_xlsx, tidy
+    from cigar_core.solve.downloads import plan_csv, plan_xlsx
 
     if no_memory and memory is not None:
         raise SettingsError("Give either --memory or --no-memory, not both.")
-    if csv and xlsx and csv.resolve() == xlsx.resolve():
+    if csv and xlsx and str(csv.resolve()).casefold() == str(xlsx.resolve()).casefold():
         raise SettingsError("--csv and --xlsx need a file each.")
-    for path in filter(None, (csv, xlsx)):
-        check_writable(path)
-        if path.resolve() == file.resolve():
-            raise SettingsError(f"The plan would overwrite {file}. Name another file for it.")
+    for path in (csv, xlsx):
+        check_writable(path, file)
     progress = _Progress()
     solved = solve_file(
         file,
@@ -78,19 +77,19 @@ def solve(
     )
     if solved.account.warning:
         _tell(solved.account.warning)
-    if csv:
-        csv.write_bytes(plan_csv(solved.plan))
-    if xlsx:
-        xlsx.write_bytes(plan_xlsx(solved.plan))
+    failures = []
+    for path, content in ((csv, plan_csv), (xlsx, plan_xlsx)):
+        try:
+            if path:
+                write_atomic(path, content(solved.plan))
+        except CigarError as error:
+            failures.append(str(error))
     if as_json:
         typer.echo(json.dumps(solved.to_data()))
-        return
-    if not (csv or xlsx):
-        # Not `print_table`, which takes seconds for the thousands of rows that a plan can have.
-        table = tidy(solved.table()).astype(str).map(printable)
-        typer.echo(f"{table.to_string(index=False)}\n")
-    for line in str(solved).split("\n"):
-        typer.echo(printable(line))
+    else:
+        _print_plan(solved, with_table=bool(failures) or not (csv or xlsx))
+    if failures:
+        raise CigarError(" ".join([*failures, "The plan has been printed instead."]))
 
 
 @memories.command("list")
@@ -133,7 +132,7 @@ def export(name: Name, path: Annotated[Path, typer.Argument(help="The file to wr
     check_writable(path)
     if path.is_file() and path.suffix.lower() != ".json":
         raise SettingsError(f"The memory would overwrite {path}. Name a new file, or a .json one.")
-    path.write_bytes(_memory(name).export_data())
+    write_atomic(path, _memory(name).export_data())
 
 
 @memories.command("import")
@@ -162,6 +161,17 @@ class _Progress:
         if outcome.objective < self._shown:
             self._shown = outcome.objective
             _tell(f"{outcome.account.seconds:6.1f} s  {outcome.headline}")
+
+
+def _print_plan(solved: "Outcome", *, with_table: bool) -> None:
+    from cigar_core.solve.downloads import tidy
+
+    if with_table:
+        # Not `print_table`, which takes seconds for the thousands of rows that a plan can have.
+        table = tidy(solved.table()).astype(str).map(printable)
+        typer.echo(f"{table.to_string(index=False)}\n")
+    for line in str(solved).split("\n"):
+        typer.echo(printable(line))
 
 
 def _parse_columns(pairs: list[str]) -> dict[str, str | None]:

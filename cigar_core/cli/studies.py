@@ -12,12 +12,13 @@ from cigar_core.cli.shared import (
     Preset,
     SchedulerAddress,
     Workers,
-    check_writable,
     finish_with_progress,
     parse_changes,
     print_table,
+    write_csv,
 )
 from cigar_core.errors import SettingsError
+from cigar_core.files import check_writable
 from cigar_core.wording import printable
 
 if TYPE_CHECKING:
@@ -48,10 +49,11 @@ def sweep(
     csv: Csv = None,
 ) -> None:
     """Run an experiment for each value of one or two settings, and print the gains."""
+    from cigar_core.api.sources import input_files
     from cigar_core.api.studies import read_design
 
     design = read_design(preset, _parse_axes(vary), seeding, parse_changes(changes))
-    check_writable(csv)
+    check_writable(csv, *input_files(preset, design.cells[0]))
     report_study(_run(design, workers, scheduler), csv)
 
 
@@ -96,7 +98,7 @@ def compare(
     _print_frame(comparison.differences())
     _print_frame(readable_comparison(comparison))
     typer.echo("\n".join([*comparison.cautions(), COMPARISON_NOTE]))
-    _write_csv(comparison.table(), csv)
+    write_csv(comparison.table(), csv, stored=False)
 
 
 @commands.command("estimate")
@@ -127,7 +129,7 @@ def report_study(study: "Study", csv: Path | None = None) -> None:
     typer.echo(printable(str(sweep_verdict(study))))
     _print_frame(readable_sweep(study))
     typer.echo(SWEEP_NOTE)
-    _write_csv(sweep_table(study), csv)
+    write_csv(sweep_table(study), csv)
 
 
 def _report_claims(studies: Iterable["Study"], names: Sequence[str], csv: Path | None) -> None:
@@ -139,7 +141,7 @@ def _report_claims(studies: Iterable["Study"], names: Sequence[str], csv: Path |
         typer.echo(f"{finding.claim}: {finding.ruling.upper()}. {finding.statement}")
         _print_frame(readable_evidence(finding))
     typer.echo(RULE)
-    _write_csv(findings_table(findings), csv)
+    write_csv(findings_table(findings), csv)
 
 
 def _run(design: "Design", workers: int | None, scheduler: str | None) -> "Study":
@@ -169,10 +171,3 @@ def _parse_axes(vary: Iterable[str] | None) -> dict[str, str]:
 def _print_frame(table: "pd.DataFrame") -> None:
     if len(table):
         print_table(list(table.columns), table.to_numpy().tolist())
-
-
-def _write_csv(table: "pd.DataFrame", path: Path | None) -> None:
-    from cigar_core.spreadsheets import to_csv
-
-    if path:
-        path.write_bytes(to_csv(table))
