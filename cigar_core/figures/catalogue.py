@@ -26,7 +26,9 @@ def all_charts(
     )
     if experiment.domain is None:
         return charts
-    charts["problems"] = heatmaps.problem_heatmap(next(iter(units.values())))
+    charts["problems"] = heatmaps.problem_heatmap(
+        next(iter(units.values())), experiment.domain, experiment.settings
+    )
     for method, unit in units.items():
         own = {"answers": heatmaps.answer_heatmap(unit), "cases": heatmaps.case_heatmap(unit)}
         if METHODS[method].remembers:

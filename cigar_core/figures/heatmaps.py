@@ -4,17 +4,25 @@ import numpy as np
 import plotly.graph_objects as go
 import scipy
 
+from cigar_core.domains import AnyDomain
 from cigar_core.experiment.fates import help_matrix
 from cigar_core.experiment.unit import Unit
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import PROBLEM_AXIS
 from cigar_core.problem import Floats, Ints
+from cigar_core.settings import Settings
 from cigar_core.theme import DIVERGING, SEQUENTIAL, blank_figure
+from cigar_core.wording import number
 
 MAX_SIDE = 300
 MAX_COMPARED_GENES = 20_000_000
 """Long genomes get a smaller sample, so that a heatmap never keeps a page waiting."""
-BRIGHT = "Brighter means more alike; the diagonal, where each meets itself, is left blank."
+RANDOM_SAMPLE = 16
+"""Random problems or genomes, from which the "unrelated" end of a colour scale is measured."""
+BRIGHT = (
+    "Yellow means identical, and dark purple no more alike than two picked at random; the "
+    "diagonal, where each meets itself, is left blank."
+)
 
 
 def spread(count: int, most: int = MAX_SIDE) -> Ints:
@@ -22,20 +30,21 @@ def spread(count: int, most: int = MAX_SIDE) -> Ints:
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
 
 
-def problem_heatmap(unit: Unit) -> Chart:
+def problem_heatmap(unit: Unit, domain: AnyDomain, settings: Settings) -> Chart:
     shown = spread(len(unit))
     signatures = np.array([unit.case_base.signatures[problem] for problem in shown])
     distances = scipy.spatial.distance.cdist(signatures, signatures, "cityblock")
-    figure = _square(distances, shown + 1, PROBLEM_AXIS, "Distance", ".3~r")
-    figure.update_traces(reversescale=True)
+    rng = np.random.default_rng(0)
+    strangers = [domain.stranger(settings, rng).signature for _ in range(RANDOM_SAMPLE)]
+    unrelated = scipy.spatial.distance.pdist(np.array(strangers), "cityblock").mean() or 1.0
+    figure = _square(np.maximum(1 - distances / unrelated, 0), shown + 1, PROBLEM_AXIS, 0)
     caption = f"Each cell compares the descriptions of two problems. {BRIGHT}"
     return Chart("How alike are the problems?", caption + _sampled(shown, len(unit)), figure)
 
 
 def answer_heatmap(unit: Unit) -> Chart:
     shown = spread(len(unit), _side(unit))
-    similarity = case_similarity(unit, unit.case_base.finals[shown])
-    figure = _square(similarity, shown + 1, PROBLEM_AXIS, "Similarity", ".0%")
+    figure = _similarity_figure(unit, unit.case_base.finals[shown], shown + 1, PROBLEM_AXIS)
     caption = (
         f"Each cell compares the final answers to two problems. {BRIGHT} Bright blocks are "
         "stretches in which one design kept being reused."
@@ -46,8 +55,7 @@ def answer_heatmap(unit: Unit) -> Chart:
 def case_heatmap(unit: Unit) -> Chart:
     base = unit.case_base
     shown = spread(len(base), _side(unit))
-    axis = "Stored solution, oldest first"
-    figure = _square(case_similarity(unit, shown), shown + 1, axis, "Similarity", ".0%")
+    figure = _similarity_figure(unit, shown, shown + 1, "Stored solution, oldest first")
     caption = (
         f"Each cell compares two stored solutions. {BRIGHT} Small squares on the diagonal are "
         "single runs; bright areas away from it are ideas carried from one problem to another."
@@ -60,15 +68,19 @@ def case_heatmap(unit: Unit) -> Chart:
 def help_heatmap(unit: Unit, plain: Unit | None, sign: int) -> Chart:
     """Descent, weighted by the gain over the `plain` GA's runs if there are any."""
     shares = matrix = help_matrix(unit, MAX_SIDE // 3)
-    title, style = "Where did each answer come from?", {"zmin": 0, "colorscale": SEQUENTIAL}
+    title = "Where did each answer come from?"
+    style = {"zmin": 0.0, "zmax": 1.0, "colorscale": SEQUENTIAL}
     meaning = "The colour is that share; descent alone does not show that it did any good."
     if plain:
         pairs = zip(unit.runs, plain.runs, strict=True)
         gains = sign * np.array([ours.best - theirs.best for ours, theirs in pairs])
         matrix = help_matrix(unit, MAX_SIDE // 3, gains)
-        title, style = "Which problem helped which?", {"zmid": 0, "colorscale": DIVERGING}
+        title, full = "Which problem helped which?", _large_gain(plain)
+        style = {"zmin": -full, "zmax": full, "colorscale": DIVERGING}
         meaning = (
-            "Its colour is that share of the gain over the plain GA: blue helped, orange hurt."
+            "Its colour is that share of the gain over the plain GA: blue helped, orange hurt. "
+            f"Full colour stands for {number(full)} or more, which is large beside the plain GA's "
+            "own ups and downs."
         )
     numbers = 1 + np.arange(len(matrix)) * len(unit) / len(matrix)
     figure = blank_figure("Problem being solved", "Problem that the memory came from", 460)
@@ -89,9 +101,16 @@ def help_heatmap(unit: Unit, plain: Unit | None, sign: int) -> Chart:
     return Chart(title, caption + pooled, figure)
 
 
-def case_similarity(unit: Unit, cases: Ints) -> Floats:
-    genomes = unit.case_base.genomes[cases]
-    return unit.problems[0].encoding.similarity(genomes, genomes)
+def _large_gain(plain: Unit) -> float:
+    """Two standard deviations of the plain GA's results, so that a trifling gain stays pale."""
+    return 2 * float(np.ma.masked_invalid([run.best for run in plain.runs]).std() or 0.5)
+
+
+def _similarity_figure(unit: Unit, cases: Ints, numbers: Ints, axis: str) -> go.Figure:
+    encoding, genomes = unit.problems[0].encoding, unit.case_base.genomes[cases]
+    strangers = encoding.random(2 * RANDOM_SAMPLE, np.random.default_rng(0))
+    unrelated = encoding.similarity(*np.split(strangers, 2)).mean()
+    return _square(encoding.similarity(genomes, genomes), numbers, axis, unrelated)
 
 
 def _side(unit: Unit) -> int:
@@ -104,15 +123,22 @@ def _sampled(shown: Ints, count: int) -> str:
     return f" Shown: {len(shown)} of {count:,}, evenly spaced." if len(shown) < count else ""
 
 
-def _square(matrix: Floats, numbers: Ints, axis: str, measure: str, style: str) -> go.Figure:
+def _square(matrix: Floats, numbers: Ints, axis: str, unrelated: float) -> go.Figure:
+    """A heatmap of similarities, whose colours always run from `unrelated` to 1."""
     figure = blank_figure(axis, axis, 460)
     figure.add_heatmap(
         z=np.where(np.eye(len(matrix)), np.nan, matrix).astype(np.float32),
         x=numbers,
         y=numbers,
         colorscale=SEQUENTIAL,
-        colorbar={"title": {"text": measure}, "tickformat": style, "thickness": 12},
+        zmin=unrelated,
+        zmax=1,
+        colorbar={
+            "tickvals": [unrelated, 1],
+            "ticktext": ["Unrelated", "Identical"],
+            "thickness": 12,
+        },
         hoverongaps=False,
-        hovertemplate=f"%{{x}} and %{{y}}: {measure.lower()} %{{z:{style}}}<extra></extra>",
+        hovertemplate="%{x} and %{y}: %{z:.0%} alike<extra></extra>",
     )
     return figure.update_xaxes(showgrid=False).update_yaxes(showgrid=False)

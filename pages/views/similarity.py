@@ -10,12 +10,12 @@ from pages.views.runs import Selection, select_run
 
 def show(record: Record) -> None:
     chosen = select_run(record, problem=False, rival=False)
-    if chosen.experiment.domain is None:
+    if (domain := chosen.experiment.domain) is None:
         notice("This experiment's domain is not installed here, so its cases cannot be compared.")
         return
     left, right = st.columns(2, gap="large")
     with left:
-        show_chart(problem_heatmap(chosen.unit), "problems")
+        show_chart(problem_heatmap(chosen.unit, domain, chosen.experiment.settings), "problems")
     with right:
         show_chart(answer_heatmap(chosen.unit), "answers")
     show_case_maps(chosen)
