@@ -16,6 +16,8 @@ SEQUENTIAL = "Viridis"
 DIVERGING = ((0.0, ALERT), (0.5, "rgba(128, 128, 128, 0.3)"), (1.0, "#0868AC"))
 DIVERGING_UNDER_TEXT = (DIVERGING[0], (0.5, "#DDDDDD"), DIVERGING[2])
 """Opaque, because plotly picks a label's colour as if the page behind the cell were white."""
+TOOLBAR_ROOM = {"text": " ", "yref": "container", "automargin": True, "pad": {"t": 14}}
+"""A blank title. plotly keeps no room for its toolbar, but it keeps legends below a title."""
 
 
 def method_colour(method: str) -> str:
@@ -41,7 +43,8 @@ def blank_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.
         layout={
             "template": "none",
             "height": height,
-            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+            "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+            "title": TOOLBAR_ROOM,
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": ACCENT},

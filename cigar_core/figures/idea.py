@@ -73,7 +73,7 @@ def _landscape(drift: float = 0.0) -> go.Figure:
     if drift:
         figure.add_scatter(y=_height(places), line=line | {"dash": "dot", "width": 1}, **ground)
     bare = {"showticklabels": False, "showgrid": False, "ticks": "", "fixedrange": True}
-    figure.update_layout(hovermode=False, margin_t=50)
+    figure.update_layout(hovermode=False, margin_t=50, title=None)
     return figure.update_xaxes(range=[0, 10], **bare).update_yaxes(range=[0, 1.2], **bare)
 
 
