@@ -6,6 +6,7 @@ from streamlit import column_config as column
 
 from cigar_core.experiment.fates import case_table
 from cigar_core.exports.tables import genome_text
+from cigar_core.wording import counted
 from pages.common.charts import show_solution
 from pages.views.runs import Selection
 
@@ -23,23 +24,40 @@ KINDS = {"All": "case", "Final answers": "final", "Injected": "injected", "Ances
 def show_cases(chosen: Selection) -> None:
     table = case_table(chosen.unit)
     table[["case", "problem"]] += 1
-    table = table[::-1]  # the first case of all is a blind guess
+    linked = table[table["case"].astype(str) == st.query_params.get("case")]
+    row = (linked if len(linked) else table).iloc[-1]
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader(f"{len(table):,} cases from {len(chosen.unit):,} problems", anchor=False)
-        shown = _filtered(table, len(chosen.unit))
-        picked = st.dataframe(
-            shown,
-            column_order=list(COLUMNS),
-            column_config=COLUMNS,
-            hide_index=True,
-            on_select="rerun",
-            selection_mode="single-row-required",
-        ).selection.rows
-        st.caption("Pick a row to draw that case. Click a heading to sort.")
-    if len(shown):
-        with right:
-            _show_case(chosen, shown.iloc[picked[0] if picked else 0])
+        problems = len(chosen.unit)
+        title = f"{counted(len(table), 'case')} from {counted(problems, 'problem')}"
+        st.subheader(title, anchor=False)
+        # Newest first, since the first case of all is a blind guess.
+        _show_table(_filtered(table[::-1], problems), row["case"])
+        st.caption("Click a row to draw that case, or a heading to sort.")
+    with right:
+        _show_case(chosen, row)
+
+
+def _show_table(table: pd.DataFrame, drawn: float) -> None:
+    """Streamlit selects a row only by its tick box, so a click on a cell counts too."""
+    cases = table["case"].tolist()
+
+    def choose() -> None:
+        selection = st.session_state["case-table"]["selection"]
+        if rows := [row for row, _ in selection["cells"]] or selection["rows"]:
+            st.query_params["case"] = str(cases[rows[0]])
+
+    ticked = [cases.index(drawn)] if drawn in cases else []
+    st.session_state["case-table"] = {"selection": {"rows": ticked, "cells": []}}
+    st.dataframe(
+        table,
+        key="case-table",
+        column_order=list(COLUMNS),
+        column_config=COLUMNS,
+        hide_index=True,
+        on_select=choose,
+        selection_mode=["single-row", "single-cell"],
+    )
 
 
 def _filtered(table: pd.DataFrame, problems: int) -> pd.DataFrame:
