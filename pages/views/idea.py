@@ -18,7 +18,9 @@ GLOSSARY = {
     },
     "The memory": {
         "CIGAR": "Case-Injected Genetic AlgoRithm: a GA with a memory.",
-        "Case": "A stored answer: one that was, at some moment, the best of its run.",
+        "Case": "An answer kept for later, as a cook keeps a recipe that worked. Whenever a search "
+        "finds its best answer so far, that answer is stored as a case, to be tried on later "
+        "problems. On the Explain page the word has another meaning: see below.",
         "Case base": "The memory: all the cases so far.",
         "Injection": "Putting cases into the population, in place of some of its members.",
         "Seeding": "Injecting only once, into the very first population.",
@@ -37,6 +39,19 @@ GLOSSARY = {
         "includes zero, the gain could be luck.",
         "p": "How often luck alone would give a difference this large. Below 0.05 counts as clear.",
         "Random seed": "The number that fixes all the luck, so that a result can be had again.",
+    },
+    "Explaining a run": {
+        "The answer": "The best solution that a run found.",
+        "Case, on the Explain page": "Not one stored answer, but a group of similar solutions from "
+        "one run. Case 0 holds them all, and splits again and again into smaller groups.",
+        "Schema": "The pattern that a group of solutions shares, with a star wherever they differ. "
+        "The solutions 1100 and 1110 have the schema 11\\*0. If a group scores well, its schema "
+        "hints at which genes are the reason.",
+        "Elected schema": "The same by majority: a gene is kept if most of the group agree on it.",
+        "Weight, order, longevity": "How many solutions a group holds, on how many genes they all "
+        "agree, and how many generations lie between its oldest and its youngest.",
+        "Fixed gene": "One on which nearly the whole population has come to agree with the answer.",
+        "Building block": "A few genes that work together, so that they must be judged as a set.",
     },
     "The methods": {method.label: method.help for method in METHODS.values()},
 }
