@@ -3,8 +3,8 @@ from functools import partial
 import streamlit as st
 
 from cigar_core.explain.findings import caveats
-from cigar_core.explain.wording import figure
 from cigar_core.theme import better
+from cigar_core.wording import number
 from pages.common.links import linked_tab
 from pages.common.text import notice
 from pages.views.explain import ancestry, choice, findings, genes, report, schema, tree
@@ -18,8 +18,8 @@ if explanation:
     optimum, maximise = explanation.subject.optimum, explanation.subject.problem.maximise
     st.markdown(
         f"The search tried **{explanation.history.total('evaluations'):,.0f}** solutions. The best "
-        f"of them, *the answer*, scores **{figure(explanation.best)}** {better(maximise)}."
-        + ("" if optimum is None else f" The best possible is {figure(optimum)}.")
+        f"of them, *the answer*, scores **{number(explanation.best)}** {better(maximise)}."
+        + ("" if optimum is None else f" The best possible is {number(optimum)}.")
     )
     notes = " ".join(caveats(explanation))
     if not explanation.faithful:

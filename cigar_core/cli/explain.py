@@ -87,7 +87,7 @@ def explain(
 def _print_report(explained: "Explained", report: dict[str, Any], by: str) -> None:
     from textwrap import fill
 
-    from cigar_core.explain.wording import figure
+    from cigar_core.wording import number as figure
 
     typer.echo(
         f"{printable(report['title'])}: {report['individuals']:,} individuals, "

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cigar_core.engine import NO_CASE
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.gene_findings import Finding, gene_findings
 from cigar_core.explain.genes import meaning_of_agreement
 from cigar_core.explain.history import NEVER
 from cigar_core.explain.subtrees import lost_clusters
-from cigar_core.explain.wording import figure
-from cigar_core.wording import counted
+from cigar_core.explain.wording import generation_span, numbered
+from cigar_core.wording import counted, number
 
 CONVERGED = 0.25
 """A population has converged when its variety is down to this share of what it began with."""
@@ -43,7 +44,7 @@ def caveats(explanation: Explanation) -> list[str]:
             "tried, the answer included. Gene timings and ancestry come from the whole run."
         )
     if unusable := int(history.total("unusable")):
-        notes.append(f"{unusable:,} tries gave no usable score; they count as the worst.")
+        notes.append(f"{unusable:,} of the tries gave no usable score, which counts as the worst.")
     if not explanation.binary:
         subject = explanation.subject
         genes = f"{subject.about_genes} {meaning_of_agreement(subject.problem.encoding)}"
@@ -60,11 +61,12 @@ def _settling(explanation: Explanation) -> Finding:
     fixed = np.flatnonzero(fixed_at != NEVER)
     evidence = "The population did not come to agree with the answer on any gene."
     if len(fixed):
+        first, half, last = np.quantile(fixed_at[fixed], (0, 0.5, 1), method="higher")
         evidence = (
-            f"The population came to agree with the answer on the first of them in generation "
-            f"{fixed_at[fixed].min()}, on half by generation "
-            f"{np.quantile(fixed_at[fixed], 0.5, method='higher')} and on the last in generation "
-            f"{fixed_at.max()}. Agreement alone does not show that a gene matters."
+            f"The population came to agree with the answer on {'it' if len(fixed) == 1 else 'them'}"
+            f" in {generation_span(first, last)}"
+            f"{f', on half of them by generation {half}' if first < last else ''}. "
+            "Agreement alone does not show that a gene matters."
         )
     headline = f"{len(fixed)} of the {len(fixed_at)} genes settled"
     return Finding("settling", headline, evidence, tuple(fixed.tolist()))
@@ -94,7 +96,7 @@ def _convergence(explanation: Explanation) -> Iterator[Finding]:
 def _proof_of_better(explanation: Explanation) -> str:
     subject, probes = explanation.subject, explanation.probes
     if subject.optimum is not None and subject.sign * (subject.optimum - explanation.best) > 1e-5:
-        return f"the best possible score is {figure(subject.optimum)}"
+        return f"the best possible score is {number(subject.optimum)}"
     if probes and probes.loss.min() < 0:
         return f"flipping gene {probes.loss.argmin()} improves the answer"
     if probes and probes.block_loss.min(initial=0) < 0:
@@ -104,17 +106,17 @@ def _proof_of_better(explanation: Explanation) -> str:
 
 def _lost_cluster(explanation: Explanation) -> Iterator[Finding]:
     tree, end = explanation.tree, explanation.history.moments[-1]
-    for number in lost_clusters(tree, explanation.weight_limit):
-        row = tree.cases[number]
+    for lost in lost_clusters(tree, explanation.weight_limit):
+        row = tree.cases[lost]
         if row["best"] > end["best"] and row["fitness"] > end["mean"]:
-            case = explanation.case(number)
+            case = explanation.case(lost)
             yield Finding(
                 "lost",
                 "A strong group was found and then lost",
-                f"Case {number}, {case.weight} solutions scoring {figure(case.fitness)} on average "
-                f"and {figure(case.best)} at best, was last alive in generation "
+                f"Case {lost}, {case.weight} solutions scoring {number(case.fitness)} on average "
+                f"and {number(case.best)} at best, was last alive in generation "
                 f"{row['last_alive']}. The best of the final population scores only "
-                f"{figure(explanation.value(end['best']))}. Letting the best always survive, or "
+                f"{number(explanation.value(end['best']))}. Letting the best always survive, or "
                 "injecting hypotheses from the lost group, may help.",
                 case=case.number,
             )
@@ -123,12 +125,13 @@ def _lost_cluster(explanation: Explanation) -> Iterator[Finding]:
 
 def _promising(explanation: Explanation) -> Finding:
     case, root = explanation.case(explanation.promising), explanation.case(0)
+    first, _, last = case.generations
     evidence = (
-        f"It holds {counted(case.weight, 'solution')}, born in generations {case.generations[0]} "
-        f"to {case.generations[2]} and scoring {figure(case.fitness)} on average, against "
-        f"{figure(root.fitness)} for the whole run."
+        f"It holds {counted(case.weight, 'solution')}, born in {generation_span(first, last)} and "
+        f"scoring {number(case.fitness)} on average, against {number(root.fitness)} for the whole "
+        "run."
     )
-    if case.schema:
+    if case.schema and case.weight > 1:
         evidence += f" They all agree on {case.order} of the {len(case.schema)} genes."
     headline = f"The most promising group is case {case.number}"
     return Finding("promising", headline, evidence, case=case.number)
@@ -136,11 +139,22 @@ def _promising(explanation: Explanation) -> Finding:
 
 def _injected(explanation: Explanation) -> Iterator[Finding]:
     history = explanation.history
-    if injected := int(history.total("injected")):
-        share = history.total("injected_share")
-        yield Finding(
-            "injected",
-            f"The answer {'descends from' if share else 'owes nothing to'} injected solutions",
-            f"The run tried {counted(injected, 'injected solution')}, making up {share:.0%} of the "
-            "answer's family tree.",
-        )
+    if not (injected := int(history.total("injected"))):
+        return
+    tried = f"The run tried {counted(injected, 'injected solution')}."
+    ancestors = history.injections[history.injections["share"] > 0]
+    if not len(ancestors):
+        evidence = f"{tried} No ancestor of the answer was injected."
+        yield Finding("injected", "The answer owes nothing to injected solutions", evidence)
+        return
+    share = ancestors["share"].sum()
+    evidence = (
+        f"{tried} Of those, {len(ancestors):,} became "
+        f"{'an ancestor' if len(ancestors) == 1 else 'ancestors'} of the answer, making up "
+        f"{f'{share:.0%}' if share >= 0.01 else 'less than 1%'} of its family tree."
+    )
+    if len(cases := ancestors["case"][ancestors["case"] != NO_CASE]):
+        problems = numbered("problem", explanation.subject.case_base.sources(cases) + 1)
+        evidence += f" {'It' if len(ancestors) == 1 else 'They'} came from {problems}."
+    headline = f"The answer descends from {counted(len(ancestors), 'injected solution')}"
+    yield Finding("injected", headline, evidence)

@@ -8,9 +8,9 @@ import scipy
 
 from cigar_core.explain.history import FIXED_FROM, NEVER, History
 from cigar_core.explain.probes import NO_BLOCK, Probes
-from cigar_core.explain.wording import figure, gene_list
+from cigar_core.explain.wording import numbered
 from cigar_core.problem import Ints
-from cigar_core.wording import counted
+from cigar_core.wording import counted, number
 
 SIGNIFICANT = 0.05
 MOST_BLOCKS_NAMED = 8
@@ -63,17 +63,17 @@ def _most_important(history: History, probes: Probes) -> Iterator[Finding]:
         return
     top = np.isclose(effect, effect.max(), rtol=1e-9, atol=0)
     genes, rest = np.flatnonzero(top), effect[~top].max(initial=0)
-    others = f"no other gene changes it by more than {figure(rest)}"
+    others = f"no other gene changes it by more than {number(rest)}"
     evidence = (
         f"Flipping {'it' if len(genes) == 1 else 'any one of them'} changes the answer's score by "
-        f"{figure(effect.max())}; {others if rest else 'no other gene changes it at all'}."
+        f"{number(effect.max())}; {others if rest else 'no other gene changes it at all'}."
     )
     if len(genes) == 1:
         headline = f"Gene {genes[0]} matters most"
         evidence += f" It was {when_fixed(history.fixed_at[genes[0]])}."
     else:
         headline = f"{len(genes)} genes matter most, and equally"
-        evidence += f" They are {gene_list(genes)}."
+        evidence += f" They are {numbered('gene', genes)}."
     yield Finding("importance", headline, evidence, tuple(genes.tolist()))
 
 
@@ -81,7 +81,7 @@ def _building_blocks(history: History, probes: Probes) -> Iterator[Finding]:
     if not (blocks := probes.blocks):
         return
     named = "; ".join(
-        f"{gene_list(genes)} ({_block_timing(history, genes)})"
+        f"{numbered('gene', genes)} ({_block_timing(history, genes)})"
         for genes in blocks[:MOST_BLOCKS_NAMED]
     )
     more = "; and more" if len(blocks) > MOST_BLOCKS_NAMED else ""
@@ -105,11 +105,12 @@ def _unimportant(history: History, probes: Probes) -> Iterator[Finding]:
     idle = np.flatnonzero(probes.loss == 0)
     if not len(idle):
         return
-    evidence = f"Flipping any one of them leaves the answer's score as it is: {gene_list(idle)}."
+    genes = f"{'any one of ' if len(idle) > 1 else ''}{numbered('gene', idle)}"
+    evidence = f"Flipping {genes} leaves the answer's score as it is."
     if drifted := int(history.uniform_at_end[idle].sum()):
-        evidence += f" The population drifted to one value in {drifted} of them all the same."
+        evidence += f" In {counted(drifted, 'such gene')} the population drifted to one value."
     if dormant := int((probes.elsewhere[idle] > 0).sum()):
-        evidence += f" {dormant} did have an effect in other solutions of the run."
+        evidence += f" {counted(dormant, 'such gene')} had an effect in other solutions of the run."
     verb = "does" if len(idle) == 1 else "do"
     headline = f"{len(idle)} of the {len(probes.loss)} genes {verb} not matter to this answer"
     yield Finding("unimportant", headline, evidence, tuple(idle.tolist()))
@@ -123,6 +124,7 @@ def early_genes(history: History, probes: Probes) -> Finding:
     (correlation, p), order = test, fixing_order(history)
     cut = min(int(np.median(order)), order[order < order.max()].max())
     early, late = np.abs(probes.loss[order <= cut]), np.abs(probes.loss[order > cut])
+    chance = "p < 0.001" if p < 0.001 else f"p = {number(p, 2)}"
     headline = "No clear sign that genes fixed early matter more"
     if p < SIGNIFICANT:
         headline = f"Genes that were fixed early matter {'more' if correlation > 0 else 'less'}"
@@ -130,8 +132,8 @@ def early_genes(history: History, probes: Probes) -> Finding:
         "early",
         headline,
         f"{claim} Flipping a gene that was fixed by generation {cut} changes the score by "
-        f"{figure(early.mean())} on average, and flipping any other by {figure(late.mean())} "
-        f"(rank correlation {correlation:.2f}, p = {p:.2g}).",
+        f"{number(early.mean())} on average, and flipping any other by {number(late.mean())} "
+        f"(rank correlation {correlation:.2f}, {chance}).",
     )
 
 
@@ -146,8 +148,9 @@ def _deception(history: History, probes: Probes) -> Iterator[Finding]:
         yield Finding(
             "deception",
             f"Signs of deception: the search was misled in {counted(len(trapped), 'block')}",
-            f"In {gene_list(genes)}, every single flip makes the answer worse, yet flipping them "
-            f"all makes it better by {figure(-loss)}. Small steps lead away from the better value.",
+            f"In {numbered('gene', genes)}, every single flip makes the answer worse, yet "
+            f"flipping them all makes it better by {number(-loss)}. Small steps lead away from the "
+            "better value.",
             tuple(np.concatenate([genes for genes, _ in trapped]).tolist()),
         )
     for genes, _ in peaks:
@@ -157,8 +160,8 @@ def _deception(history: History, probes: Probes) -> Iterator[Finding]:
                 "deception",
                 "Signs of deception: the search had to turn round",
                 f"In generation {history.moments['generation'][opposed[-1]]} nearly all solutions "
-                f"had the opposite of the answer in {gene_list(genes)}. By generation {fixed} "
-                "they had changed sides.",
+                f"had the opposite of the answer in {numbered('gene', genes)}. By generation "
+                f"{fixed} they had changed sides.",
                 tuple(genes.tolist()),
             )
             break

@@ -27,8 +27,7 @@ MOMENT = np.dtype([("generation", "<i8"), ("best", "<f8"), ("mean", "<f8"), ("va
 @dataclass(frozen=True, eq=False)
 class History:
     totals: Table
-    """One row: `evaluations`, `unusable`, `injected`, the answer's `founders` and the share of its
-    family tree that is `injected_share`."""
+    """One row: `evaluations`, `unusable`, `injected` and the answer's `founders`."""
     moments: Table
     """The population in each generation, or in evenly spaced ones of a long run."""
     agreement: Floats
@@ -37,7 +36,7 @@ class History:
     """The answer, its fitter parent, that one's fitter parent and so on, without plain copies."""
     forebear_genomes: Genomes
     injections: Table
-    """The first of `Run.injections`."""
+    """The first of `Run.injections`, and all that were ancestors of the answer."""
 
     @property
     def answer(self) -> Genome:
@@ -74,13 +73,14 @@ def record(search: Search, run: Run, rng: Generator) -> tuple[History, Table, Ge
     genomes, ledger = np.concatenate(search.scored_genomes), search.ledger
     moments, agreement = _moments(search, genomes)
     line = _main_line(search, genomes)
+    kept = (np.arange(len(run.injections)) < MAX_FATES) | (run.injections["share"] > 0)
     history = History(
         _totals(search, run),
         moments,
         agreement,
         describe_individuals(search, line),
         genomes[line],
-        run.injections[:MAX_FATES],
+        run.injections[kept],
     )
     ids = _sample(search.problem.encoding, ledger.scored, ledger.best_id, rng)
     return history, describe_individuals(search, ids), genomes[ids]
@@ -103,7 +103,6 @@ def _totals(search: Search, run: Run) -> Table:
         "unusable": run.unusable,
         "injected": len(run.injections),
         "founders": founders.sum(),
-        "injected_share": run.injections["share"].sum(),
     }
     return np.array([tuple(totals.values())], [(name, "<f8") for name in totals])
 

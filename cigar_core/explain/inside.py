@@ -12,9 +12,8 @@ from cigar_core.engine.evaluation import checked_values
 from cigar_core.errors import SettingsError
 from cigar_core.explain import schemas
 from cigar_core.explain.subject import Subject
-from cigar_core.explain.wording import figure
 from cigar_core.problem import Floats, Genomes, Problem
-from cigar_core.wording import counted
+from cigar_core.wording import SUPERSCRIPTS, counted, number
 
 MAX_REPEATS, EVALUATIONS_TO_SPEND = 10, 200_000
 
@@ -47,7 +46,7 @@ class SchemaSearch:
         length, fixed = len(self.schema), schemas.order(self.schema)
         found = f"Inside it, {_scores(self.inside, self.best)}."
         if self.exhaustive:
-            found = f"All were tried, and the best scores {figure(self.best)}."
+            found = f"All were tried, and the best scores {number(self.best)}."
         return (
             f"The schema fixes {fixed} of the {length} genes, which shrinks the possible solutions "
             f"from {_power_of_two(length)} to {_power_of_two(length - fixed)}. {found} Without the "
@@ -106,10 +105,9 @@ def search_inside(
 def _power_of_two(exponent: int) -> str:
     if exponent < 30:
         return f"{2**exponent:,}"
-    digits = str(round(exponent * np.log10(2)))
-    return "about 10" + digits.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return "about 10" + str(round(exponent * np.log10(2))).translate(SUPERSCRIPTS)
 
 
 def _scores(values: Floats, best: float) -> str:
-    runs = counted(len(values), "fresh run")
-    return f"{runs} scored {figure(values.mean())} on average and {figure(best)} at best"
+    mean = f"{number(values.mean())} on average and " if len(values) > 1 else ""
+    return f"{counted(len(values), 'fresh run')} scored {mean}{number(best)} at best"

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.controls import unknown
+from cigar_core.engine import NO_CASE
 from cigar_core.engine.ledger import NOBODY
 from cigar_core.errors import SettingsError
 from cigar_core.explain.explanation import Explanation
@@ -116,7 +117,8 @@ def fate_table(explanation: Explanation) -> pd.DataFrame:
     mean = np.interp(fates["generation"], moments["generation"], moments["mean"])
     table = pd.DataFrame(fates[["generation", "value", "survived", "share"]])
     table.insert(2, "population_mean", explanation.subject.sign * mean)
-    return table.rename(columns={"value": "fitness"})
+    table["source_problem"] = explanation.subject.case_base.sources(fates["case"])
+    return _blank(table, NO_CASE, "source_problem").rename(columns={"value": "fitness"})
 
 
 def full_report(explanation: Explanation, by: str = "fitness") -> dict[str, Any]:
@@ -135,7 +137,8 @@ def full_report(explanation: Explanation, by: str = "fitness") -> dict[str, Any]
         explanation.history.total("evaluations"),
     )
     return {
-        "title": explanation.subject.title,
+        "title": explanation.subject.full_title,
+        "run": dict(explanation.subject.run),
         "evaluations": int(evaluations),
         "individuals": leaves,
         "cases": len(explanation.tree.cases),

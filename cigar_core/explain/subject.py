@@ -1,9 +1,10 @@
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from cigar_core.domains import Drawing
 from cigar_core.engine import Rules
+from cigar_core.memory.cases import CaseBase
 from cigar_core.problem import Genome, Problem
 
 DrawSchema: TypeAlias = Callable[[Any, str, Genome, Sequence[str]], Drawing]
@@ -19,9 +20,19 @@ class Subject:
     problem: Problem
     rules: Rules
     seed: int
+    run: Mapping[str, Any]
+    """What tells this run from all others, as plain data. Repeats and problems count from 0."""
+    run_label: str
+    """The same in words, counting from 1."""
     optimum: float | None = None
     draw_schema: DrawSchema | None = None
     about_genes: str = ""
+    case_base: CaseBase = field(default_factory=CaseBase)
+    """Where injected cases came from."""
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.title} ({self.run_label})"
 
     @property
     def sign(self) -> int:

@@ -11,16 +11,16 @@ from cigar_core.explain.history import FIXED_ABOVE, FIXED_FROM, NEVER
 from cigar_core.explain.inside import SchemaSearch
 from cigar_core.explain.probes import Probes
 from cigar_core.explain.schemas import free_places, order
-from cigar_core.explain.wording import figure
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.explain_tree import objective_label
+from cigar_core.wording import number
 
 STRIP_WIDTH, MOST_STRIP_ROWS = 20, 25
 
 
 def gene_notes(explanation: Explanation, probes: Probes) -> list[str]:
     def effect(loss: float) -> str:
-        return f"{'costs' if loss > 0 else 'gains'} {figure(abs(loss))}" if loss else "does nothing"
+        return f"{'costs' if loss > 0 else 'gains'} {number(abs(loss))}" if loss else "does nothing"
 
     genes = enumerate(zip(explanation.history.fixed_at, probes.loss, strict=True))
     return [f"Gene {gene}: {when_fixed(at)}; a flip {effect(loss)}" for gene, (at, loss) in genes]

@@ -8,10 +8,10 @@ from cigar_core import theme
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.subtrees import branches, disjoint_subtrees
 from cigar_core.explain.tree import Tree
-from cigar_core.explain.wording import figure
+from cigar_core.explain.wording import generation_span
 from cigar_core.figures.chart import Chart
 from cigar_core.problem import Ints
-from cigar_core.wording import counted
+from cigar_core.wording import counted, number
 
 BRANCHES = 24
 MOST_LIFETIMES = 40
@@ -95,7 +95,7 @@ def timeline_chart(explanation: Explanation, top: int = 0) -> Chart:
     if not top and len(cut := disjoint_subtrees(tree, explanation.weight_limit)) <= MOST_LIFETIMES:
         numbers = cut
     numbers = numbers[np.argsort(tree.cases["generation"][numbers], kind="stable")]
-    cases, names = tree.cases[numbers], [f"Case {number}" for number in numbers]
+    cases, names = tree.cases[numbers], [f"Case {case}" for case in numbers]
     chart = theme.blank_figure("Generation", height=170 + ROW_PIXELS * len(numbers))
     chart.add_bar(
         y=names,
@@ -131,10 +131,10 @@ def _nodes(explanation: Explanation, numbers: Ints, size: object) -> dict[str, o
         "customdata": numbers.tolist(),
         "hoverinfo": "text",
         "hovertext": [
-            f"Case {number}: {counted(case['weight'], 'solution')}<br>Mean score "
-            f"{figure(sign * case['fitness'])}<br>Born in generations {case['low']} to "
-            f"{case['high']}"
-            for number, case in zip(numbers, cases, strict=True)
+            f"Case {node}: {counted(case['weight'], 'solution')}<br>Mean score "
+            f"{number(sign * case['fitness'])}<br>"
+            f"Born in {generation_span(case['low'], case['high'])}"
+            for node, case in zip(numbers, cases, strict=True)
         ],
         "unselected": {"marker": {"opacity": 1}},
         "marker": {

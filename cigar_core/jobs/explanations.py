@@ -65,7 +65,7 @@ def split_settings(changes: Mapping[str, Any]) -> tuple[dict[str, Any], ExplainS
 
 def own_run(problem: Problem, changes: Mapping[str, Any]) -> FreshRun:
     settings = validate(PresetAndExplainSettings, changes)
-    return _fresh_run("Your problem", "Score", problem, settings)
+    return _fresh_run(None, "Your problem", "Score", problem, settings)
 
 
 def preset_run(name: str, changes: Mapping[str, Any]) -> FreshRun:
@@ -75,7 +75,7 @@ def preset_run(name: str, changes: Mapping[str, Any]) -> FreshRun:
     settings = validate(PresetAndExplainSettings, {**preset.settings, **changes})
     problem = preset.problem(random_stream(settings.seed, Purpose.PROBLEMS, 0))
     known = {"optimum": preset.optimum, "draw_schema": preset.draw_schema}
-    return _fresh_run(preset.title, preset.objective, problem, settings, **known)
+    return _fresh_run(name, preset.title, preset.objective, problem, settings, **known)
 
 
 def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -> StoredRun:
@@ -84,14 +84,22 @@ def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -
         raise CigarError("This run cannot be explained: its kind of problem is not installed here.")
     if not (unit := experiment.unit(method, repeat)):
         raise CigarError("This run has not finished, so it cannot be explained yet.")
+    settings = experiment.settings
+    place = {"method": method, "repeat": repeat, "problem": problem}
     subject = Subject(
-        f"{experiment.title}, {METHODS[method].label}",
+        experiment.title,
         experiment.objective,
         unit.problems[problem],
-        make_rules(experiment.settings),
-        experiment.settings.seed,
+        make_rules(settings),
+        settings.seed,
+        run={"experiment": experiment.id, **place, "seed": settings.seed},
+        run_label=(
+            f"{METHODS[method].label}, repeat {repeat + 1} of {settings.repeats}, "
+            f"problem {problem + 1} of {experiment.last + 1}, seed {settings.seed}"
+        ),
         draw_schema=getattr(experiment.domain, "draw_schema", None),
         about_genes=experiment.domain.about_genes,
+        case_base=unit.case_base,
     )
     check_explainable(subject.problem.encoding, subject.rules)
     return StoredRun(subject, experiment, (method, repeat, problem))
@@ -124,8 +132,19 @@ def restore_schema_search(arrays: Arrays) -> SchemaSearch:
 
 
 def _fresh_run(
-    title: str, objective: str, problem: Problem, settings: PresetSettings, **known: Any
+    preset: str | None,
+    title: str,
+    objective: str,
+    problem: Problem,
+    settings: PresetSettings,
+    **known: Any,
 ) -> FreshRun:
     rules = replace(make_rules(settings), survive=SURVIVAL[settings.survival])
     check_explainable(problem.encoding, rules)
-    return FreshRun(Subject(title, objective, problem, rules, settings.seed, **known), settings)
+    run = {"preset": preset, **split_settings(settings.model_dump())[0]}
+    label = (
+        f"{METHODS[settings.method].label}, population {settings.population:,}, "
+        f"{settings.budget:,} tries, seed {settings.seed}"
+    )
+    subject = Subject(title, objective, problem, rules, settings.seed, run, label, **known)
+    return FreshRun(subject, settings)

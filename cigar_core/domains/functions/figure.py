@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -5,6 +7,7 @@ from cigar_core import theme
 from cigar_core.domains.base import Drawing
 from cigar_core.domains.functions.problem import Landscape
 from cigar_core.problem import Floats, Genome, Genomes
+from cigar_core.wording import number
 
 GRID_POINTS = 101
 
@@ -32,9 +35,9 @@ def draw(landscape: Landscape, genome: Genome, population: Genomes | None = None
         )
     found, lowest = landscape.evaluate(np.array([genome, landscape.optimum]))
     facts = {
-        "Height found": f"{found:,.5g}",
-        "Lowest possible": f"{lowest:,.5g}",
-        "Distance to the lowest point": f"{np.linalg.norm(genome - landscape.optimum):.3g}",
+        "Height found": number(found, 5),
+        "Lowest possible": number(lowest, 5),
+        "Distance to the lowest point": number(math.dist(genome, landscape.optimum)),
     }
     return Drawing(figure, caption, facts)
 
@@ -91,5 +94,5 @@ def _add_points(
         },
         name=name,
         customdata=landscape.evaluate(points),
-        hovertemplate="Height %{customdata:,.5~g}<extra></extra>",
+        hovertemplate="Height %{customdata:,.5~r}<extra></extra>",
     )

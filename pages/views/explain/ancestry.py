@@ -12,6 +12,7 @@ from pages.views.explain.cases import show_table
 COLUMNS = {
     "id": column.NumberColumn("Solution"),
     "generation": column.NumberColumn("Generation"),
+    "source_problem": column.NumberColumn("From problem"),
     "fitness": column.NumberColumn("Score", format="%.6g"),
     "origin": column.TextColumn("Came from"),
     "mother": column.NumberColumn("First parent"),
@@ -35,7 +36,8 @@ def show(explanation: Explanation) -> None:
         st.subheader("What became of the injected solutions?", anchor=False)
         ahead = explanation.subject.sign * (fates["fitness"] - fates["population_mean"]) > 0
         st.caption(
-            f"Of these {len(fates):,}, {ahead.sum():,} scored better than the population's mean, "
-            f"and {(fates['share'] > 0).sum():,} became ancestors of the answer."
+            f"Of the {len(fates):,} listed, {ahead.sum():,} scored better than the population's "
+            f"mean. The answer descends from {(fates['share'] > 0).sum():,}; ancestors come first."
         )
-        show_table(fates, COLUMNS)
+        fates["source_problem"] += 1
+        show_table(fates.sort_values("share", ascending=False, kind="stable"), COLUMNS)

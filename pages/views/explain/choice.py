@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -60,7 +61,7 @@ def _linked_preset() -> tuple[Source, Subject]:
     name = st.query_params["preset"]
     run = preset_run(name, _linked(SEARCH + ANALYSIS))
     heading(run.subject.title)
-    st.caption(PRESETS[name].summary)
+    st.caption(f"{PRESETS[name].summary}  \n{run.subject.run_label}")
     values = run.settings.model_dump()
     with st.expander("Settings"):
         _settings_form(PresetAndExplainSettings, SEARCH + ANALYSIS, values)
@@ -69,10 +70,6 @@ def _linked_preset() -> tuple[Source, Subject]:
 
 def _linked_run() -> tuple[Source, Subject]:
     record = linked_record()
-    back = {"id": record.id, "tab": "solutions"}
-    st.page_link(
-        "pages/results.py", label="Results", icon=":material/arrow_back:", query_params=back
-    )
     experiment, title = experiment_of(record), st.container()
     with st.expander("Another run, and settings"):
         columns = st.columns(3)
@@ -84,10 +81,17 @@ def _linked_run() -> tuple[Source, Subject]:
             problem = pick_problem(experiment)
         values = validate(ExplainSettings, _linked(ANALYSIS)).model_dump()
         _settings_form(ExplainSettings, ANALYSIS, values)
-    subject = stored_run(experiment, method, repeat, problem).subject
+    place = {"method": method, "repeat": str(repeat + 1), "problem": str(problem + 1)}
     with title:
+        st.page_link(
+            "pages/results.py",
+            label="Back to this run’s results",
+            icon=":material/arrow_back:",
+            query_params={"id": record.id, "tab": "solutions", **place},
+        )
+        subject = stored_run(experiment, method, repeat, problem).subject
         heading(subject.title)
-        st.caption(f"Repeat {repeat + 1}, problem {problem + 1}")
+        st.caption(subject.run_label)
     return {"experiment": record.id, "place": [method, repeat, problem]}, subject
 
 
@@ -98,8 +102,11 @@ def _linked(names: tuple[str, ...]) -> dict[str, str]:
 def _settings_form(
     model: type[Validated], names: tuple[str, ...], values: Mapping[str, Any]
 ) -> None:
-    # Named after its values, so that following another link starts it afresh.
-    form = Form(f"explain.{[values[name] for name in names]}", model, values)
+    # A form keeps what was typed under its name, so each arrival at a run needs a new one.
+    shown = [st.query_params.get("preset"), st.query_params.get("id"), values]
+    if st.session_state.get("explain.shown") != shown:
+        st.session_state.update({"explain.shown": shown, "explain.form": f"explain.{uuid4()}"})
+    form = Form(st.session_state["explain.form"], model, values)
     for start in range(0, len(names), 4):
         row = st.columns(4, vertical_alignment="bottom")
         for column, name in zip(row, names[start:], strict=False):

@@ -7,16 +7,22 @@ import streamlit as st
 from cigar_core.explain import schemas
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.report import RANKINGS, full_report, ranked_cases, subtree_table
+from cigar_core.wording import counted
+from pages.common.links import linked_choice
 from pages.views.explain.cases import show_table
 
 MOST_SUBTREES = 200
+ENDS = {"top": "The top ten", "bottom": "The bottom ten"}
 
 
 def show(explanation: Explanation) -> None:
+    st.text(f"A report on {explanation.subject.full_title}.")
     st.subheader("Top and bottom cases", anchor=False)
     first, second, third = st.columns(3)
-    by = first.selectbox("Rank by", list(RANKINGS), format_func=RANKINGS.__getitem__)
-    bottom = second.selectbox("Show", ["The top ten", "The bottom ten"]) != "The top ten"
+    with first:
+        by = linked_choice("by", "Rank by", RANKINGS, "fitness")
+    with second:
+        bottom = linked_choice("end", "Show", ENDS, "top") == "bottom"
     lightest = third.number_input("With at least this many solutions", 1, value=1)
     ranked = ranked_cases(explanation, by, bottom=bottom, min_weight=lightest)
     show_table(ranked)
@@ -25,8 +31,8 @@ def show(explanation: Explanation) -> None:
     subtrees = subtree_table(explanation, MOST_SUBTREES)
     cut_short = f" Only the best {MOST_SUBTREES} are listed." * (len(subtrees) == MOST_SUBTREES)
     st.caption(
-        f"The tree cut into subtrees of at most {explanation.weight_limit:,} solutions, best "
-        f"first. The limit is in the settings.{cut_short}"
+        f"The tree cut into subtrees of at most {counted(explanation.weight_limit, 'solution')}, "
+        f"best first. The limit is in the settings.{cut_short}"
     )
     show_table(subtrees)
 
@@ -38,6 +44,7 @@ def show(explanation: Explanation) -> None:
         "explanation.json",
         "application/json",
         icon=":material/download:",
+        on_click="ignore",
     )
 
 

@@ -8,10 +8,13 @@ from cigar_core.explain.gene_findings import early_genes
 from cigar_core.figures.explain_genes import early_chart, inside_figure, schema_drawing
 from cigar_core.jobs.explanations import restore_schema_search
 from pages.common.charts import show_chart, show_drawing, show_figure
+from pages.common.links import linked_choice
 from pages.common.progress import await_computation
 from pages.common.text import notice
 from pages.views.explain.cases import pick_case
 from pages.views.explain.choice import Source
+
+SHARED_BY = {"all": "All of them (schema)", "most": "Most of them (elected)"}
 
 
 def show(explanation: Explanation, source: Source) -> None:
@@ -37,8 +40,9 @@ def _pick_schema(explanation: Explanation) -> str:
     first, second, third = st.columns([1, 2, 5], vertical_alignment="bottom")
     with first:
         case = explanation.case(pick_case(explanation))
-    kinds = {"All of them (schema)": case.schema, "Most of them (elected)": case.elected}
-    start = kinds[second.selectbox("Shared by", list(kinds))] or ""
+    with second:
+        shared_by = linked_choice("shared", "Shared by", SHARED_BY, "all")
+    start = (case.schema if shared_by == "all" else case.elected) or ""
     typed = third.text_input("Schema, which you may edit", start)
     return schemas.checked("".join(typed.split()), len(start))
 

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from cigar_core.explain.explanation import Case, Explanation
-from cigar_core.explain.wording import figure
+from cigar_core.explain.wording import generation_span
 from cigar_core.figures.chart import Chart, plot_config
 from cigar_core.figures.explain_genes import share_figure
 from cigar_core.figures.explain_tree import timeline_chart, tree_chart
+from cigar_core.wording import number
 from pages.common.charts import show_figure
 from pages.views.explain.cases import ELECTED_HELP, SCHEMA_HELP, go_to, linked_case, pick_case
 
@@ -56,9 +57,9 @@ def _show_card(explanation: Explanation, case: Case) -> None:
     low, mean, high = case.generations
     lines = [
         f"**Weight** {case.weight:,} of the {len(explanation.tree.individuals):,} solutions",
-        f"**Score** {figure(case.fitness)} on average, {figure(case.best)} at best",
+        f"**Score** {number(case.fitness)} on average, {number(case.best)} at best",
         f"**Order** {case.order}: the genes in which all are identical",
-        f"**Longevity** {case.longevity}: born in generations {low} to {high}, mean {mean:.1f}",
+        f"**Longevity** {case.longevity}: born in {generation_span(low, high)}, mean {mean:.1f}",
         f"**Depth** {case.depth} below the root",
     ]
     if case.children:
