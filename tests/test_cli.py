@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import shutil
@@ -92,16 +91,6 @@ def test_an_installed_package_can_add_a_domain(tmp_path, monkeypatch):
     cigar("run", "knapsack", *SMALL, check=True)
     cigar("export", newest()["id"], "html", tmp_path / "report.html", check=True)
     assert "Items packed" in (tmp_path / "report.html").read_text()
-
-
-def test_the_iohanalyzer_file_has_every_run_from_its_first_evaluation_to_its_last():
-    results = cigar_core.run_experiment("jobshop", problems=2, repeats=2, generations=5)
-    table = pd.read_csv(io.BytesIO(EXPORTS["ioh"].write(results.experiment)))
-    runs = table.groupby(["algorithm", "run", "function_id"], sort=False)
-    assert set(runs["evaluations"].first()) == {1}
-    assert set(runs["evaluations"].last()) == {600}
-    assert runs["value"].last().tolist() == results.table()["best"].tolist()
-    assert set(table["dimension"]) == {225}
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """Expected values come from printed tables, counting and arithmetic, not from scipy."""
 
 from itertools import product
+from math import comb
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cigar_core.domains import make_settings
 from cigar_core.engine.run import TRACE
@@ -12,6 +15,7 @@ from cigar_core.experiment.statistics import compare, holm, paired_gains, repeat
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.experiment.unit import SCORE
 from cigar_core.experiment.verdict import verdict
+from cigar_core.exports.statistics_view import readable_statistics
 from cigar_core.figures.curves import quality_chart, trend
 
 
@@ -52,6 +56,51 @@ def test_wilcoxon_and_the_effect_size_agree_with_counting_every_pattern_of_signs
     assert gain.effect == pytest.approx(observed / 45)
 
 
+def test_tied_gains_get_their_exact_p():
+    gains = [-1, 1, 1, 2, 2, 2, 2]
+    assert gain_of(gains).p == 0.0625
+    experiment = experiment_of({"ga": [[0]] * 7, "cigar": [[gain] for gain in gains]})
+    assert verdict(experiment).headline == "No clear difference"
+    assert readable_statistics(experiment)["p"][1] == "0.0625"
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(st.integers(-4, 4), min_size=1, max_size=11))
+def test_p_with_ties_agrees_with_counting_every_pattern_of_signs(differences):
+    moved = np.array([difference for difference in differences if difference])
+    ranks = np.array(
+        [(abs(moved) < d).sum() + ((abs(moved) == d).sum() + 1) / 2 for d in abs(moved)]
+    )
+    sums = np.array(list(product((-1, 1), repeat=len(moved)))) @ ranks
+    assert gain_of(differences).p == pytest.approx(
+        np.mean(abs(sums) >= abs(ranks @ np.sign(moved)))
+    )
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(34, 19), (531, 469), (1000, 0)])
+def test_many_gains_of_one_size_give_the_sign_test(wins, losses):
+    tail = sum(comb(wins + losses, fewer) for fewer in range(losses + 1))
+    p = gain_of([1] * wins + [-1] * losses).p
+    assert p == pytest.approx(2 * tail / 2 ** (wins + losses), rel=1e-9, abs=0)
+
+
+def test_p_is_exact_for_the_most_repeats_allowed():
+    small, large = 250.5, 750.5  # the mean ranks of 500 gains of each of two sizes
+    chances = np.array([comb(500, taken) / 2**500 for taken in range(501)])
+    sums = np.add.outer(small * np.arange(501), large * np.arange(501))
+    tail = np.outer(chances, chances)[sums <= 240 * small + 230 * large].sum()
+    assert gain_of([1] * 260 + [-1] * 240 + [2] * 270 + [-2] * 230).p == pytest.approx(2 * tail)
+
+
+def test_rounding_noise_is_a_tie():
+    assert gain_of([0.1 + 0.2 - 0.3, 1, 2, 3, 4, 5]).ties == 1
+
+
+def test_a_tiny_p_is_written_without_an_exponent():
+    experiment = experiment_of({"ga": [[0]] * 30, "cigar": [[gain] for gain in range(1, 31)]})
+    assert readable_statistics(experiment)["p"][1] == "< 0.001"
+
+
 def test_ties_are_counted_and_left_out_of_the_test():
     gain = gain_of([0, 0, 1, 2, 3, -0.5])
     assert (gain.wins, gain.ties, gain.losses, gain.p) == (3, 2, 1, 0.25)
@@ -89,7 +138,7 @@ def test_runs_without_a_usable_score_are_owned_up_to():
     experiment = experiment_of({"ga": [[-np.inf]], "cigar": [[3]]})
     experiment.scores["ga", 0]["scores"]["unusable"] = 100
     text = str(verdict(experiment))
-    assert "Plain GA 100, CIGAR 0. 1 runs found nothing else" in text
+    assert "Plain GA 100, CIGAR 0. 1 run found nothing else" in text
     assert "the same" not in text
 
 

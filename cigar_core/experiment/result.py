@@ -88,6 +88,10 @@ class Experiment:
         problems = self.settings.problems
         return [repeat for repeat, solved in enumerate(self.solved) if solved == problems]
 
+    @property
+    def missing_repeats(self) -> int:
+        return self.settings.repeats - len(self.whole_repeats)
+
     def grid(self, method: str, column: str = "best") -> Floats:
         """Repeats by problems; NaN where any method has yet to arrive, so that pairs stay pairs."""
         values = np.full((self.settings.repeats, self.settings.problems), np.nan)
@@ -97,15 +101,15 @@ class Experiment:
         return values
 
     def table(self) -> pd.DataFrame:
-        """One row for each method, repeat and problem."""
+        """One row for each method, whole repeat and problem."""
+        problems = np.arange(self.first, self.last + 1)
         frames = [
             pd.DataFrame(
-                {"method": method, "repeat": repeat, "problem": self.first + np.arange(len(rows))}
-                | {column: rows[column] for column in CSV_COLUMNS}
+                {"method": method, "repeat": repeat, "problem": problems}
+                | {column: self._rows((method, repeat))[column] for column in CSV_COLUMNS}
             )
             for method in self.methods
-            for repeat in range(self.settings.repeats)
-            if len(rows := self._rows((method, repeat)))
+            for repeat in self.whole_repeats
         ]
         empty = pd.DataFrame(columns=["method", "repeat", "problem", *CSV_COLUMNS])
         return pd.concat(frames, ignore_index=True) if frames else empty

@@ -1,7 +1,9 @@
 """Paired statistics. The independent sample is the repeat, never the problem."""
 
+import math
 import warnings
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -23,7 +25,7 @@ class Gain:
     high: float
     """`low` and `high` bound the 95% interval of the mean."""
     p: float
-    """Two-sided Wilcoxon signed-rank test."""
+    """Two-sided Wilcoxon signed-rank test, exact with ties."""
     p_holm: float
     effect: float
     """Rank-biserial correlation: 1 if every repeat gains, -1 if every one loses."""
@@ -99,12 +101,15 @@ def _gain(differences: Floats) -> Gain:
     differences = differences[np.isfinite(differences)]
     # Means of equal totals can differ in their last bits, which would break ties in the ranks.
     differences = np.array([float(f"{difference:.10g}") for difference in differences])
+    noise = 1e-12 * np.abs(differences).max(initial=0)
+    moved = differences[np.abs(differences) > noise]
     mean, margin = map(float, mean_interval(differences))
-    if abs(mean) < 1e-9 * np.abs(differences).max(initial=0):
+    if abs(mean) < 1000 * noise:
         mean = 0.0
-    moved = differences[differences != 0]
     ranks = scipy.stats.rankdata(np.abs(moved))
-    p = _wilcoxon(moved) if len(moved) else 1.0
+    doubled = (2 * ranks).astype(int)
+    smaller_sum = min(doubled[moved > 0].sum(), doubled[moved < 0].sum())
+    p = _signed_rank_p(tuple(sorted(doubled.tolist())), int(smaller_sum))
     return Gain(
         mean=mean,
         low=mean - margin,
@@ -119,12 +124,16 @@ def _gain(differences: Floats) -> Gain:
     )
 
 
-def _wilcoxon(moved: Floats) -> float:
-    # With ties, scipy's default for small samples is a permutation test that takes a second. The
-    # exact distribution without ties, which rounds against significance, takes a millisecond.
-    test = (
-        scipy.stats.wilcoxon(moved, method="exact")
-        if len(moved) <= 50
-        else scipy.stats.wilcoxon(moved)
-    )
-    return float(test.pvalue)
+@lru_cache(maxsize=1024)
+def _signed_rank_p(ranks: tuple[int, ...], smaller_sum: int) -> float:
+    """Twice the chance that ranks, each taken on a coin's toss, add up to `smaller_sum` or less.
+
+    scipy's exact test ignores ties, and its permutation test is slow and only samples.
+    """
+    step = math.gcd(*ranks) or 1
+    chances = np.zeros(smaller_sum // step + 1)
+    chances[0], reach = 0.5 ** len(ranks), 1
+    for rank in (rank // step for rank in ranks):
+        reach = min(reach + rank, len(chances))
+        chances[rank:reach] += chances[: max(reach - rank, 0)]
+    return min(2 * float(chances.sum()), 1.0)

@@ -1,6 +1,7 @@
 """What an experiment found, in plain words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,7 +9,10 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.methods import METHODS
-from cigar_core.wording import listed
+from cigar_core.wording import counted, listed, number
+
+VERDICT_VERSION = 2
+"""Raise this when the same results would get another verdict: stored ones are then redone."""
 
 HEADLINES: dict[Outcome, str] = {
     "better": "Memory helped",
@@ -23,16 +27,10 @@ class Verdict:
     outcome: Outcome
     headline: str
     sentences: tuple[str, ...]
+    version: int = field(default=VERDICT_VERSION, repr=False)
 
     def __str__(self) -> str:
         return " ".join([f"{self.headline}.", *self.sentences])
-
-
-def number(value: float) -> str:
-    """Three or four significant digits, without an exponent for everyday sizes."""
-    if abs(value) >= 1000:
-        return f"{value:,.0f}"
-    return f"{value:.4g}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def verdict(experiment: Experiment) -> Verdict:
@@ -52,7 +50,19 @@ def verdict(experiment: Experiment) -> Verdict:
     )
     rivals = [_about(experiment, method, gain) for method, gain in gains.items()]
     closing = *_caveat_or_speed(experiment, gains), *_unusable(experiment)
-    return Verdict(outcome, headline, (opening, *rivals, *closing))
+    return Verdict(outcome, headline, (*_unfinished(experiment), opening, *rivals, *closing))
+
+
+def too_few_repeats(gains: Iterable[Gain]) -> list[str]:
+    """A sentence on how many repeats these tests need, if any of them has fewer."""
+    needed = max((gain.repeats_needed for gain in gains if gain.outcome == "too few"), default=0)
+    return [f"It takes at least {needed} repeats to tell this from luck."] if needed else []
+
+
+def _unfinished(experiment: Experiment) -> list[str]:
+    whole, repeats = len(experiment.whole_repeats), experiment.settings.repeats
+    sentence = f"This counts the {whole:,} of {repeats:,} repeats that finished."
+    return [sentence] if experiment.missing_repeats else []
 
 
 def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, str]:
@@ -94,8 +104,8 @@ def _about(experiment: Experiment, method: str, gain: Gain) -> str:
 
 def _caveat_or_speed(experiment: Experiment, gains: dict[str, Gain]) -> list[str]:
     method, gain = next(iter(gains.items()))
-    if gain.outcome == "too few":
-        return [f"It takes at least {gain.repeats_needed} repeats to tell this from luck."]
+    if caveat := too_few_repeats(gains.values()):
+        return caveat
     if len(gains) > 1 or gain.outcome == "unclear":
         return []
     times = times_to_target(experiment)
@@ -110,10 +120,11 @@ def _caveat_or_speed(experiment: Experiment, gains: dict[str, Gain]) -> list[str
 
 
 def _unusable(experiment: Experiment) -> list[str]:
-    counts = {m: int(np.nansum(experiment.grid(m, "unusable"))) for m in experiment.methods}
+    whole, methods = experiment.whole_repeats, experiment.methods
+    counts = {m: int(experiment.grid(m, "unusable")[whole].sum()) for m in methods}
     if not any(counts.values()):
         return []
     each = ", ".join(f"{METHODS[method].label} {count:,}" for method, count in counts.items())
-    empty = sum(int(np.isinf(experiment.grid(method)).sum()) for method in experiment.methods)
-    left_out = f" {empty:,} runs found nothing else; a repeat with one is not compared."
+    empty = sum(int(np.isinf(experiment.grid(method)[whole]).sum()) for method in methods)
+    left_out = f" {counted(empty, 'run')} found nothing else; a repeat with one is not compared."
     return [f"Tries without a usable score: {each}.{left_out if empty else ''}"]

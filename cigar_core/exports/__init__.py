@@ -8,6 +8,7 @@ import pandas as pd
 from cigar_core.experiment.result import Experiment
 from cigar_core.exports import tables
 from cigar_core.exports.archive import write_archive
+from cigar_core.exports.iohprofiler import iohprofiler_zip
 from cigar_core.exports.report import html_report
 from cigar_core.exports.settings_file import settings_toml
 from cigar_core.spreadsheets import to_csv
@@ -29,7 +30,7 @@ def _csv(table: Callable[[Experiment], pd.DataFrame]) -> Callable[[Experiment], 
 EXPORTS = {
     "csv": Export(
         "Results (CSV)",
-        "One row for each method, repeat and problem, counted from 0.",
+        "One row for each method, finished repeat and problem, counted from 0.",
         "results.csv",
         _csv(Experiment.table),
         slow=False,
@@ -70,9 +71,9 @@ EXPORTS = {
         _csv(tables.injections),
     ),
     "ioh": Export(
-        "IOHanalyzer (CSV)",
-        "Every improvement of every run, for IOHanalyzer's custom CSV format.",
-        "iohanalyzer.csv",
-        _csv(tables.iohanalyzer),
+        "IOHanalyzer (ZIP)",
+        "Every improvement of every run, in IOHanalyzer's own format. Upload it as it is.",
+        "iohanalyzer.zip",
+        iohprofiler_zip,
     ),
 }

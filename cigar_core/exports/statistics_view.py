@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.verdict import number
 from cigar_core.exports.tables import statistics
 from cigar_core.methods import METHODS
+from cigar_core.wording import number
 
 STATISTICS_NOTE = (
     "Over the later half of the problems, with each repeat as one sample. Brackets hold 95% "
@@ -27,13 +27,17 @@ def with_interval(mean: float, low: float, high: float) -> str:
     return number(mean) + (f" [{number(low)}, {number(high)}]" if np.isfinite(low) else "")
 
 
+def p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else number(p)
+
+
 def _row(row: Any) -> dict[str, str]:
     rival, expected = pd.notna(row["p"]), row["expected_evaluations"]
     return {
         "Method": METHODS[row["method"]].label,
         "Mean": with_interval(row["mean"], row["low"], row["high"]),
         "Gain": with_interval(row["gain"], row["gain_low"], row["gain_high"]) if rival else "",
-        "p": f"{row['p_holm']:.2g}" if rival else "",
+        "p": p_text(row["p_holm"]) if rival else "",
         "Effect": f"{row['effect']:.2f}" if rival else "",
         "Wins/ties/losses": f"{row['wins']}/{row['ties']}/{row['losses']}" if rival else "",
         "Reached target": f"{row['success_rate']:.0%}",

@@ -4,10 +4,12 @@ from typing import Any
 
 import pandas as pd
 
-from cigar_core.exports.statistics_view import with_interval
+from cigar_core.controls import controls
+from cigar_core.experiment.statistics import Gain
+from cigar_core.exports.statistics_view import p_text, with_interval
 from cigar_core.methods import METHODS
 from cigar_core.studies.comparison import Comparison
-from cigar_core.studies.design import Study
+from cigar_core.studies.design import Design, Study
 from cigar_core.studies.gains import sweep_table
 from cigar_core.studies.judging import RESULTS, Finding
 
@@ -16,9 +18,9 @@ PAIRED = (
     "Wilcoxon's signed-rank test with Holm's correction"
 )
 SWEEP_NOTE = (
-    "Gain is the paired difference from the baseline on the later half of the problems; the last "
-    f"columns set it against the same method's gain in the first combination. {PAIRED} down each "
-    "column."
+    "Results are means over the later half of the problems, in the repeats that finished. Gain is "
+    "the paired difference from the baseline; the last columns set it against the same method's "
+    f"gain in the first combination. {PAIRED} down each column."
 )
 COMPARISON_NOTE = (
     "Over the later half of each experiment's problems. Gain is over the experiment's own "
@@ -28,13 +30,28 @@ COMPARISON_NOTE = (
 
 def readable_sweep(study: Study) -> pd.DataFrame:
     design = study.design
-    controls = [design.control(name) for name in design.varied]
+    varied = [design.control(name) for name in design.varied]
+    baseline = f"Result of {METHODS[study.experiments[0].baseline].label}"
     return pd.DataFrame(
-        {c.title: c.shown(getattr(design.cells[row["cell"]], c.name)) for c in controls}
-        | {"Method": METHODS[row["method"]].label}
+        {c.title: c.shown(getattr(design.cells[row["cell"]], c.name)) for c in varied}
+        | {"Method": METHODS[row["method"]].label, "Repeats": str(row["repeats"])}
+        | {"Result": _estimate(row, "mean"), baseline: _estimate(row, "baseline_mean")}
         | _test(row, "gain", "Gain", "p")
         | _test(row, "versus_first", "Against the first", "p (first)")
         for row in sweep_table(study).to_dict("records")
+    )
+
+
+def readable_settings(design: Design) -> pd.DataFrame:
+    """Of a sweep or a seeding experiment, with the varied ones first."""
+    known = controls(type(design.cells[0]))
+    return pd.DataFrame(
+        {
+            "Setting": known[name].title,
+            "Value": "; ".join(map(known[name].shown, design.values(name))),
+            "Key": name,
+        }
+        for name in dict.fromkeys([*design.varied, *known])
     )
 
 
@@ -57,9 +74,9 @@ def readable_evidence(finding: Finding) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Prediction": prediction,
-            "Result": RESULTS[gain.outcome],
+            "Result": _result(gain),
             "Difference [95% interval]": _interval(gain.mean, gain.low, gain.high),
-            "p": f"{gain.p_holm:.2g}",
+            "p": p_text(gain.p_holm),
             "For/tied/against": f"{gain.wins}/{gain.ties}/{gain.losses}",
         }
         for prediction, gain in finding.tests.items()
@@ -69,8 +86,16 @@ def readable_evidence(finding: Finding) -> pd.DataFrame:
 def _test(row: Any, name: str, heading: str, p_heading: str) -> dict[str, str]:
     if pd.isna(row.get(name)):
         return {heading: "", p_heading: ""}
-    shown = _interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
-    return {heading: shown, p_heading: f"{row[f'{name}_p_holm']:.2g}"}
+    return {heading: _estimate(row, name), p_heading: p_text(row[f"{name}_p_holm"])}
+
+
+def _result(gain: Gain) -> str:
+    needed = f" ({gain.repeats} of {gain.repeats_needed})" if gain.outcome == "too few" else ""
+    return RESULTS[gain.outcome] + needed
+
+
+def _estimate(row: Any, name: str) -> str:
+    return _interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
 
 
 def _interval(mean: float, low: float, high: float) -> str:

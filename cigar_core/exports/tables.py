@@ -1,4 +1,4 @@
-"""Tidy tables of a whole experiment. Repeats, problems and cases count from 0."""
+"""Tidy tables of an experiment's whole repeats. Repeats, problems and cases count from 0."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -44,24 +44,6 @@ def injections(experiment: Experiment) -> pd.DataFrame:
     return _over_units(experiment, lambda unit: injection_table(unit, experiment.first))
 
 
-def iohanalyzer(experiment: Experiment) -> pd.DataFrame:
-    """Each problem of the stream is a function and each repeat a run, numbered from 1."""
-
-    def traces(unit: Unit) -> pd.DataFrame:
-        rows = [
-            (problem + 1, run.genomes.shape[1], evaluations, value)
-            for problem, run in enumerate(unit.runs[experiment.first :], experiment.first)
-            # A run's last row tells IOHanalyzer how long it ran.
-            for evaluations, value in (
-                dict(run.trace.tolist()) | {run.evaluations: run.best}
-            ).items()
-        ]
-        return pd.DataFrame(rows, columns=["function_id", "dimension", "evaluations", "value"])
-
-    table = _over_units(experiment, traces).rename(columns={"method": "algorithm", "repeat": "run"})
-    return table.assign(run=table["run"] + 1)
-
-
 def genome_text(genome: Genome) -> str:
     return " ".join(map(str, np.asarray(genome).tolist()))
 
@@ -70,7 +52,7 @@ def _over_units(experiment: Experiment, table: Callable[[Unit], pd.DataFrame]) -
     frames = {
         (method, repeat): table(unit)
         for method in experiment.methods
-        for repeat in range(experiment.settings.repeats)
+        for repeat in experiment.whole_repeats
         if (unit := experiment.unit(method, repeat))
     }
     keys = ["method", "repeat"]

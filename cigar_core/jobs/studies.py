@@ -6,6 +6,7 @@ from textwrap import shorten
 from typing import Any
 
 from cigar_core.errors import CigarError, NotFoundError, StoreError
+from cigar_core.experiment.verdict import VERDICT_VERSION, verdict
 from cigar_core.jobs.experiments import (
     create_experiment,
     load_experiment,
@@ -56,7 +57,12 @@ def load_study(workspace: Workspace, study_id: str) -> Study:
 
 
 def current_state(workspace: Workspace, record: Record) -> Record:
-    """For a study, a copy with the status, progress and verdict of its cells."""
+    """A copy with a verdict by today's rules, and for a study its cells' status and progress."""
+    if record.kind == "experiment" and record.summary:
+        try:
+            return record.model_copy(update={"summary": _summary(workspace, record)})
+        except CigarError:
+            return record.model_copy(update={"summary": {}})
     if record.kind != "study":
         return record
     try:
@@ -111,9 +117,12 @@ def _cell_fields(record: Record, design: Design) -> list[dict[str, Any]]:
 
 def _summary(workspace: Workspace, record: Record) -> dict[str, Any]:
     """Kept on the record where that is allowed, so that lists need not read every cell's runs."""
-    if record.summary:
+    if record.summary.get("version") == VERDICT_VERSION:
         return record.summary
-    summary = asdict(study_verdict(load_study(workspace, record.id)))
+    if record.kind == "study":
+        summary = asdict(study_verdict(load_study(workspace, record.id)))
+    else:
+        summary = asdict(verdict(load_experiment(workspace, record.id)))
     with suppress(CigarError):
         workspace.update(record.id, summary=summary)
     return summary

@@ -10,13 +10,12 @@ import pandas as pd
 from cigar_core.controls import controls
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import by_repeat, compare, mean_interval, paired_gains
-from cigar_core.settings import Settings
-from cigar_core.studies.gains import gain_columns, quality
-from cigar_core.wording import listed
+from cigar_core.experiment.statistics import Gain, by_repeat, compare, mean_interval, paired_gains
+from cigar_core.experiment.verdict import too_few_repeats
+from cigar_core.studies.gains import gain_columns, quality, same_problems
+from cigar_core.wording import counted, listed
 
 MAX_COMPARED = 6
-STREAM_SETTINGS = ("domain", "seed", "problems", "stream", "start_at_base")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,27 +35,19 @@ class Comparison:
         `gain` is over the experiment's own baseline. `versus_a` is over the method `a_method` of
         A, and is given only where both met the same problems.
         """
-        first = self.experiments[0]
-        rows: dict[str, dict[str, Any]] = {}
-        differences = {}
+        versus_a, rows = self._versus_a(), []
         for letter, experiment in self.lettered.items():
             gains = compare(experiment)
             for method in experiment.methods:
                 mean, margin = map(float, mean_interval(by_repeat(experiment, method)))
-                row = {"experiment": letter, "method": method, "mean": mean}
+                row: dict[str, Any] = {"experiment": letter, "method": method, "mean": mean}
                 row |= {"low": mean - margin, "high": mean + margin}
                 if method in gains:
                     row |= gain_columns(gains[method])
-                rows[key := f"{letter} {method}"] = row
-                if letter != "A" and same_problems(first, experiment):
-                    row["a_method"] = rival = (
-                        method if method in first.methods else first.methods[-1]
-                    )
-                    ours, theirs = quality(experiment, method), quality(first, rival)
-                    differences[key] = ours[: len(theirs)] - theirs[: len(ours)]
-        for key, gain in paired_gains(differences).items():
-            rows[key] |= gain_columns(gain, "versus_a")
-        return pd.DataFrame(list(rows.values()))
+                if gain := versus_a.get(f"{letter} {method}"):
+                    row |= {"a_method": self._in_a(method)} | gain_columns(gain, "versus_a")
+                rows.append(row)
+        return pd.DataFrame(rows)
 
     def differences(self) -> pd.DataFrame:
         """The settings that are not the same everywhere, as text."""
@@ -64,7 +55,9 @@ class Comparison:
             letter: {
                 control.title: control.shown(getattr(experiment.settings, name, None))
                 for name, control in controls(type(experiment.settings)).items()
+                if name != "continues"  # an id, which opens that experiment too
             }
+            | {"Earlier problems in memory": str(experiment.first)}
             for letter, experiment in self.lettered.items()
         }
         table = pd.DataFrame(shown).fillna("–")
@@ -75,7 +68,7 @@ class Comparison:
         for letter, experiment in self.lettered.items():
             whole, repeats = len(experiment.whole_repeats), experiment.settings.repeats
             if whole < repeats:
-                notes.append(f"{letter} has finished {whole} of its {repeats} repeats.")
+                notes.append(f"{letter} has finished {whole} of its {counted(repeats, 'repeat')}.")
             if not same_problems(first, experiment):
                 strangers.append(letter)
             elif experiment.settings.budget != first.settings.budget:
@@ -87,23 +80,25 @@ class Comparison:
             notes.append(
                 f"{listed(strangers)} met other problems than A, so compare gains, not results."
             )
-        return notes
+        gains = [gain for one in self.experiments for gain in compare(one).values()]
+        too_few = too_few_repeats([*gains, *self._versus_a().values()])
+        return notes + [f"Some differences rest on too few repeats. {need}" for need in too_few]
+
+    def _in_a(self, method: str) -> str:
+        methods = self.experiments[0].methods
+        return method if method in methods else methods[-1]
+
+    def _versus_a(self) -> dict[str, Gain]:
+        """By letter and method, for the experiments that met A's problems."""
+        first, differences = self.experiments[0], {}
+        for letter, experiment in self.lettered.items():
+            if letter != "A" and same_problems(first, experiment):
+                for method in experiment.methods:
+                    ours, theirs = quality(experiment, method), quality(first, self._in_a(method))
+                    differences[f"{letter} {method}"] = ours[: len(theirs)] - theirs[: len(ours)]
+        return paired_gains(differences)
 
 
 def check_count(experiments: int) -> None:
     if not 2 <= experiments <= MAX_COMPARED:
         raise SettingsError(f"Compare from 2 to {MAX_COMPARED} experiments; got {experiments}.")
-
-
-def same_problems(one: Experiment, other: Experiment) -> bool:
-    own = [
-        name
-        for name, control in controls(type(one.settings)).items()
-        if name not in Settings.model_fields and control.level in ("basic", "problem")
-    ]
-    # The settings of a domain that is not loaded are unknown, and so are its problems.
-    comparable = one is other or (one.domain is not None and one.first == other.first)
-    return comparable and all(
-        getattr(one.settings, name) == getattr(other.settings, name, None)
-        for name in (*STREAM_SETTINGS, *own)
-    )

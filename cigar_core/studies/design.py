@@ -11,8 +11,11 @@ from cigar_core.domains import load_domain, make_settings
 from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.experiment.result import Experiment
 from cigar_core.settings import MAX_RUNS, Settings
+from cigar_core.studies.typed_values import split_values
+from cigar_core.wording import counted, listed
 
 MAX_CELLS = 48
+MOST_NAMED = 3
 SHARED = ("domain", "seed", "repeats", "methods", "continues")
 """What the cells of a sweep have in common, so that their repeats can be paired."""
 
@@ -44,7 +47,7 @@ class Design:
         return controls(type(self.cells[0]))[name]
 
     def values(self, name: str) -> list[Any]:
-        return list(dict.fromkeys(getattr(cell, name) for cell in self.cells))
+        return _axis(self.cells, name)
 
     def cell_title(self, cell: Settings) -> str:
         whole = self.title if self.kind == "claims" else load_domain(cell.domain).title
@@ -71,6 +74,25 @@ class Study:
                 return experiment
         raise NotFoundError("This study lacks an experiment that its claims need. Run it afresh.")
 
+    def missing(self) -> str:
+        """What has yet to finish, in words; empty if nothing has."""
+        short = [cell for cell in self.experiments if cell.missing_repeats]
+        if not short:
+            return ""
+        planned = sum(cell.settings.repeats for cell in self.experiments)
+        whole = planned - sum(cell.missing_repeats for cell in short)
+        total = f"It has finished {whole:,} of its {counted(planned, 'repeat')}."
+        if len(self.experiments) == 1 or not whole:
+            return total
+        short.sort(key=lambda cell: len(cell.whole_repeats))
+        named = [
+            f"{cell.missing_repeats:,} at “{self.design.describe(cell.settings)}”"
+            for cell in short[:MOST_NAMED]
+        ]
+        if others := short[MOST_NAMED:]:
+            named.append(f"{sum(cell.missing_repeats for cell in others):,} elsewhere")
+        return f"{total} Missing: {listed(named)}."
+
 
 def sweepable(model: type[Settings]) -> dict[str, Control]:
     """The settings that a sweep may vary: numbers and choices."""
@@ -87,21 +109,32 @@ def sweep_design(base: Settings, axes: Axes) -> Design:
     cells = grid(base, axes)
     if len(cells) < 2:
         raise SettingsError("A sweep needs at least two different values of a setting.")
-    titles = " and ".join(controls(type(base))[name].title for name in axes)
-    return Design("sweep", f"{load_domain(base.domain).title}, sweep: {titles}", (*axes,), cells)
+    title = f"{load_domain(base.domain).title}, sweep: {describe_axes(cells, axes)}"
+    return Design("sweep", title, (*axes,), cells)
+
+
+def describe_axes(cells: Sequence[Settings], names: Iterable[str]) -> str:
+    """As in "Population at 10, 20 and 40; Generations at 1 and 200"."""
+    known = controls(type(cells[0]))
+    return "; ".join(
+        f"{known[name].title} at {listed([known[name].shown(v) for v in _axis(cells, name)])}"
+        for name in names
+    )
 
 
 def grid(base: Settings, axes: Axes) -> tuple[Settings, ...]:
-    """Every combination of the values, each checked; the last setting varies fastest."""
+    """Every combination of the values, each checked. Numbers rise, the last setting's fastest."""
     if len(base.methods) < 2:
         raise SettingsError("A sweep measures the gain of one method over another: choose two.")
     if base.continues:
         raise SettingsError("A sweep starts with an empty memory, so continues must stay empty.")
-    listed = {name: _listed(type(base), name, values) for name, values in axes.items()}
-    if math.prod(map(len, listed.values())) > MAX_CELLS:
+    given = {name: _given(type(base), name, values) for name, values in axes.items()}
+    if math.prod(map(len, given.values())) > MAX_CELLS:
         raise SettingsError(f"A sweep may have at most {MAX_CELLS} combinations of values.")
-    points = (dict(zip(listed, values, strict=True)) for values in product(*listed.values()))
-    return tuple(dict.fromkeys(make_settings(dict(base) | point) for point in points))
+    points = (dict(zip(given, values, strict=True)) for values in product(*given.values()))
+    cells = list(dict.fromkeys(make_settings(dict(base) | point) for point in points))
+    order = {name: _axis(cells, name) for name in given}
+    return tuple(sorted(cells, key=lambda cell: [order[n].index(getattr(cell, n)) for n in order]))
 
 
 def suggested_values(base: Settings, name: str) -> list[Any]:
@@ -119,14 +152,22 @@ def suggested_values(base: Settings, name: str) -> list[Any]:
     return sorted({min(max(number, low), high) for number in rounded})
 
 
-def _listed(model: type[Settings], name: str, values: str | Iterable[Any]) -> list[Any]:
+def _axis(cells: Sequence[Settings], name: str) -> list[Any]:
+    """A setting's values: numbers from the smallest, after "automatic"; choices as they came."""
+    values = list(dict.fromkeys(getattr(cell, name) for cell in cells))
+    if controls(type(cells[0]))[name].limits:
+        values.sort(key=lambda value: -math.inf if value is None else value)
+    return values
+
+
+def _given(model: type[Settings], name: str, values: str | Iterable[Any]) -> list[Any]:
     if name not in controls(model):
         raise SettingsError(unknown("setting", name, sweepable(model)))
     if name not in sweepable(model):
         raise SettingsError(f"{name} cannot be varied: it is the same throughout a sweep.")
     if isinstance(values, str):
-        values = values.replace(",", " ").split()
-    listed = list(islice(values, MAX_CELLS + 1)) if isinstance(values, Iterable) else [values]
-    if not listed:
+        values = split_values(controls(model)[name], values)
+    given = list(islice(values, MAX_CELLS + 1)) if isinstance(values, Iterable) else [values]
+    if not given:
         raise SettingsError(f"Give at least one value for {controls(model)[name].title} ({name}).")
-    return listed
+    return given

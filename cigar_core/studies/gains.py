@@ -1,16 +1,21 @@
-"""What a sweep found: in each cell, each method's gain over the baseline."""
+"""What a sweep found: in each cell, each method's results and its gain over the baseline."""
 
 from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
 
+from cigar_core.controls import controls
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import Gain, by_repeat, paired_gains
-from cigar_core.experiment.verdict import Verdict, number
+from cigar_core.experiment.statistics import Gain, by_repeat, mean_interval, paired_gains
+from cigar_core.experiment.verdict import Verdict, too_few_repeats
 from cigar_core.methods import METHODS
 from cigar_core.problem import Floats
+from cigar_core.settings import Settings
 from cigar_core.studies.design import Study
+from cigar_core.wording import counted, number
+
+STREAM_SETTINGS = ("domain", "seed", "problems", "stream", "start_at_base")
 
 
 def quality(experiment: Experiment, method: str) -> Floats:
@@ -22,6 +27,20 @@ def advantage(experiment: Experiment, method: str) -> Floats:
     return quality(experiment, method) - quality(experiment, experiment.baseline)
 
 
+def same_problems(one: Experiment, other: Experiment) -> bool:
+    own = [
+        name
+        for name, control in controls(type(one.settings)).items()
+        if name not in Settings.model_fields and control.level in ("basic", "problem")
+    ]
+    # The settings of a domain that is not loaded are unknown, and so are its problems.
+    comparable = one is other or (one.domain is not None and one.first == other.first)
+    return comparable and all(
+        getattr(one.settings, name) == getattr(other.settings, name, None)
+        for name in (*STREAM_SETTINGS, *own)
+    )
+
+
 def gain_columns(gain: Gain, name: str = "gain") -> dict[str, Any]:
     """A table's columns for one paired test."""
     values = asdict(gain) | {"outcome": gain.outcome}
@@ -30,47 +49,102 @@ def gain_columns(gain: Gain, name: str = "gain") -> dict[str, Any]:
 
 
 def sweep_table(study: Study) -> pd.DataFrame:
-    """One row for each cell and method. `versus_first` is how far a gain exceeds the first cell's.
+    """One row for each cell and rival. `versus_first` is how far a gain exceeds the first cell's.
 
     Holm's correction is over all the gains, and separately over all the differences between them.
     """
-    rows: dict[str, dict[str, Any]] = {}
-    gains, shifts = {}, {}
-    firsts = {m: advantage(study.experiments[0], m) for m in study.experiments[0].rivals}
+    gains, shifts = _gains(study), _shifts(study)
+    rows = []
     for cell, experiment in enumerate(study.experiments):
         point = {name: getattr(experiment.settings, name) for name in study.design.varied}
         for method in experiment.rivals:
             key = f"{cell} {method}"
-            rows[key] = {"cell": cell, **point, "method": method}
-            gains[key] = advantage(experiment, method)
-            if cell:
-                shifts[key] = gains[key] - firsts[method]
-    for name, differences in (("gain", gains), ("versus_first", shifts)):
-        for key, gain in paired_gains(differences).items():
-            rows[key] |= gain_columns(gain, name)
-    return pd.DataFrame(list(rows.values()))
+            rows.append(
+                {"cell": cell, **point, "method": method, "repeats": len(experiment.whole_repeats)}
+                | _mean_columns(experiment, method, "mean")
+                | _mean_columns(experiment, experiment.baseline, "baseline_mean")
+                | gain_columns(gains[key])
+                | (gain_columns(shifts[key], "versus_first") if cell else {})
+            )
+    return pd.DataFrame(rows)
 
 
 def sweep_verdict(study: Study) -> Verdict:
-    table = sweep_table(study).dropna(subset="gain")
-    if table.empty:
+    """No value is named as the best unless every cell has finished, with enough repeats."""
+    if not any(experiment.whole_repeats for experiment in study.experiments):
         return Verdict("too few", "No verdict yet", ("No repeat has finished.",))
-    counts = table["gain_outcome"].value_counts()
-    top = table.sort_values("gain", ascending=False, kind="stable").iloc[0]
-    baseline = METHODS[study.experiments[0].baseline].label
-    sentences = [
-        f"{METHODS[top['method']].label} fared best against {baseline}, with a gain of "
-        f"{number(top['gain'])}, at {study.design.describe(study.design.cells[top['cell']])}."
-    ]
-    if len(study.experiments) > 1 and not table["gain"].groupby(table["method"]).diff().any():
-        sentences = ["Every value gave exactly the same gain: these methods may not use it."]
-    if counts.get("too few"):
-        sentences.append("Testing this many combinations at once takes more finished repeats.")
-        return Verdict("too few", "Too few repeats to tell", tuple(sentences))
-    better, worse = counts.get("better", 0), counts.get("worse", 0)
-    headline = f"Clearly better in {better} of {len(table)} comparisons, clearly worse in {worse}"
+    too_few = too_few_repeats(_gains(study).values())
+    if missing := study.missing():
+        return Verdict("too few", "Unfinished, so no verdict yet", (missing, *too_few))
+    table = sweep_table(study)
+    unused = []
+    if len(study.experiments) > 1 and table.groupby("method")["gain"].nunique().eq(1).all():
+        unused = ["Every value gave exactly the same gain: these methods may not use it."]
+    if too_few:
+        return Verdict("too few", "Too few repeats to tell", (*too_few, *unused))
+    sentences = (*(unused or _largest_gain(study, table)), *_best_result(study, table))
+    better, worse = (int(table["gain_outcome"].eq(kind).sum()) for kind in ("better", "worse"))
     if not (better or worse):
-        return Verdict("unclear", "No clear difference anywhere", tuple(sentences))
+        return Verdict("unclear", "No clear difference anywhere", sentences)
+    comparisons = counted(len(table), "comparison")
+    headline = f"Clearly better in {better} of {comparisons}, clearly worse in {worse}"
     if better and worse:
-        return Verdict("unclear", headline, tuple(sentences))
-    return Verdict("better" if better else "worse", headline, tuple(sentences))
+        return Verdict("unclear", headline, sentences)
+    return Verdict("better" if better else "worse", headline, sentences)
+
+
+def _gains(study: Study) -> dict[str, Gain]:
+    cells = enumerate(study.experiments)
+    return paired_gains({f"{n} {m}": advantage(cell, m) for n, cell in cells for m in cell.rivals})
+
+
+def _shifts(study: Study) -> dict[str, Gain]:
+    first, *others = study.experiments
+    return paired_gains(
+        {
+            f"{n} {method}": advantage(cell, method) - advantage(first, method)
+            for n, cell in enumerate(others, 1)
+            for method in cell.rivals
+        }
+    )
+
+
+def _mean_columns(experiment: Experiment, method: str, name: str) -> dict[str, float]:
+    mean, margin = map(float, mean_interval(by_repeat(experiment, method)))
+    return {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
+
+
+def _largest_gain(study: Study, table: pd.DataFrame) -> list[str]:
+    top = table.iloc[int(table["gain"].argmax())]
+    cell = study.experiments[top["cell"]]
+    label, baseline = METHODS[top["method"]].label, METHODS[cell.baseline].label
+    size = number(abs(top["gain"]))
+    return [
+        f"The {'largest gain' if top['gain'] >= 0 else 'smallest loss'}, {size}, was at "
+        f"“{study.design.describe(cell.settings)}”, where {label} averaged {number(top['mean'])} "
+        f"and {baseline} {number(top['baseline_mean'])}.",
+        "Picking the top of several flatters it, so confirm it with another seed.",
+    ]
+
+
+def _best_result(study: Study, table: pd.DataFrame) -> list[str]:
+    first = study.experiments[0]
+    scale = f"{first.objective}, {'higher' if first.maximise else 'lower'} is better"
+    if not all(same_problems(first, cell) for cell in study.experiments):
+        return [f"The problems differ between the values, so no result ({scale}) is the best."]
+    results = [
+        (row[column], method, study.design.cells[row["cell"]])
+        for row in table.to_dict("records")
+        for column, method in (("baseline_mean", first.baseline), ("mean", row["method"]))
+    ]
+    mean, method, cell = max(results, key=lambda result: first.sign * result[0])
+    sentences = [
+        f"The best result ({scale}) was {number(mean)}, by {METHODS[method].label} at "
+        f"“{study.design.describe(cell)}”."
+    ]
+    if (fewest := min(other.budget for other in study.design.cells)) < cell.budget:
+        sentences.append(
+            f"That took {cell.budget:,} tries for each problem; other values had as few as "
+            f"{fewest:,}."
+        )
+    return sentences

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cigar_core.errors import CigarError
 from cigar_core.experiment.statistics import Gain, Outcome, paired_gains
-from cigar_core.experiment.verdict import Verdict
+from cigar_core.experiment.verdict import Verdict, too_few_repeats
 from cigar_core.studies.claims import CLAIMS, claims_of
 from cigar_core.studies.design import Study
 from cigar_core.studies.gains import gain_columns, sweep_verdict
@@ -57,15 +57,16 @@ class Finding:
     @property
     def tally(self) -> str:
         counts = Counter(gain.outcome for gain in self.tests.values())
+        tally = f"Of its {len(self.tests)} predictions: {_listed(counts, RESULTS)}."
         if len(self.tests) == 1:
-            return f"Its one prediction is {RESULTS[next(iter(counts))]}."
-        return f"Of its {len(self.tests)} predictions: {_listed(counts, RESULTS)}."
+            tally = f"Its one prediction is {RESULTS[next(iter(counts))]}."
+        return " ".join([tally, *too_few_repeats(self.tests.values())])
 
 
 def judge(study: Study) -> list[Finding]:
     """Only a finished trial is judged: stopping when the result looks good would bias it."""
-    if any(len(cell.whole_repeats) < cell.settings.repeats for cell in study.experiments):
-        raise CigarError("A claim is judged only when all of its experiments have finished.")
+    if missing := study.missing():
+        raise CigarError(f"A claim is judged only when its trial has finished. {missing}")
     return [
         Finding(name, paired_gains(claim.predictions(study)))
         for name, claim in claims_of(study.design.trial).items()
@@ -92,6 +93,9 @@ def study_verdict(study: Study) -> Verdict:
     if study.design.kind != "claims":
         return sweep_verdict(study)
     findings = judge(study)
+    tests = [gain for finding in findings for gain in finding.tests.values()]
+    if all(gain.outcome == "too few" for gain in tests):
+        return Verdict("too few", "Too few repeats to tell", (*too_few_repeats(tests),))
     outcomes = {OUTCOMES[finding.ruling] for finding in findings}
     rulings = _listed(Counter(finding.ruling for finding in findings), RULINGS)
     return Verdict(

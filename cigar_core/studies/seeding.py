@@ -5,7 +5,7 @@ from typing import Any
 from cigar_core.domains import load_domain, make_settings
 from cigar_core.errors import SettingsError
 from cigar_core.settings import Settings
-from cigar_core.studies.design import Axes, Design, grid, suggested_values, sweepable
+from cigar_core.studies.design import Axes, Design, describe_axes, grid, suggested_values, sweepable
 
 DISTANCE = "change"
 REPEATS = 40
@@ -43,4 +43,5 @@ def seeding_design(base: Settings, axes: Axes) -> Design:
             f"The seeding experiment varies {', '.join(usual)}; got {others[0][:60]!r}."
         )
     cells = grid(make_settings(dict(base) | TWO_PROBLEMS), {**usual, **axes})
-    return Design("seeding", f"{load_domain(base.domain).title}: seeding", (*usual,), cells)
+    title = f"{load_domain(base.domain).title}, seeding: {describe_axes(cells, usual)}"
+    return Design("seeding", title, (*usual,), cells)

@@ -6,6 +6,7 @@ from cigar_core.exports.studies import readable_evidence
 from cigar_core.jobs.studies import create_study, current_state, latest_trials
 from cigar_core.store import Record
 from cigar_core.studies.claims import TRIALS, claims_of, trial_design
+from cigar_core.studies.design import Study
 from cigar_core.studies.judging import OUTCOMES, RULE, judge
 from pages.common.charts import VERDICT_TONES
 from pages.common.progress import show_progress, show_unfinished, watch
@@ -52,6 +53,10 @@ def show_findings(record: Record) -> None:
             st.caption(EVIDENCE_NOTE)
 
 
+def show_no_verdict(study: Study) -> None:
+    notice(study.missing(), "plain", "Unfinished, so no verdict yet")
+
+
 def _show_untested(trial: str) -> None:
     for name, claim in claims_of(trial).items():
         statement, button = st.columns([4, 1], vertical_alignment="center")
@@ -80,3 +85,4 @@ def _show_started(trial: str, record: Record) -> None:
         watch(record.id, show_progress, every=1)
     else:
         show_unfinished(record)
+        show_no_verdict(study_of(record))

@@ -3,8 +3,7 @@
 import streamlit as st
 
 from cigar_core.errors import NotFoundError
-from cigar_core.experiment.verdict import Verdict
-from cigar_core.exports.studies import SWEEP_NOTE, readable_sweep
+from cigar_core.exports.studies import SWEEP_NOTE, readable_settings, readable_sweep
 from cigar_core.figures.studies import sweep_charts
 from cigar_core.jobs.studies import current_state
 from cigar_core.store import Record
@@ -15,8 +14,9 @@ from pages.common.charts import show_charts, show_verdict
 from pages.common.progress import show_progress, show_unfinished, watch
 from pages.common.session import workspace
 from pages.common.text import heading, notice
-from pages.views.claims import show_findings
+from pages.views.claims import show_findings, show_no_verdict
 from pages.views.research_common import offer_csv, study_of
+from pages.views.research_forms import show_tweak_button
 
 
 def show(study_id: str) -> None:
@@ -42,15 +42,20 @@ def _show_settled(record: Record) -> None:
         show_unfinished(record)
     if study.design.kind != "claims":
         _show_sweep(record, study)
+        _show_settings(study)
     elif record.status == "finished":
         show_findings(record)
         st.caption(RULE)
         offer_csv(findings_table(judge(study)), f"{record.id[:6]}-claims")
+    else:
+        show_no_verdict(study)
     _link_to_cells(study)
 
 
 def _show_sweep(record: Record, study: Study) -> None:
-    show_verdict(Verdict(**record.summary) if record.summary else sweep_verdict(study))
+    show_verdict(sweep_verdict(study))
+    if study.experiments[0].domain and not workspace().read_only:
+        show_tweak_button(study.design)
     if not any(experiment.whole_repeats for experiment in study.experiments):
         return
     show_charts(sweep_charts(study))
@@ -58,6 +63,14 @@ def _show_sweep(record: Record, study: Study) -> None:
     st.dataframe(readable_sweep(study), hide_index=True)
     st.caption(SWEEP_NOTE)
     offer_csv(sweep_table(study), f"{record.id[:6]}-sweep")
+
+
+def _show_settings(study: Study) -> None:
+    st.subheader("Settings", anchor=False)
+    table = readable_settings(study.design)
+    # Left to itself, the grid sizes its columns by the first rows and clips later ones.
+    widths = {str(name): st.column_config.TextColumn(width=270) for name in table}
+    st.dataframe(table, hide_index=True, column_config=widths)
 
 
 def _link_to_cells(study: Study) -> None:

@@ -1,5 +1,7 @@
 """Experiments with chosen results, so that the right verdict is known beforehand."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cigar_core.domains import load_domain
@@ -15,6 +17,12 @@ def made_up_study(design, merit, tries=lambda cell, method: 500):
     More merit is better in every domain.
     """
     return Study(design, [made_up_experiment(cell, merit, tries) for cell in design.cells])
+
+
+def stopped(experiment, whole):
+    """With only its first `whole` repeats."""
+    kept = {key: arrays for key, arrays in experiment.scores.items() if key[1] < whole}
+    return replace(experiment, scores=kept)
 
 
 def made_up_experiment(cell, merit, tries=lambda cell, method: 500):

@@ -1,12 +1,11 @@
-from dataclasses import replace
-
 import pytest
 
 from cigar_core import CigarError, SettingsError, check_claims
+from cigar_core.exports.studies import readable_evidence
 from cigar_core.studies.claims import CLAIMS, TRIALS, claim_designs, trial_design
 from cigar_core.studies.design import Study
-from cigar_core.studies.judging import findings_on
-from tests.studies.made_up import made_up_study
+from cigar_core.studies.judging import findings_on, study_verdict
+from tests.studies.made_up import made_up_study, stopped
 
 
 def cigar_ahead(cell, method):
@@ -88,14 +87,17 @@ def test_stalling_early_does_not_count_as_quick():
 
 def test_few_repeats_decide_nothing():
     found = finding("circuits-quality", lambda cell, method, _: method == "cigar", repeats=5)
-    assert (found.ruling, found.tally) == ("unclear", "Its one prediction is short of repeats.")
+    assert found.ruling == "unclear"
+    assert "short of repeats. It takes at least 6 repeats" in found.tally
+    assert readable_evidence(found)["Result"].tolist() == ["short of repeats (5 of 6)"]
+    study = made_up_study(trial_design("circuits", {"repeats": 2}), lambda *_: 0)
+    assert study_verdict(study).headline == "Too few repeats to tell"
 
 
 def test_an_unfinished_trial_is_not_judged():
     study = made_up_study(trial_design("circuits", {"repeats": 8}), lambda *_: 0)
-    scores = {key: value for key, value in study.experiments[0].scores.items() if key[1] < 7}
-    with pytest.raises(CigarError, match="finished"):
-        findings_on([Study(study.design, [replace(study.experiments[0], scores=scores)])], [])
+    with pytest.raises(CigarError, match="finished 7 of its 8 repeats"):
+        findings_on([Study(study.design, [stopped(study.experiments[0], 7)])], [])
 
 
 @pytest.mark.parametrize("trial", TRIALS)

@@ -40,6 +40,16 @@ def test_unequal_budgets_are_pointed_out():
     assert "not an even contest" in comparison.cautions()[0]
 
 
+def test_too_few_repeats_are_pointed_out():
+    (caution,) = compare_experiments(results(2), results(5, repeats=2)).cautions()
+    assert "too few repeats. It takes at least 7" in caution
+
+
+def test_a_comparison_shows_no_id_of_a_continued_experiment():
+    comparison = compare_experiments(results(2), results(2, continues="0123456789abcdef"))
+    assert "0123456789abcdef" not in comparison.differences().to_string()
+
+
 def test_a_lone_method_has_a_mean_and_no_gain():
     table = compare_experiments(results(1, methods="cigar"), results(3, methods="cigar")).table()
     assert "gain" not in table

@@ -1,16 +1,30 @@
+import json
+from io import BytesIO
+from zipfile import ZipFile, is_zipfile
+
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from cigar_core import CigarError, compare_experiments, run_sweep
+from cigar_core import CigarError, compare_experiments, run_experiment, run_sweep
 from cigar_core.api.studies import read_design
 from cigar_core.cli import app
+from cigar_core.exports import EXPORTS
 from cigar_core.exports.studies import readable_comparison, readable_sweep
-from cigar_core.jobs.studies import cell_ids, create_study, current_state, latest_trials, load_study
+from cigar_core.jobs.experiments import load_experiment, save_experiment
+from cigar_core.jobs.studies import (
+    cell_ids,
+    create_study,
+    current_state,
+    latest_trials,
+    load_study,
+    save_study,
+)
 from cigar_core.store import Workspace, open_store
 from cigar_core.store.record import VISITOR_PREFIX
 from cigar_core.studies.claims import trial_design
 from cigar_core.studies.gains import sweep_verdict
+from tests.studies.made_up import made_up_study
 
 SMALL = {"problems": 4, "repeats": 3, "generations": 8}
 AXES = {"generations": [9, 29]}
@@ -64,6 +78,51 @@ def test_others_may_look_and_only_the_owner_keeps_the_verdict(workspace):
     assert workspace.own(record.id).summary == {}
     current_state(workspace, record)
     assert workspace.own(record.id).summary["headline"] == results.verdict.headline
+
+
+def test_verdicts_stored_under_an_older_test_are_worked_out_again(workspace):
+    gains = [-1, 1, 1, 2, 2, 2, 2]
+    design = trial_design("circuits", {"repeats": 7, "problems": 2})
+    study = made_up_study(design, lambda _, method, repeat: (method == "cigar") * gains[repeat])
+    records = save_experiment(workspace, study.experiments[0]), save_study(workspace, study)
+    for record in records:
+        old = {"outcome": "better", "headline": "Memory helped", "sentences": []}
+        workspace.update(record.id, summary=old)
+    headlines = ["No clear difference", "Of 2 claims: 2 unclear"]
+    assert [row["verdict"] for row in json.loads(command("list", "--json"))][::-1] == headlines
+    assert [workspace.own(record.id).summary["headline"] for record in records] == headlines
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("sweep", "circuits", "--vary", "change=5,40"),
+        ("sweep", "circuits", "--seeding"),
+        ("claims", "harm"),
+    ],
+)
+def test_a_study_cannot_continue_an_experiment(workspace, words):
+    earlier = run_experiment("circuits", **SMALL).save()
+    with pytest.raises(CigarError, match=r"continues (must stay empty|cannot be changed)"):
+        command(*words, "--set", f"continues={earlier}")
+    assert workspace.records("study") == []
+
+
+def test_no_export_of_a_cell_names_its_study_or_a_sibling(workspace):
+    study = workspace.own(run_sweep("circuits", AXES, **SMALL).save())
+    cell, sibling = cell_ids(study)
+    seen = load_experiment(Workspace(open_store(), f"{VISITOR_PREFIX}guest"), cell)
+    for export in EXPORTS.values():
+        data = export.write(seen)
+        if is_zipfile(BytesIO(data)):
+            data = b"".join(map(ZipFile(BytesIO(data)).read, ZipFile(BytesIO(data)).namelist()))
+        assert study.id.encode() not in data
+        assert sibling.encode() not in data
+
+
+def test_the_command_line_shows_the_values_as_understood(workspace):
+    words = "sweep circuits --vary generations=3,1 --set problems=1 --set repeats=1 --workers 1"
+    assert "Generations at 1 and 3" in CliRunner().invoke(app, words.split()).stderr
 
 
 def test_a_refused_study_leaves_nothing_behind(workspace):

@@ -1,3 +1,6 @@
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,9 +12,9 @@ from cigar_core.api.studies import read_design
 from cigar_core.domains import BUILT_IN, make_settings
 from cigar_core.exports.studies import readable_sweep
 from cigar_core.figures.studies import sweep_charts
-from cigar_core.studies.design import MAX_CELLS, suggested_values, sweep_design, sweepable
+from cigar_core.studies.design import MAX_CELLS, Study, suggested_values, sweep_design, sweepable
 from cigar_core.studies.gains import sweep_table, sweep_verdict
-from tests.studies.made_up import made_up_study
+from tests.studies.made_up import made_up_study, stopped
 
 SMALL = {"problems": 4, "repeats": 3, "generations": 8, "seed": 3}
 
@@ -24,8 +27,8 @@ def test_a_sweep_has_each_combination_once_and_changes_nothing_else(shares, inte
     cells = sweep_design(base, {"inject_percent": text, "inject_every": intervals}).cells
     assert [dict(cell) for cell in cells] == [
         dict(base) | {"inject_percent": share, "inject_every": interval}
-        for share in shares
-        for interval in intervals
+        for share in sorted(shares)
+        for interval in sorted(intervals)
     ]
 
 
@@ -53,7 +56,91 @@ def test_the_whole_sweep_is_one_family_of_tests():
     assert sweep_table(study)["gain_p_holm"].tolist() == pytest.approx([4 * 2 / 2**8] * 4)
     verdict = sweep_verdict(study)
     assert verdict.headline == "Clearly better in 3 of 4 comparisons, clearly worse in 1"
-    assert verdict.sentences[0].endswith(": 4.")
+    assert ": 4”, where" in verdict.sentences[0]
+
+
+def sweep_where_the_largest_gain_has_the_worst_results(domain, **more):
+    def merit(cell, method, repeat):
+        return cell.population + repeat + (method == "cigar") * 100 / cell.population
+
+    axes = {"population": [10, 50], **more}
+    return made_up_study(read_design(domain, axes, False, {"repeats": 9, "problems": 2}), merit)
+
+
+@pytest.mark.parametrize(("domain", "sign"), [("circuits", 1), ("jobshop", -1)])
+def test_each_method_has_its_own_results_beside_the_gain(domain, sign):
+    study = sweep_where_the_largest_gain_has_the_worst_results(domain)
+    plain, cigar = (sign * 14, sign * 54), (sign * 24, sign * 56)
+    table = sweep_table(study)
+    assert table["gain"].tolist() == [10, 2]
+    assert (tuple(table["baseline_mean"]), tuple(table["mean"])) == (plain, cigar)
+    assert readable_sweep(study)["Result of Plain GA"][0].startswith(f"{plain[0]} [")
+    lines = sweep_charts(study)["results"].figure.data
+    assert {line.name: line.y for line in lines} == {"Plain GA": plain, "CIGAR": cigar}
+    text = str(sweep_verdict(study))
+    assert f"largest gain, 10, was at “Population: 10”, where CIGAR averaged {cigar[0]} " in text
+    assert f"is better) was {cigar[1]}, by CIGAR at “Population: 50”. That took " in text
+
+
+def test_results_on_different_problems_have_no_best():
+    study = sweep_where_the_largest_gain_has_the_worst_results("circuits", inputs=[4, 6])
+    assert "The problems differ" in str(sweep_verdict(study))
+    assert [line.y for line in sweep_charts(study)["results-ga"].figure.data] == [(14, 54)] * 2
+
+
+def test_a_stopped_sweep_says_what_is_missing_and_names_no_best():
+    design = read_design("circuits", {"change": [1, 2, 3]}, False, {"repeats": 10, "problems": 2})
+    done, half, unbegun = made_up_study(design, lambda _, method, r: r * len(method)).experiments
+    study = Study(design, [done, stopped(half, 4), stopped(unbegun, 0)])
+    verdict = sweep_verdict(study)
+    assert verdict.headline == "Unfinished, so no verdict yet"
+    assert re.fullmatch(
+        r"It has finished 14 of its 30 repeats. Missing: 10 at “.*: 3” and 6 at “.*: 2”. "
+        r"It takes at least 7 repeats to tell this from luck.",
+        " ".join(verdict.sentences),
+    )
+    assert sweep_table(study)["repeats"].tolist() == [10, 4, 0]
+
+
+def test_two_repeats_state_no_result():
+    design = read_design("circuits", {"change": [1, 2]}, False, {"repeats": 2})
+    study = made_up_study(design, lambda cell, method, _: cell.change * len(method))
+    assert str(sweep_verdict(study)) == (
+        "Too few repeats to tell. It takes at least 7 repeats to tell this from luck."
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "understood"),
+    [
+        ("generations", "1200, 1", "1 and 1200"),
+        ("generations", "100,200", "100 and 200"),
+        ("generations", "30; 10 20,", "10, 20 and 30"),
+        ("change", "0,40", "0 and 40"),
+        ("mutation", "1, 0", "0 and 1"),
+        ("mutation", "0.1,0.05", "0.05 and 0.1"),
+        ("inject_every", "3, Automatic", "Automatic and 3"),
+        ("stage", "late,early", "Late and Early"),
+    ],
+)
+def test_the_title_shows_typed_values_as_understood(name, typed, understood):
+    assert read_design("circuits", {name: typed}, False, {}).title.endswith(f" at {understood}")
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("generations", "1,200"),
+        ("generations", "600, 1,200"),
+        ("generations", "1,000,2,000"),
+        ("mutation", "0,1"),
+        ("inject_percent", "0,05"),
+        ("inject_percent", "2,5; 7,5"),
+    ],
+)
+def test_a_comma_that_may_be_part_of_a_number_is_refused(name, typed):
+    with pytest.raises(SettingsError, match="could separate values or be part of a number"):
+        read_design("circuits", {name: typed}, False, {})
 
 
 def test_a_setting_that_no_method_uses_is_pointed_out():
@@ -65,22 +152,25 @@ def test_a_setting_that_no_method_uses_is_pointed_out():
 def test_charts_put_each_gain_at_its_values():
     design = read_design("circuits", {"change": [30, 10], "inject_every": [None, 2]}, False, SMALL)
     study = made_up_study(
-        design,
+        replace(design, cells=design.cells[::-1]),  # stored sweeps may be in any order
         lambda cell, method, _: (method == "cigar") * (cell.change + (cell.inject_every or 0)),
     )
     charts = sweep_charts(study)
     heatmap, lines = charts["heatmap-cigar"].figure.data[0], charts["sweep-cigar"].figure.data
-    assert list(zip(heatmap.x, heatmap.y, heatmap.z, strict=True)) == [
-        ("30", "Automatic", 30),
-        ("30", "2", 32),
-        ("10", "Automatic", 10),
-        ("10", "2", 12),
+    assert sorted(zip(heatmap.z, heatmap.x, heatmap.y, strict=True)) == [
+        (10, "10", "Automatic"),
+        (12, "10", "2"),
+        (30, "30", "Automatic"),
+        (32, "30", "2"),
     ]
+    layout = charts["heatmap-cigar"].figure.layout
+    assert layout.xaxis.categoryarray == ("10", "30")
+    assert layout.yaxis.categoryarray == ("Automatic", "2")
     assert [(line.name, line.x, line.y) for line in lines] == [
         ("Automatic", (10, 30), (10, 30)),
         ("2", (10, 30), (12, 32)),
     ]
-    assert readable_sweep(study)["Generations between injections"][0] == "Automatic"
+    assert readable_sweep(study)["Generations between injections"][1] == "Automatic"
 
 
 @pytest.mark.parametrize("domain", BUILT_IN)
@@ -94,7 +184,7 @@ def test_every_suggested_sweep_is_valid(domain):
 def test_seeding_runs_over_size_distance_and_stage(domain):
     results = run_sweep(domain, {"stage": "early,late"}, seeding=True, repeats=2, generations=3)
     assert len(results.cells) == 2 * 3 * 2
-    assert [len(chart.figure.data) for chart in results.charts().values()] == [2, 2]
+    assert [len(chart.figure.data) for chart in results.charts().values()] == [2, 2, 3, 3]
     seeds = results.cells[-1].injections()
     assert set(seeds["problem"]) == {1}
     assert set(seeds["generation"]) == {0}
