@@ -53,6 +53,20 @@ def test_a_killed_writer_loses_nothing_that_it_had_confirmed(home):
         assert len(parts["a"]) == 100_000
 
 
+def test_wiping_beside_a_writer_that_is_killed_loses_nothing(home, workspace):
+    confirmed, command = set(), [sys.executable, "-c", ENDLESS_WRITER]
+    for _ in range(3):
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as writer:
+            for _ in range(3):
+                confirmed.add(writer.stdout.readline().strip())
+                workspace.delete(workspace.create("other").id)
+            writer.kill()
+            workspace.delete(workspace.create("other").id)
+    assert sql(home, "PRAGMA integrity_check") == [("ok",)]
+    assert confirmed <= {record.id for record in workspace.records("note")}
+    assert all(len(workspace.parts(record_id)) == 2 for record_id in confirmed)
+
+
 def test_threads_that_write_at_once_lose_no_record(workspace):
     with ThreadPoolExecutor(6) as threads:
         made = set(threads.map(lambda _: workspace.create("note").id, range(30)))

@@ -238,7 +238,7 @@ def test_a_file_that_is_no_backup_is_not_replaced(workspace, tmp_path, name):
     shop_table(0).to_csv(tmp_path / "orders.csv")
     shop_table(0).to_excel(tmp_path / "orders.xlsx")
     start = path.read_bytes()[:16]
-    with pytest.raises(CigarError, match=r"not replaced|data folder"):
+    with pytest.raises(CigarError, match=r"not replaced|own store"):
         command("backup", path)
     assert path.read_bytes()[:16] == start
     assert workspace.records("experiment") == [record]
