@@ -1,7 +1,7 @@
 """Setting up an experiment with any methods, a sweep, or the seeding experiment."""
 
-import secrets
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 import streamlit as st
@@ -21,6 +21,7 @@ from cigar_core.studies.design import (
     sweep_design,
     sweepable,
 )
+from pages.common.dialogs import dialog_opener
 from pages.common.form import SECTIONS, Form, pick_domain
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
@@ -64,12 +65,11 @@ def show_seeding() -> None:
 
 
 def show_tweak_button(design: Design) -> None:
-    if st.button("Tweak and rerun", icon=":material/tune:"):
-        _tweak(design, f"tweak.{secrets.token_hex(4)}")  # a new name leaves cancelled edits behind
+    label = "Tweak and rerun"
+    opener = dialog_opener(label, partial(_tweak, design), "medium")
+    st.button(label, icon=":material/tune:", on_click=opener)
 
 
-@st.dialog("Tweak and rerun", width="large")
-@friendly_errors()
 def _tweak(design: Design, name: str) -> None:
     st.caption("This starts a new study. The one that you came from stays as it is.")
     show_form = _seeding_form if design.kind == "seeding" else _sweep_form
