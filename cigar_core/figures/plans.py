@@ -50,12 +50,12 @@ def load_chart(schedule: Schedule) -> Chart:
 
 def _route_chart(route: Route) -> Chart:
     stops, caption = route.stops, tours.CAPTION
-    figure = tours.tour_map(map_points(stops), route.order, stops.names)
+    figure = tours.tour_map(map_points(stops), route.order, stops.names, height=560)
     if stops.points is None:
         caption = (
             "The file has no coordinates, so the stops are placed to match its distances as well "
-            "as a flat drawing can. The line is the round trip from the star and back."
+            f"as a flat drawing can. {tours.DIRECTIONS}"
         )
     if stops.points is None or stops.metric in ("globe", "GEO"):
         figure.update_xaxes(visible=False).update_yaxes(visible=False)
-    return Chart("Round trip", caption, figure.update_layout(height=560))
+    return Chart("Round trip", caption, figure)

@@ -8,10 +8,9 @@ from typing import Any
 
 from cigar_core.errors import CigarError
 from cigar_core.jobs.job import Job, Progress, Task
-from cigar_core.jobs.plan_memory import PlanMemory
 from cigar_core.jobs.solve_parts import pack_outcome
 from cigar_core.jobs.solve_steps import solve_and_remember
-from cigar_core.jobs.solves import load_outcome, load_problem
+from cigar_core.jobs.solves import load_outcome, load_problem, memory_of
 from cigar_core.solve.outcome import Outcome
 from cigar_core.solve.solving import Limits
 from cigar_core.solve.warming import MOVES, warm
@@ -47,7 +46,7 @@ class SolveJob(Job):
 def _solve(home: Path, owner: str, record_id: str, stop: Callable[[], bool]) -> None:
     workspace = Workspace(open_store(home), owner)
     record, problem = workspace.own(record_id), load_problem(workspace, record_id)
-    seconds, name = record.request["seconds"], record.request["memory"]
+    seconds = record.request["seconds"]
     # A task that runs again, after a crash or a stop, must not lose the plan that it had.
     known = load_outcome(workspace, record_id, problem)
     known = known or load_outcome(workspace, record_id, problem, "start")
@@ -68,7 +67,9 @@ def _solve(home: Path, owner: str, record_id: str, stop: Callable[[], bool]) -> 
         problem,
         record.title,
         Limits(seconds=seconds, seed=record.request["seed"]),
-        PlanMemory(workspace, name) if name else None,
+        memory_of(workspace, record),
+        workspace=workspace,
+        record=record,
         start=known.plan if known else None,
         announce=announce,
         report=report,

@@ -1,9 +1,11 @@
 """Problems, plans and outcomes as parts of a record."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from cigar_core.solve.models import Shop, Stops
@@ -29,7 +31,7 @@ def unpack_problem(data: bytes | None) -> UserProblem:
 
 def pack_outcome(outcome: Outcome) -> bytes:
     """Without its problem, which does not change while the plan improves."""
-    account = np.frombuffer(_ACCOUNT.dump_json(outcome.account), np.uint8)
+    account = _pack_account(outcome.account)
     return pack({"decisions": decisions_of(outcome.plan), "account": account})
 
 
@@ -37,3 +39,19 @@ def unpack_outcome(problem: UserProblem, data: bytes) -> Outcome:
     arrays = unpack(data)
     account = _ACCOUNT.validate_json(arrays["account"].tobytes())
     return Outcome(checked_plan(problem, arrays["decisions"], account.objective), account)
+
+
+def without_other_names(data: bytes) -> bytes | None:
+    """An outcome as it is packed today, or None if it is so already."""
+    arrays = unpack(data)
+    account = _ACCOUNT.validate_json(arrays["account"].tobytes())
+    if account.changes or any(one.title for one in account.recalled):
+        return pack(arrays | {"account": _pack_account(account)})
+    return None
+
+
+def _pack_account(account: Account) -> NDArray[np.uint8]:
+    """Titles and names of other problems are left out: they must go when those are deleted."""
+    recalled = [replace(one, title="") for one in account.recalled]
+    own = replace(account, recalled=recalled, changes=None)
+    return np.frombuffer(_ACCOUNT.dump_json(own), np.uint8)

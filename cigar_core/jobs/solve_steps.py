@@ -1,14 +1,21 @@
 """Solving with a stored memory: the same steps for the worker, the command line and the API."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from math import inf
 
-from cigar_core.errors import CigarError
+from cigar_core.errors import CigarError, NotFoundError
 from cigar_core.jobs.plan_memory import PlanMemory
+from cigar_core.solve.changes import Changes, changes_since
+from cigar_core.solve.likeness import digest
 from cigar_core.solve.outcome import Outcome
-from cigar_core.solve.plans import Plan, UserProblem, kind_of
-from cigar_core.solve.solving import Limits, solve
+from cigar_core.solve.plans import Plan, UserProblem, described, kind_of, problem_of
+from cigar_core.solve.previous import StoredPlan, previous_plan
+from cigar_core.solve.solving import Earlier, Limits, solve
 from cigar_core.solve.warming import noticing_compilation, warm
+from cigar_core.store import Record, Workspace, operator_workspace
 
 PREPARING = "Getting ready. The clock has not started."
 COMPILING = (
@@ -23,11 +30,15 @@ def solve_and_remember(
     limits: Limits,
     memory: PlanMemory | None,
     *,
+    workspace: Workspace | None = None,
+    record: Record | None = None,
     start: Plan | None = None,
     announce: Callable[[str], None] = lambda stage: None,
     report: Callable[[Outcome], None] | None = None,
     stop: Callable[[], bool] = lambda: False,
 ) -> Outcome:
+    """`record` is the stored solve that this carries out in `workspace`, if there is one."""
+    first_id = (record and record.request.get("memory_id")) or memory_id(memory)
     with noticing_compilation(lambda: announce(COMPILING)):
         warm(kind_of(problem))
     announce(PREPARING)
@@ -35,10 +46,43 @@ def solve_and_remember(
     outcome = solve(problem, limits, earlier, start=start, report=report, stop=stop)
     if not memory:
         return outcome
+    account = outcome.account
+    if not record:  # a stored solve is compared when it is shown
+        with suppress(CigarError):
+            account = replace(account, changes=_changes(outcome.plan, title, memory, earlier))
     try:
-        memory.remember(outcome.plan, title)
+        workspace = workspace or operator_workspace()
+        with workspace.transaction():
+            if record:
+                workspace.own(record.id)  # raises if it has been deleted
+            if first_id not in (None, memory_id(memory)):
+                raise NotFoundError(f"The memory “{memory.name}” was deleted in the meantime.")
+            memory.remember(outcome.plan, title)
     except CigarError as error:  # a full store must not cost the user the plan
-        account = replace(outcome.account, warning=f"The plan was not remembered. {error}")
+        account = replace(account, warning=f"The plan was not remembered. {error}")
     else:
-        account = replace(outcome.account, memory=memory.name)
+        account = replace(account, memory=memory.name)
     return Outcome(outcome.plan, account)
+
+
+def memory_id(memory: PlanMemory | None) -> str | None:
+    """None while it does not exist. One that is deleted and begun again has another id."""
+    with suppress(CigarError):
+        return memory.require().id if memory else None
+    return None
+
+
+def remembered_plans(memory: PlanMemory, kind: str) -> list[StoredPlan]:
+    return [
+        StoredPlan(e.id, e.id, e.title, e.size, e.saved, partial(memory.plan, e.id))
+        for e in memory.entries()
+        if e.kind == kind
+    ]
+
+
+def _changes(plan: Plan, title: str, memory: PlanMemory, recalled: list[Earlier]) -> Changes | None:
+    problem = problem_of(plan)
+    today = StoredPlan("", digest(problem), title, described(problem), inf, lambda: plan)
+    others = remembered_plans(memory, kind_of(problem))
+    then = previous_plan(today, others, {one.id for one in recalled})
+    return changes_since(then.load(), plan, then.title) if then else None

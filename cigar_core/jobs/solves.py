@@ -4,13 +4,20 @@ from contextlib import suppress
 from typing import Any
 
 from cigar_core.controls import validate
-from cigar_core.errors import NotFoundError
+from cigar_core.errors import CigarError, NotFoundError
 from cigar_core.jobs.plan_memory import PlanMemory, tidy_title
-from cigar_core.jobs.solve_parts import pack_problem, unpack_outcome, unpack_problem
+from cigar_core.jobs.solve_parts import (
+    pack_outcome,
+    pack_problem,
+    unpack_outcome,
+    unpack_problem,
+    without_other_names,
+)
+from cigar_core.jobs.solve_steps import memory_id
 from cigar_core.solve.examples import Example
 from cigar_core.solve.likeness import digest
 from cigar_core.solve.outcome import Outcome
-from cigar_core.solve.plans import UserProblem, described
+from cigar_core.solve.plans import UserProblem, described, kind_of
 from cigar_core.solve.readers import read_problem
 from cigar_core.solve.solving import Limits
 from cigar_core.store import Record, Status, Workspace, open_store
@@ -29,9 +36,12 @@ def create_solve(
     status: Status = "queued",
     **more: Any,
 ) -> Record:
+    plans = None if memory is None else PlanMemory(workspace, memory)
     request = {
         "seconds": validate(Limits, {"seconds": seconds}).time_limit,
-        "memory": None if memory is None else PlanMemory(workspace, memory).name,
+        "memory": plans and plans.name,
+        "memory_id": memory_id(plans),
+        "problem": [kind_of(problem), digest(problem)],
         "size": described(problem),
         "seed": 0,
     }
@@ -41,13 +51,17 @@ def create_solve(
 
 
 def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
-    """A new solve that starts from this one's plan, with fresh luck."""
+    """A new solve that starts from this one's plan, with fresh luck, and its memory if not gone."""
     problem, request = load_problem(workspace, record.id), record.request
+    more = {
+        "seed": request["seed"] + 1,
+        "first_solved": request.get("first_solved", record.created),
+    }
     with workspace.transaction():
-        new = create_solve(
-            workspace, problem, record.title, seconds, request["memory"], seed=request["seed"] + 1
-        )
-        return workspace.update(new.id, {"start": workspace.part(record.id, "outcome") or b""})
+        memory = request["memory"] if memory_id(memory_of(workspace, record)) else None
+        new = create_solve(workspace, problem, record.title, seconds, memory, **more)
+        start = load_outcome(workspace, record.id, problem)
+        return workspace.update(new.id, {"start": pack_outcome(start) if start else b""})
 
 
 def create_example(workspace: Workspace, example: Example) -> Record:
@@ -69,10 +83,50 @@ def create_example(workspace: Workspace, example: Example) -> Record:
     return later
 
 
-def last_memory(workspace: Workspace) -> str | None:
-    """The name of the one that was last used, other than for an example."""
-    names = (record.request.get("memory") for record in workspace.records(KIND))
-    return next((name for name in names if name and not name.startswith(EXAMPLE_MEMORY)), None)
+def solve_records(workspace: Workspace) -> list[Record]:
+    return [record for record in workspace.records(KIND) if record.kind == KIND]
+
+
+def memory_of(workspace: Workspace, record: Record) -> PlanMemory | None:
+    name = record.request["memory"]
+    return PlanMemory(workspace, name) if name else None
+
+
+def problem_key(workspace: Workspace, record: Record) -> tuple[str, str]:
+    """The kind and the digest of its problem."""
+    if key := record.request.get("problem"):
+        return key[0], key[1]
+    problem = load_problem(workspace, record.id)
+    return kind_of(problem), digest(problem)
+
+
+def is_remembered(workspace: Workspace, record: Record) -> bool:
+    """Whether its memory holds its problem now."""
+    with suppress(CigarError):
+        _, wanted = problem_key(workspace, record)
+        memory = memory_of(workspace, record)
+        return any(entry.id == wanted for entry in (memory.entries() if memory else ()))
+    return False
+
+
+def delete_solve(workspace: Workspace, record: Record, *, from_memory: bool = False) -> None:
+    """With `from_memory`, its problem is removed from its memory as well."""
+    with workspace.transaction():
+        if from_memory and (memory := memory_of(workspace, record)):
+            with suppress(NotFoundError):
+                memory.remove(problem_key(workspace, record)[1])
+        workspace.delete(record.id)
+    drop_copied_names(workspace)
+
+
+def drop_copied_names(workspace: Workspace) -> None:
+    """Outcomes that earlier versions stored hold names from the problems they were compared to."""
+    for record in solve_records(workspace):
+        for part in () if "problem" in record.request else ("outcome", "start"):
+            with suppress(CigarError), workspace.transaction():
+                data = workspace.part(record.id, part)
+                if data and (cleaned := without_other_names(data)):
+                    workspace.update(record.id, {part: cleaned})
 
 
 def load_problem(workspace: Workspace, record_id: str) -> UserProblem:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.problem import Ints
-from cigar_core.solve.plans import Plan, Route, Schedule
+from cigar_core.solve.plans import Plan, Route, Schedule, problem_of, spelled_as_in
 from cigar_core.solve.shop.repair import match_operations
-from cigar_core.wording import counted
+from cigar_core.wording import counted, number
 
 Row: TypeAlias = tuple[str, str, str, str]
 
@@ -28,6 +28,7 @@ class Changes:
 
 
 def changes_since(earlier: Plan, plan: Plan, title: str = "") -> Changes:
+    earlier = spelled_as_in(problem_of(plan), earlier)
     if isinstance(plan, Schedule):
         assert isinstance(earlier, Schedule)
         return replace(_of_schedules(earlier, plan), since=title)
@@ -37,8 +38,11 @@ def changes_since(earlier: Plan, plan: Plan, title: str = "") -> Changes:
 
 def amount(value: float) -> str:
     """A time or a length, as precisely as a planner cares about."""
-    text = f"{value:,.2f}" if abs(value) >= 100 else f"{value:.5g}"
-    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+    return f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 100 else number(value, 5)
+
+
+def _in_full(value: float) -> str:
+    return np.format_float_positional(value, 12, fractional=False, trim="-")
 
 
 def _of_schedules(earlier: Schedule, plan: Schedule) -> Changes:
@@ -80,7 +84,7 @@ def _changed_steps(earlier: Schedule, plan: Schedule, matches: Ints) -> Iterator
             if machine != old_machine:
                 yield what, "other machine", old_machine, machine
             if duration != old_duration:
-                yield what, "other duration", f"{old_duration:.12g}", f"{duration:.12g}"
+                yield what, "other duration", _in_full(old_duration), _in_full(duration)
         elif job in kept_jobs:
             yield what, "new step", "", machine
     for gone in np.setdiff1d(np.arange(len(then)), matches):
@@ -128,7 +132,7 @@ def _places(route: Route) -> dict[str, str]:
     stops = route.stops
     if stops.matrix is not None or stops.points is None:
         return {}
-    places = (f"{x:.12g}, {y:.12g}" for x, y in stops.points.tolist())
+    places = (f"{_in_full(x)}, {_in_full(y)}" for x, y in stops.points.tolist())
     return dict(zip(stops.names, places, strict=True))
 
 

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from cigar_core.errors import CigarError
 from cigar_core.problem import Floats, Ints
 from cigar_core.solve.models import Shop, Stops
+from cigar_core.wording import number
 
 EARTH_RADIUS_KM = 6371.0088
 _Point: TypeAlias = Sequence[float]
@@ -71,7 +72,8 @@ def leg_lengths(stops: Stops, order: Ints) -> list[float]:
 
 def _check_objective(what: str, actual: float, claimed: float) -> None:
     if not math.isclose(actual, claimed, rel_tol=1e-10, abs_tol=1e-9):
-        raise InvalidPlanError(f"The plan's {what} is {actual}, not {claimed} as claimed.")
+        found, said = number(actual, 15), number(claimed, 15)
+        raise InvalidPlanError(f"The plan's {what} is {found}, not {said} as claimed.")
 
 
 def _nearest(value: float) -> int:

@@ -3,6 +3,8 @@
 import io
 import re
 import zipfile
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -39,13 +41,30 @@ def machines_zip(schedule: Schedule) -> bytes:
     return buffer.getvalue()
 
 
+class FileKind(NamedTuple):
+    label: str
+    write: Callable[[Any], bytes]
+    plans: tuple[type[Plan], ...] = (Schedule, Route)
+
+
+FILE_KINDS = {
+    ".xlsx": FileKind("Excel", plan_xlsx),
+    ".csv": FileKind("CSV", plan_csv),
+    ".zip": FileKind("CSV for each machine", machines_zip, (Schedule,)),
+}
+
+
+def file_kinds(plan: Plan) -> dict[str, FileKind]:
+    """Those that this plan can be saved as, by suffix."""
+    return {suffix: kind for suffix, kind in FILE_KINDS.items() if isinstance(plan, kind.plans)}
+
+
 def plan_file(plan: Plan, suffix: str) -> bytes:
     """The content of a file whose name ends in `suffix`."""
-    if suffix.lower() == ".zip" and isinstance(plan, Schedule):
-        return machines_zip(plan)
-    if write := {".csv": plan_csv, ".xlsx": plan_xlsx}.get(suffix.lower()):
-        return write(plan)
-    raise CigarError("A plan is saved as .csv or .xlsx; a schedule also as .zip, by machine.")
+    kinds = file_kinds(plan)
+    if kind := kinds.get(suffix.lower()):
+        return kind.write(plan)
+    raise CigarError(f"This plan can be saved as {' or '.join(kinds)}.")
 
 
 def machine_tables(schedule: Schedule) -> dict[str, pd.DataFrame]:

@@ -10,8 +10,6 @@ from pydantic import model_validator
 
 from cigar_core.controls import Validated, setting
 from cigar_core.problem import Genome
-from cigar_core.solve.changes import Changes, changes_since
-from cigar_core.solve.likeness import digest
 from cigar_core.solve.models import Shop
 from cigar_core.solve.outcome import Account, Ending, Outcome, Recollection
 from cigar_core.solve.planner import Planner
@@ -103,25 +101,14 @@ def solve(
     ranked = sorted(
         zip(seeds, shares, strict=True), key=lambda pair: (-pair[1], pair[0].value >= by_rule)
     )
-    tried = [seed.earlier for seed, _ in ranked if seed.earlier]
     ending: Ending = "exhausted" if run.evaluations == MAX_INDIVIDUALS else "limit"
     ending = "stopped" if stop() else ending
     account = replace(
         outcome.account,
         ending="optimal" if run.best <= planner.lower_bound * (1 + ROUNDING) else ending,
         recalled=[seed.recollection(share) for seed, share in ranked if seed.earlier],
-        changes=_changes([*tried, *earlier], outcome.plan),
     )
     return Outcome(outcome.plan, account)
-
-
-def _changes(earlier: Sequence[Earlier], plan: Plan) -> Changes | None:
-    """Since the first other problem: a plan that is solved again is still next to last week's."""
-    if not earlier:
-        return None
-    today = digest(problem_of(plan))
-    then = next((one for one in earlier if one.id != today), earlier[0])
-    return changes_since(then.plan, plan, then.title)
 
 
 def pick_seeds(likenesses: list[float], values: list[float]) -> list[int]:

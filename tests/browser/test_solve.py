@@ -1,106 +1,211 @@
-from contextlib import suppress
-from pathlib import Path
+"""The three tabs of Solve."""
 
-from playwright.sync_api import TimeoutError as BrowserTimeout
+import io
+import json
+
+import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
+from cigar_core.jobs.plan_memory import PlanMemory, memory_records
+from cigar_core.jobs.solves import load_problem, solve_records
+from cigar_core.solve.examples import examples, templates
+from cigar_core.solve.readers import read_problem
+from cigar_core.spreadsheets import to_xlsx
+from tests.browser.actions import choose, control, download, press, rerun, workspace_of
+from tests.browser.solve_page import (
+    box,
+    cell,
+    click_row,
+    edit_last_column,
+    solved,
+    type_in_last_column,
+    upload,
+)
 from tests.solve.weeks import shop_table
 
-
-def choose(page, label, option):
-    box = page.get_by_role("combobox", name=label)
-    # The list closes if the page scrolls or redraws while it is open.
-    for _ in range(10):
-        box.scroll_into_view_if_needed()
-        page.wait_for_timeout(500)
-        box.click()
-        with suppress(BrowserTimeout):
-            page.get_by_role("option", name=option, exact=True).click(timeout=3000)
-            break
-        page.keyboard.press("Escape")
-    expect(box).to_have_value(option)
+UNRECOGNISED = b"job,machine,how long\nA,Saw,3\nB,Saw,4\n"
 
 
-def upload(page, server, content):
-    page.goto(f"{server.url}/solve")
-    file = {"name": "week.csv", "mimeType": "text/csv", "buffer": content.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+@pytest.fixture
+def page(visit, server):
+    """A new visitor's, so that no test sees another's plans and choices."""
+    return visit(f"{server.url}/solve")
 
 
-def test_a_planner_maps_and_mends_a_table_then_downloads_the_plan(page, server):
-    upload(page, server, "job,machine,how long\n007,**Saw**,-3\n=1+1,**Saw**,4\n")
+@pytest.fixture
+def mine(page, server):
+    return workspace_of(page, server)
+
+
+def popover(page):
+    return page.get_by_test_id("stPopoverBody")
+
+
+def test_every_template_and_week_downloads_and_can_be_read(page):
+    offers = [(page, template) for template in templates().values()]
+    for key, example in examples().items():
+        card = page.locator(f".st-key-example-{key}")
+        offers += [(card, week) for week in example.weeks]
+    for scope, file in offers:
+        path = download(scope, file.title)
+        assert (path.name, path.read_bytes()) == (file.file_name, file.content)
+        assert len(read_problem(path).table.rows) == len(pd.read_csv(path))
+    expect(page.get_by_test_id("stDownloadButton")).to_have_count(len(offers))
+
+
+@pytest.mark.parametrize("example", examples().values(), ids=examples())
+def test_an_example_solves_both_weeks_and_compares_them(page, example):
+    press(page, f"Try the {example.title.lower()}")
+    press(page, "What changed", "tab")
+    expect(page.get_by_text(f"Since “{example.title}, week 1”")).to_be_visible()
+    expect(page.get_by_text(f"The plan of “{example.title}, week 1”")).to_be_visible()
+    press(page, "Go to the first week", "link")
+    expect(page.get_by_role("heading", name=f"{example.title}, week 1")).to_be_visible()
+
+
+def test_a_planner_maps_and_mends_a_table_then_downloads_the_plan(page):
+    upload(page, b"job,machine,how long\n007,**Saw**,-3\n=1+1,**Saw**,4\n")
     expect(page.get_by_role("alert")).to_contain_text("recognised as the duration")
     choose(page, "Duration", "how long")
     expect(page.get_by_role("alert")).to_contain_text("Row 2")
-
-    grid = page.get_by_test_id("stDataFrame")
-    # The grid is a canvas, which ignores clicks until it has been drawn.
-    for _ in range(10):
-        grid.scroll_into_view_if_needed()
-        page.wait_for_timeout(1000)
-        grid.dblclick(position={"x": grid.bounding_box()["width"] - 60, "y": 52}, delay=100)
-        with suppress(BrowserTimeout):
-            page.locator("#portal textarea").fill("3", timeout=2000)
-            break
-    page.keyboard.press("Enter")
+    edit_last_column(page, 0, "3")
     expect(page.get_by_text("A job shop of 2 jobs")).to_be_visible()
-    page.get_by_role("tab", name="Memories").click()
-    expect(page.get_by_text("Import a memory")).to_be_visible()
-    page.get_by_role("tab", name="New plan").click()
-    expect(page.get_by_text("“week.csv” is still open")).to_be_visible()
-    page.get_by_role("button", name="Solve").click()
+    press(page, "Solve")
     expect(page.get_by_text("Finishing time: 7", exact=True)).to_be_visible()
-
-    page.reload()
-    page.get_by_role("tab", name="Machines").click()
+    press(page, "Machines", "tab")
     expect(page.get_by_text("The bottleneck is “**Saw**”")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").first.click()
-    rows = Path(download.value.path()).read_text().splitlines()
+    rows = download(page, "CSV").read_text().splitlines()
     assert [row.split(",")[0] for row in rows] == ["job", "007", "'=1+1"]
 
-
-def test_a_stopped_plan_is_kept_and_helps_the_next_week(page, server):
-    first = shop_table(0, 15, 15)
-    for week in (first, first[first["job"] > 0]):
-        upload(page, server, week.to_csv(index=False))
-        choose(page, "Time limit", "10 minutes")
-        page.get_by_role("button", name="Solve").click()
-        expect(page.get_by_text("Critical path", exact=True)).to_be_visible()
-        page.reload()
-        page.get_by_role("button", name="Stop and keep this plan").click()
-        expect(page.get_by_text("Stopped after")).to_be_visible()
-    page.get_by_role("tab", name="What changed").click()
-    expect(page.get_by_text("Since “week.csv”: 1 job gone.")).to_be_visible()
+    press(page, "Solve another file", "link")
+    press(page, "Close it")
+    expect(page.get_by_text("Templates to fill in")).to_be_visible()
 
 
-def test_searching_on_names_its_start_and_a_memory_is_exported_under_its_name(page, server):
-    page.goto(f"{server.url}/solve")
-    page.get_by_role("button", name="Try the metal workshop").click()
-    expect(page.get_by_role("button", name="Search on from this plan")).to_be_visible()
-    choose(page, "Time limit", "1 second")
-    page.get_by_role("button", name="Search on from this plan").click()
-    expect(page.get_by_text("It went on from a plan of")).to_be_visible()
+def test_edits_outlast_other_sheets_mappings_tabs_and_pages(page, mine):
+    sheet = pd.read_csv(io.BytesIO(b"job,machine,duration\nA,Saw,3\nB,Mill,4"))
+    upload(page, to_xlsx({"North": sheet, "South": sheet.assign(duration=[5, 6])}), "plant.xlsx")
+    edit_last_column(page, 0, "30")
+    choose(page, "Which sheet?", "South")
+    expect(cell(page, 3, 0)).to_have_text("5")
+    edit_last_column(page, 1, "60")
+    choose(page, "Which sheet?", "North")
+    expect(cell(page, 3, 0)).to_have_text("30")
+    for kind in "Stops with x and y", "Jobs on machines":
+        choose(page, "The table lists", kind)
 
-    page.goto(f"{server.url}/solve?tab=memories")
-    expect(page.get_by_role("combobox", name="Memory")).to_have_value("Example: Metal workshop")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export this memory").click()
-    assert download.value.suggested_filename == "Example-Metal-workshop.json"
+    type_in_last_column(page, 1, "40")
+    press(page, "Memories", "tab")
+    expect(page.get_by_text("Import a memory")).to_be_visible()
+    press(page, "New plan", "tab")
+    expect(cell(page, 3, 1)).to_have_text("40")
+    press(page, "History", "link")
+    expect(page.get_by_role("tab", name="New plan")).to_have_count(0)
+    press(page, "Solve", "link")
+    expect(page.get_by_text("“plant.xlsx” is still open")).to_be_visible()
+    press(page, "Solve")
+    press(page, "Solve another file", "link")
+    choose(page, "Which sheet?", "South")
+    press(page, "Solve")
+    expect(page.get_by_text("Finishing time: 60", exact=True)).to_be_visible()
+    problems = [load_problem(mine, record.id) for record in solve_records(mine)]
+    assert [shop.duration.tolist() for shop in problems] == [[5, 60], [30, 40]]
 
 
-def test_a_new_memory_needs_no_enter_and_the_mapping_serves_next_week(page, server):
-    upload(page, server, "job,machine,how long\nA,Saw,3\nB,Saw,4\n")
+def test_rows_can_be_removed_and_added(page):
+    upload(page, b"job,machine,duration\nA,Saw,3\nB,Saw,4\nC,Saw,5")
+    expect(cell(page, 1, 0)).to_have_text("A")
+    click_row(page, 0, 15)
+    page.get_by_role("button", name="Delete row(s)").click()
+    expect(page.get_by_text("A job shop of 2 jobs")).to_be_visible()
+    with rerun(page):
+        page.get_by_role("button", name="Add row").click()
+    expect(cell(page, 1, 2)).to_be_attached()
+    edit_last_column(page, 2, "9")
+    expect(page.get_by_role("alert")).to_contain_text("Row 5")
+
+
+def test_the_mapping_and_the_memory_outlast_a_reload(page):
+    upload(page, UNRECOGNISED)
     choose(page, "Duration", "how long")
     choose(page, "Memory", "A new memory…")
     page.get_by_role("textbox", name="Its name").fill("Plant B")
-    page.get_by_role("button", name="Solve").click()
+    press(page, "Solve")
     expect(page.get_by_text("Kept in the memory “Plant B”")).to_be_visible()
+    press(page, "Solve another file", "link")
+    expect(page.get_by_text("is still open")).to_be_visible()
 
-    page.get_by_role("link", name="Solve another file").click()
-    file = {"name": "next.csv", "mimeType": "text/csv", "buffer": b"job,machine,how long\nA,Saw,5"}
-    page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_text("A job shop of 1 job")).to_be_visible()
+    page.reload()
+    upload(page, UNRECOGNISED + b"C,Saw,5")
+    expect(page.get_by_text("A job shop of 3 jobs")).to_be_visible()
+    expect(box(page, "Memory")).to_have_value("Plant B")
+    with rerun(page):
+        page.get_by_test_id("stSelectbox").filter(has=box(page, "Memory")).get_by_role(
+            "button", name="Clear"
+        ).click()
 
-    upload(page, server, "job,machine,duration\nA,Saw,3\n")
-    expect(page.get_by_role("combobox", name="Memory")).to_have_value("Plant B")
+    page.reload()
+    upload(page, UNRECOGNISED)
+    expect(box(page, "Memory")).to_have_value("")
+    press(page, "Solve")
+    expect(page.get_by_text("Finishing time: 7", exact=True)).to_be_visible()
+    expect(page.get_by_text("Kept in the memory")).to_have_count(0)
+
+
+def test_earlier_plans_of_one_name_are_told_apart_opened_and_deleted(page, mine):
+    for jobs in 3, 4, 5:
+        solved(mine, shop_table(0, jobs), "week.csv")
+    memory = PlanMemory(mine, "default")
+    press(page, "Earlier plans", "tab")
+    captions = page.get_by_test_id("stCaptionContainer")
+    expect(captions).to_contain_text(["5 jobs", "4 jobs", "3 jobs"])
+    expect(captions.first).to_contain_text(f"{pd.Timestamp.now():%b %Y}")
+    for left, forget in (2, False), (1, True):
+        press(page, "Delete")
+        expect(popover(page)).to_contain_text("The plan “week.csv” of")
+        if forget:
+            with rerun(page):
+                popover(page).get_by_text("Also remove it from its memory").click()
+        press(popover(page), "Delete for good")
+        expect(control(page, "Open")).to_have_count(left)
+    assert [entry.size[:6] for entry in memory.entries()] == ["5 jobs", "3 jobs"]
+    press(page, "Open")
+    expect(page.get_by_text("Kept in the memory “default”")).to_be_visible()
+    expect(captions.first).to_contain_text("3 jobs on 6 machines")
+
+
+def test_a_memory_is_exported_pruned_deleted_and_imported(page, mine):
+    for week in 1, 2:
+        solved(mine, shop_table(week, 3), f"week {week}", "Plant: A")
+    memory = PlanMemory(mine, "Plant: A")
+    press(page, "Memories", "tab")
+    file = download(page, "Export this memory")
+    assert file.name == "Plant-A.json"
+    assert [one["title"] for one in json.loads(file.read_bytes())["problems"]] == [
+        "week 1",
+        "week 2",
+    ]
+
+    expect(cell(page, 0, 0)).to_be_attached()
+    with rerun(page):
+        click_row(page, 0, 15)
+    press(page, "Remove the ticked problems")
+    expect(popover(page)).to_contain_text("will forget 1 problem: • week 2 (3 jobs")
+    assert len(memory.entries()) == 2
+    with rerun(page):
+        press(popover(page), "Remove for good")
+    assert [entry.title for entry in memory.entries()] == ["week 1"]
+
+    press(page, "Delete this memory")
+    expect(popover(page)).to_contain_text("“Plant: A” will go, with its 1 problem.")
+    assert memory.entries()
+    press(popover(page), "Delete for good")
+    expect(page.get_by_text("There are no memories yet")).to_be_visible()
+    assert memory_records(mine) == []
+
+    page.get_by_text("Import a memory").click()
+    upload(page, file.read_bytes(), file.name)
+    press(page, "Import")
+    expect(page.get_by_text("Imported 2 new problems into “Plant-A”")).to_be_visible()
+    assert len(PlanMemory(mine, "Plant-A").entries()) == 2

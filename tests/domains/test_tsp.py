@@ -41,21 +41,32 @@ def test_a_relative_moves_the_stated_share_of_the_founders_cities():
         assert (problem.points != founder.points).any(axis=1).sum() == 10
 
 
+def trace(figure, name):
+    return next(figure.select_traces({"name": name}))
+
+
 def test_names_follow_their_points_and_stay_text():
     points = np.array([[0.0, 0.0], [1.0, 0.0], [2.0, 1.0]])
-    line = tour_map(points, np.array([2, 0, 1]), ["<b>", "%{x}", "Depot"]).data[0]
-    assert line.x.tolist() == [2, 0, 1, 2]
-    assert line.text == ("Depot", "&lt;b&gt;", "%&#123;x}", "")
+    figure = tour_map(points, np.array([2, 0, 1]), ["<b>", "%{x}", "Depot " * 9])
+    line, names = figure.data[0], trace(figure, "Names")
+    assert (line.x.tolist(), names.x.tolist()) == ([2, 0, 1, 2], [2, 0, 1])
+    assert names.text == ("Depot Depot Depot Depot…", "&lt;b&gt;", "%&#123;x}")
     assert line.hovertext[1] == "&lt;b&gt;<br>Stop 2 of 3"
 
 
-def test_long_names_are_left_to_the_hover():
-    line = tour_map(np.eye(2), np.arange(2), ["North " * 20, "South " * 20]).data[0]
-    assert line.text is None
-    assert line.hovertext[1].startswith("South South")
+def test_arrows_point_along_the_trip():
+    square = np.array([[0.0, 0], [0, 1], [1, 1], [1, 0]])
+    for order, bearings in ([0, 1, 2, 3], [0, 90, 180, -90]), ([0, 3, 2, 1], [90, 0, -90, 180]):
+        angles = trace(tour_map(square, np.array(order)), "Direction").marker.angle
+        assert (np.array(angles) % 360).tolist() == (np.array(bearings) % 360).tolist()
 
 
-@pytest.mark.parametrize(("stops", "mode"), [(1, "lines+markers+text"), (10_000, "lines")])
-def test_only_small_maps_get_dots_and_labels(stops, mode):
-    line = tour_map(np.random.default_rng(0).random((stops, 2)), np.arange(stops)).data[0]
-    assert (line.mode, len(line.x), len(line.hovertext)) == (mode, stops + 1, stops + 1)
+@pytest.mark.parametrize("stops", [1, 2, 30, 240, 10_000])
+def test_a_map_of_any_size_has_its_start_some_names_and_arrows(stops):
+    points, names = np.random.default_rng(0).random((stops, 2)), [f"No {n}" for n in range(stops)]
+    figure = tour_map(points, np.arange(stops), names)
+    line, shown = figure.data[0], trace(figure, "Names").text
+    assert (len(line.x), "markers" in line.mode) == (stops + 1, stops < 10_000)
+    assert (shown[0], trace(figure, "Start and finish").x[0]) == ("No 0", points[0, 0])
+    assert min(stops, 15) <= len(shown) <= 100
+    assert len(trace(figure, "Direction").x) == (min(stops, 40) if stops > 1 else 0)

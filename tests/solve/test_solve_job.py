@@ -1,23 +1,36 @@
+import json
 from contextlib import closing
 
+import numpy as np
 import pytest
 
-from cigar_core import CigarError, plan_memory
+from cigar_core import CigarError, plan_memory, solve_file
+from cigar_core.jobs import solve_steps
 from cigar_core.jobs.executors import Processes
+from cigar_core.jobs.plan_memory import memory_records
 from cigar_core.jobs.scheduler import Scheduler
+from cigar_core.jobs.solve_choices import (
+    choose_columns,
+    choose_memory,
+    chosen_columns,
+    chosen_memory,
+)
+from cigar_core.jobs.solve_history import other_plans, stored_plan
 from cigar_core.jobs.solve_job import SolveJob
 from cigar_core.jobs.solves import (
     create_example,
     create_solve,
+    delete_solve,
     is_working,
     load_outcome,
     load_problem,
     search_on,
 )
 from cigar_core.solve.examples import examples
-from cigar_core.store import Workspace, open_store
+from cigar_core.solve.previous import previous_plan
+from cigar_core.store import Workspace, open_store, pack, unpack
 from cigar_core.store.record import VISITOR_PREFIX
-from tests.solve.weeks import plan, problem, shop_table
+from tests.solve.weeks import plan, problem, shop_table, stops_table
 from tests.support import eventually
 
 SHOP = problem(shop_table(0, 15, 15))
@@ -70,7 +83,7 @@ def test_an_example_solves_its_weeks_afresh_and_spares_other_plans(workspace):
         assert carry_out(workspace, first, stop=lambda: True).account.recalled == []
         assert workspace.own(second.id).status == "queued"
         recalled = carry_out(workspace, second, stop=lambda: True).account.recalled
-        assert [one.title for one in recalled] == [first.title]
+        assert [one.id for one in recalled] == [first.request["problem"][1]]
     assert memory.entries()[-1].title == "mine"
 
 
@@ -85,3 +98,109 @@ def test_a_visitor_without_room_for_the_memory_still_gets_the_plan(home):
     account = carry_out(visitor, record, stop=lambda: True).account
     assert account.memory is None
     assert account.warning.startswith("The plan was not remembered.")
+
+
+def when_the_search_ends(monkeypatch, act):
+    search = solve_steps.solve
+
+    def search_and_act(*arguments, **options):
+        outcome = search(*arguments, **options)
+        act()
+        return outcome
+
+    monkeypatch.setattr(solve_steps, "solve", search_and_act)
+
+
+def test_a_plan_deleted_while_it_is_solved_stays_out_of_the_memory(workspace, monkeypatch):
+    record = create_solve(workspace, SHOP, "week", 0.01, "default")
+    when_the_search_ends(monkeypatch, lambda: workspace.delete(record.id))
+    with pytest.raises(CigarError, match="deleted"):
+        carry_out(workspace, record)
+    assert plan_memory().entries() == []
+
+
+@pytest.mark.parametrize("moment", ["queued", "searching", "searching in Python"])
+def test_a_memory_deleted_meanwhile_does_not_come_back(workspace, monkeypatch, moment):
+    memory = plan_memory("Plant")
+    memory.remember(plan(shop_table(1)), "old")
+    record = create_solve(workspace, SHOP, "week", 0.01, "Plant")
+    if moment == "queued":
+        memory.delete()
+    else:
+        when_the_search_ends(monkeypatch, memory.delete)
+    if moment == "searching in Python":
+        account = solve_file(shop_table(0), evaluations=1, memory="Plant").account
+    else:
+        account = carry_out(workspace, record).account
+    assert (account.memory, memory_records(workspace)) == (None, [])
+    assert "“Plant” was deleted" in account.warning
+
+
+def test_searching_on_does_not_bring_back_a_deleted_memory(workspace):
+    record = create_solve(workspace, SHOP, "week", 0.01, "Plant")
+    carry_out(workspace, record)
+    plan_memory("Plant").delete()
+    carry_out(workspace, search_on(workspace, record, 0.01))
+    assert memory_records(workspace) == []
+
+
+def stored_bytes(workspace):
+    return b"".join(
+        record.model_dump_json().encode() + b"".join(workspace.parts(record.id).values())
+        for record in open_store().all_records()
+    )
+
+
+def weeks_of_which_the_first_names_a_customer(workspace):
+    table = stops_table(0, 20).astype({"name": str})
+    weeks = {"Zanzibar Ltd.csv": table.replace({"name": {"7": "Zanzibar"}}), "next.csv": table}
+    records = [
+        create_solve(workspace, problem(week), title, 0.01, "default")
+        for title, week in weeks.items()
+    ]
+    assert [bool(carry_out(workspace, one).account.recalled) for one in records] == [False, True]
+    return records
+
+
+def test_no_name_of_a_deleted_and_forgotten_plan_is_left_in_other_plans(workspace):
+    first, second = weeks_of_which_the_first_names_a_customer(workspace)
+    search_on(workspace, second, 1)
+    workspace.delete(first.id)
+    assert b"Zanzibar" in stored_bytes(workspace)
+    plan_memory().remove(first.title)
+    assert b"Zanzibar" not in stored_bytes(workspace)
+
+
+def test_names_that_earlier_versions_copied_go_with_the_plan(workspace):
+    first, second = weeks_of_which_the_first_names_a_customer(workspace)
+    arrays = unpack(workspace.part(second.id, "outcome"))
+    account = json.loads(arrays["account"].tobytes())
+    account["recalled"][0]["title"] = first.title
+    account["changes"] = {"summary": "1 stop gone.", "rows": [["Zanzibar", "stop gone", "", ""]]}
+    arrays["account"] = np.frombuffer(json.dumps(account).encode(), np.uint8)
+    request = {key: second.request[key] for key in ("seconds", "memory", "size", "seed")}
+    workspace.update(second.id, {"outcome": pack(arrays)}, request=request)
+    delete_solve(workspace, first, from_memory=True)
+    assert b"Zanzibar" not in stored_bytes(workspace)
+    assert outcome_of(workspace, second).objective == account["objective"]
+
+
+def test_an_unchanged_week_is_still_the_week_before(workspace):
+    records = [create_solve(workspace, SHOP, f"week {at}", 0.01, "default") for at in (1, 2, 3)]
+    for record in records:
+        carry_out(workspace, record)
+    others = other_plans(workspace, records[1])
+    assert [other.title for other in others] == ["week 3", "week 1"]
+    assert previous_plan(stored_plan(workspace, records[1]), others).title == "week 1"
+
+
+def test_choices_belong_to_one_workspace_and_hold_no_heading(workspace):
+    header = ("Zanzibar", "b", "c")
+    columns = {"x": "c", "y": "Zanzibar", "name": None}
+    choose_columns(workspace, header, "plane", columns)
+    choose_memory(workspace, None)
+    assert chosen_columns(workspace, header) == ("plane", columns)
+    assert chosen_memory(workspace) is None
+    assert b"Zanzibar" not in stored_bytes(workspace)
+    visitor = Workspace(open_store(), f"{VISITOR_PREFIX}a")
+    assert (chosen_columns(visitor, header), chosen_memory(visitor)) == (None, "default")

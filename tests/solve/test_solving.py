@@ -191,7 +191,8 @@ def test_changes_of_a_tour_ignore_its_direction():
 
 
 @pytest.mark.parametrize(
-    ("value", "text"), [(0, "0"), (100, "100"), (1200.5, "1,200.5"), (3.24012, "3.2401")]
+    ("value", "text"),
+    [(0, "0"), (1.17e-8, "0.0000000117"), (100, "100"), (1200.5, "1,200.5"), (3.24012, "3.2401")],
 )
 def test_amounts(value, text):
     assert amount(value) == text

@@ -1,3 +1,5 @@
+"""The map of a round trip, with its start, its direction and as many names as are legible."""
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -6,49 +8,101 @@ import plotly.graph_objects as go
 from cigar_core import theme
 from cigar_core.problem import Floats, Ints
 
-CAPTION = (
-    "Each dot is a stop, and the line is the round trip from the star and back. Where the line "
-    "crosses itself, a shorter trip usually exists. Point at a stop for its place in the trip."
+DIRECTIONS = (
+    "The line is the round trip from the star and back, in the direction of the arrows. Stops are "
+    "named where there is room: point at any stop for its name and its place in the trip."
 )
-MOST_LABELS = 25
-MOST_LETTERS = 150
-"""Names that take more room than this, all together, are shown only on hover."""
+CAPTION = f"{DIRECTIONS} Where the line crosses itself, a shorter trip usually exists."
 MOST_DOTS = 2000
 """More would hide the line, and slow the browser."""
+MOST_LETTERS = 24
+MOST_ARROWS = 40
+WIDTH = 600
+"""In pixels, as are the sizes below. Names are spaced for a map this narrow."""
+MARGINS, LETTER, LINE = 100, 7, 16
 
 
-def tour_map(points: Floats, order: Ints, names: Sequence[str] | None = None) -> go.Figure:
+def tour_map(
+    points: Floats, order: Ints, names: Sequence[str] | None = None, height: int = 440
+) -> go.Figure:
     """`order` lists rows of `points`, each an x and a y; `names` go with `points`."""
     stops = len(order)
-    labels = [str(stop + 1) if names is None else theme.plain(names[stop]) for stop in order]
-    x, y = points[np.append(order, order[:1])].T
-    labelled = stops <= MOST_LABELS and sum(map(len, labels)) <= MOST_LETTERS
-    inwards = np.where(x > (x.min() + x.max()) / 2, "top left", "top right")
-    figure = theme.blank_figure(height=440)
+    labels = [str(stop + 1) if names is None else names[stop] for stop in order]
+    path = points[np.append(order, order[:1])]
+    units_per_pixel = max(np.ptp(path, axis=0) / (WIDTH - MARGINS, height - MARGINS)) or 1
+    figure = theme.blank_figure(height=height)
     figure.add_scatter(
-        x=x,
-        y=y,
-        mode="lines" + ("+markers" if stops <= MOST_DOTS else "") + ("+text" if labelled else ""),
+        x=path[:, 0],
+        y=path[:, 1],
+        mode="lines+markers" if stops <= MOST_DOTS else "lines",
         line={"color": theme.ACCENT, "width": 2 if stops <= 200 else 1},
         marker={"color": theme.ACCENT, "size": float(np.clip(50 / np.sqrt(stops), 2.5, 8))},
-        text=[*labels, ""] if labelled else None,
-        textposition=inwards if labelled else None,
-        cliponaxis=not labelled,
         hovertext=[
-            f"{labels[place % stops]}<br>Stop {place % stops + 1:,} of {stops:,}"
+            f"{theme.plain(labels[place % stops])}<br>Stop {place % stops + 1:,} of {stops:,}"
             for place in range(stops + 1)
         ],
         hoverinfo="text",
         showlegend=False,
     )
     figure.add_scatter(
-        x=x[:1],
-        y=y[:1],
+        x=path[:1, 0],
+        y=path[:1, 1],
         mode="markers",
-        marker={"symbol": "star", "size": 15, "color": theme.ALERT},
+        marker={"symbol": "star", "size": 17, "color": theme.ALERT},
         name="Start and finish",
         showlegend=True,
         hoverinfo="skip",
     )
+    figure.add_traces([_arrows(path), _names(path[:-1], labels, units_per_pixel)])
     figure.update_layout(xaxis={"showgrid": True}, yaxis={"scaleanchor": "x"}, hovermode="closest")
     return figure
+
+
+def _arrows(path: Floats) -> go.Scatter:
+    """One on the longest leg of each stretch of the trip."""
+    steps = np.diff(path, axis=0)
+    lengths = np.hypot(*steps.T)
+    stretches = np.array_split(np.arange(len(steps)), min(len(steps), MOST_ARROWS))
+    legs = [part[lengths[part].argmax()] for part in stretches if lengths[part].any()]
+    # Off the middle, so that the way there and the way back do not share a spot.
+    x, y = (path[legs] + 0.6 * steps[legs]).T
+    bearings = np.degrees(np.arctan2(*steps[legs].T))
+    return go.Scatter(
+        x=x,
+        y=y,
+        mode="markers",
+        marker={"symbol": "arrow", "angle": bearings, "size": 11, "color": theme.ALERT},
+        name="Direction",
+        showlegend=False,
+        hoverinfo="skip",
+    )
+
+
+def _names(points: Floats, labels: list[str], units_per_pixel: float) -> go.Scatter:
+    """From the start onwards, each name that keeps clear of those before it."""
+    texts = [
+        text if len(text) <= MOST_LETTERS else f"{text[: MOST_LETTERS - 1]}…" for text in labels
+    ]
+    x, y = points.T / units_per_pixel
+    half = np.array([len(text) for text in texts]) * LETTER / 2
+    leftwards = x > (x.min() + x.max()) / 2
+    middle = x + np.where(leftwards, -half, half)
+    # On a crowded map, names that stood side by side would hide the line.
+    gap = np.clip(len(texts) / 8, 2, 40)
+    shown, free = [], np.ones(len(texts), bool)
+    while free.any():
+        shown.append(at := int(free.argmax()))
+        free &= (abs(middle - middle[at]) > half + half[at] + gap) | (abs(y - y[at]) > LINE + gap)
+    return go.Scatter(
+        x=points[shown, 0],
+        y=points[shown, 1],
+        mode="markers+text",
+        marker={"size": 5, "color": theme.faded(theme.NEUTRAL, 0.9)},
+        text=[theme.plain(texts[at]) for at in shown],
+        textposition=np.where(leftwards[shown], "top left", "top right"),
+        textfont={"size": 12, "shadow": "auto"},
+        cliponaxis=False,
+        name="Names",
+        showlegend=True,
+        hoverinfo="skip",
+    )

@@ -8,7 +8,7 @@ import numpy as np
 from cigar_core.problem import Floats, Ints
 from cigar_core.solve.models import MAX_MATRIX_STOPS, MAX_NUMBER, MAX_STOPS, Metric, Stops
 from cigar_core.solve.readers.reading import InputError, Reading, check_limit, quoted
-from cigar_core.wording import counted
+from cigar_core.wording import counted, number
 
 _SIGNATURE = re.compile(
     r"^[ \t]*(EDGE_WEIGHT_TYPE[ \t]*:|(NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION)", re.I | re.M
@@ -177,7 +177,8 @@ def _explicit(header: dict[str, str], sections: dict[str, _Section], size: int) 
     values = section.numbers(len(rows))
     values[rows == columns] = 0
     if values.min() < 0:
-        raise section.error(int(values.argmin()), f"the distance {values.min():g} is negative")
+        least = number(values.min(), 6)
+        raise section.error(int(values.argmin()), f"the distance {least} is negative")
     matrix = np.zeros((size, size))
     matrix[columns, rows] = values
     matrix[rows, columns] = values

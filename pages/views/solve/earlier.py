@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from cigar_core.jobs.solves import KIND
+from cigar_core.jobs.solves import delete_solve, solve_records
 from cigar_core.store import Record
-from pages.common.lists import ago, pick_page
+from pages.common.lists import pick_page
 from pages.common.session import workspace
 from pages.common.text import heading
-from pages.views.solve.widgets import open_solve
+from pages.views.solve.widgets import moment, open_solve
 
 
 def show() -> None:
-    records = [record for record in workspace().records(KIND) if record.kind == KIND]
+    records = solve_records(workspace())
     if not records:
         st.markdown("Nothing has been solved yet.")
     for record in pick_page(records):
@@ -27,13 +27,20 @@ def _show_entry(record: Record) -> None:
             record.summary.get("headline"),
             "searched on from an earlier plan" if record.request["seed"] else None,
             None if record.status == "finished" else record.status.capitalize(),
-            ago(record.created),
+            moment(record.created),
         )
         st.caption(" · ".join(filter(None, facts)))
+        if memory := record.request["memory"]:
+            st.text(f"Memory: {memory}")
     if st.button("Open", key=f"open.{record.id}", type="primary"):
         open_solve(record)
     with st.popover("Delete", type="tertiary", key=f"ask.{record.id}"):
-        st.markdown("Its link will stop working. A memory that holds the plan keeps it.")
+        st.text(f"The plan “{record.title}” of {moment(record.created)} will go, with its link.")
+        from_memory = bool(record.request["memory"]) and st.checkbox(
+            "Also remove it from its memory",
+            key=f"forget.{record.id}",
+            help="Otherwise the memory keeps the problem, with its names and its best plan.",
+        )
         if st.button("Delete for good", key=f"delete.{record.id}"):
-            workspace().delete(record.id)
+            delete_solve(workspace(), record, from_memory=from_memory)
             st.rerun()

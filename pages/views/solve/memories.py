@@ -5,13 +5,19 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from cigar_core.jobs.plan_memory import LONGEST_NAME, PlanMemory, memory_records
+from cigar_core.jobs.plan_memory import LONGEST_NAME, Entry, PlanMemory, memory_records
+from cigar_core.jobs.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
+from cigar_core.jobs.solves import drop_copied_names
 from cigar_core.solve.changes import amount
 from cigar_core.wording import counted
-from pages.common.lists import ago
 from pages.common.session import workspace
 from pages.common.text import friendly_errors, notice
-from pages.views.solve.widgets import file_stem, pick_file
+from pages.views.solve.widgets import MEMORY_BOX, file_stem, moment, pick_file
+
+NOT_UNDONE = (
+    "This cannot be undone, so export the memory first if in doubt. What is listed under Earlier "
+    "plans stays until you delete it there."
+)
 
 
 def show() -> None:
@@ -27,20 +33,19 @@ def show() -> None:
 
 def _show_memory(memory: PlanMemory) -> None:
     entries = memory.entries()
-    rows = [(e.title, e.size, amount(e.objective), ago(e.saved)) for e in entries]
+    rows = [(e.title, e.size, amount(e.objective), moment(e.saved)) for e in entries]
+    version = hash((memory.name, *entries))
     picked = st.dataframe(
         pd.DataFrame(rows, columns=["Problem", "Size", "Best plan", "Last solved"]),
         hide_index=True,
         on_select="rerun",
         # A selection is by position, so it must not outlive the list that it was made in.
-        key=f"problems.{hash((memory.name, *entries))}",
+        key=f"problems.{version}",
     ).selection.rows
     st.caption("To make the memory forget a problem, tick the box to the left of its row.")
     with st.container(horizontal=True):
-        if st.button("Remove the ticked problems", disabled=not picked):
-            for row in picked:
-                memory.remove(entries[row].id)
-            st.rerun()
+        with st.popover("Remove the ticked problems", disabled=not picked, key=f"remove.{version}"):
+            _confirm_removal(memory, [entries[row] for row in picked])
         st.download_button(
             "Export this memory",
             memory.export_data,
@@ -49,9 +54,31 @@ def _show_memory(memory: PlanMemory) -> None:
             on_click="ignore",
         )
         with st.popover("Delete this memory", type="tertiary", key=f"ask.{memory.name}"):
-            if st.button("Delete it and all its problems for good"):
-                memory.delete()
-                st.rerun()
+            _confirm_deletion(memory, len(entries))
+
+
+def _confirm_removal(memory: PlanMemory, entries: list[Entry]) -> None:
+    lines = [f"• {entry.title} ({entry.size}, {moment(entry.saved)})" for entry in entries]
+    st.text("\n".join([f"“{memory.name}” will forget {counted(len(lines), 'problem')}:", *lines]))
+    st.caption(NOT_UNDONE)
+    if st.button("Remove for good"):
+        with workspace().transaction():
+            for entry in entries:
+                memory.remove(entry.id)
+        drop_copied_names(workspace())
+        st.rerun()
+
+
+def _confirm_deletion(memory: PlanMemory, problems: int) -> None:
+    st.text(f"The memory “{memory.name}” will go, with its {counted(problems, 'problem')}.")
+    st.caption(NOT_UNDONE)
+    if st.button("Delete for good"):
+        if (chosen_memory(workspace()) or "").casefold() == memory.name.casefold():
+            choose_memory(workspace(), DEFAULT_MEMORY)
+            st.session_state[MEMORY_BOX] = DEFAULT_MEMORY
+        memory.delete()
+        drop_copied_names(workspace())
+        st.rerun()
 
 
 def _offer_import() -> None:

@@ -2,23 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 from streamlit import column_config as column
 
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.plans import load_chart, plan_chart
+from cigar_core.jobs.solves import is_remembered
 from cigar_core.solve.changes import amount
-from cigar_core.solve.downloads import plan_file, tidy
+from cigar_core.solve.downloads import file_kinds, plan_file, tidy
 from cigar_core.solve.outcome import Outcome, percent
 from cigar_core.solve.plans import Schedule
 from cigar_core.store import Record
 from pages.common.charts import show_figure
 from pages.common.links import linked_tab
+from pages.common.session import workspace
 from pages.common.text import notice
-from pages.views.solve.widgets import file_stem
+from pages.views.solve.widgets import file_stem, show_rows
 
 ENDINGS = {
     "limit": "Searched for {seconds:.1f} seconds.",
@@ -27,17 +27,6 @@ ENDINGS = {
     "stopped": "Stopped after {seconds:.1f} seconds.",
     "searching": "The search was cut off after {seconds:.1f} seconds.",
 }
-RECALLED = {
-    "title": column.TextColumn("Earlier problem"),
-    "likeness": column.NumberColumn("Alike", format="percent"),
-    "repaired": column.NumberColumn("Its plan, fitted to this one", format="localized"),
-    "share": column.NumberColumn(
-        "Its part in the result",
-        format="percent",
-        help="Its share of the result’s ancestry: each new plan is bred from two parents. Tours "
-        "also borrow legs from other tours, which this does not count.",
-    ),
-}
 
 
 def show_so_far(outcome: Outcome) -> None:
@@ -45,7 +34,9 @@ def show_so_far(outcome: Outcome) -> None:
     _show_chart(plan_chart(outcome.plan), "plan-so-far")
 
 
-def show_finished(record: Record, outcome: Outcome, start: Outcome | None) -> None:
+def show_finished(
+    record: Record, outcome: Outcome, start: Outcome | None, show_changes: Callable[[], None]
+) -> None:
     """`start` is the plan that the search went on from, if any."""
     account, plan = outcome.account, outcome.plan
     ending = ENDINGS[account.ending].format(seconds=account.seconds)
@@ -56,6 +47,8 @@ def show_finished(record: Record, outcome: Outcome, start: Outcome | None) -> No
         found = "improved on it" if shorter else "found none shorter"
         origin = f"It went on from a plan of {amount(start.objective)}, and {found}."
     kept = f"Kept in the memory “{account.memory}”." if account.memory else ""
+    if kept and not is_remembered(workspace(), record):
+        kept = f"It has since been removed from the memory “{account.memory}”."
     notice(
         " ".join(filter(None, (outcome.quality, ending, origin, kept))), "good", outcome.headline
     )
@@ -66,18 +59,15 @@ def show_finished(record: Record, outcome: Outcome, start: Outcome | None) -> No
     if isinstance(plan, Schedule):
         views["Machines"] = partial(_show_machines, plan)
     views["Table"] = partial(_show_table, outcome)
-    views["What changed"] = partial(_show_memory, outcome)
+    views["What changed"] = show_changes
     linked_tab(views)
 
 
 def _offer_downloads(record: Record, outcome: Outcome) -> None:
-    kinds = {".xlsx": "Excel", ".csv": "CSV"}
-    if isinstance(outcome.plan, Schedule):
-        kinds[".zip"] = "CSV for each machine"
     with st.container(horizontal=True):
-        for suffix, label in kinds.items():
+        for suffix, kind in file_kinds(outcome.plan).items():
             st.download_button(
-                label,
+                kind.label,
                 partial(plan_file, outcome.plan, suffix),
                 f"plan-{file_stem(record.title)}{suffix}",
                 type="primary" if suffix == ".xlsx" else "secondary",
@@ -97,30 +87,9 @@ def _show_machines(schedule: Schedule) -> None:
     notice(f"The bottleneck is “{schedule.bottleneck}”. It is busy {busiest}.", "plain")
     _show_chart(load_chart(schedule), "machine-load")
     share = {"Load": column.NumberColumn(format="percent")}
-    _show_rows(tidy(load), column_config=share)
+    show_rows(tidy(load), column_config=share)
 
 
 def _show_table(outcome: Outcome) -> None:
-    _show_rows(tidy(outcome.table()))
+    show_rows(tidy(outcome.table()))
     st.caption("A checker, separate from the solver, has verified this plan against your table.")
-
-
-def _show_memory(outcome: Outcome) -> None:
-    account = outcome.account
-    if account.changes:
-        since = account.changes.since or account.recalled[0].title
-        notice(f"Since “{since}”: {account.changes.summary}", "plain")
-        if account.changes.rows:
-            _show_rows(account.changes.table())
-        st.subheader("Earlier plans that were tried", anchor=False)
-        tried = pd.DataFrame(map(vars, account.recalled))[list(RECALLED)]
-        st.dataframe(tried, hide_index=True, width="content", column_config=RECALLED)
-    else:
-        st.markdown(
-            "No earlier problem was used. When the memory holds one with many of the same names, "
-            "the search starts from its plan, and the differences are listed here."
-        )
-
-
-def _show_rows(table: pd.DataFrame, **options: Any) -> None:
-    st.dataframe(table.rename(columns=str.capitalize), hide_index=True, width="content", **options)

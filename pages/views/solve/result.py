@@ -1,19 +1,22 @@
 """One solve: the best plan so far while it runs, and then everything about its plan."""
 
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
 from cigar_core.errors import NotFoundError
+from cigar_core.jobs.solve_history import other_plans, stored_plan, with_titles
 from cigar_core.jobs.solves import KIND, is_working, load_outcome, load_problem, search_on
 from cigar_core.solve.outcome import Outcome
 from cigar_core.solve.plans import UserProblem
+from cigar_core.solve.previous import StoredPlan
 from cigar_core.store import Record
 from pages.common.progress import show_unfinished
 from pages.common.session import keep_worker_alive, workspace
 from pages.common.text import duration, friendly_errors, heading, notice
-from pages.views.solve import plan
-from pages.views.solve.widgets import PAGE, open_solve, pick_seconds
+from pages.views.solve import changes, plan
+from pages.views.solve.widgets import PAGE, moment, open_solve, pick_seconds
 
 POLL_SECONDS = 0.25
 DRAWING_SECONDS = 1
@@ -33,9 +36,10 @@ def show(record_id: str) -> None:
         if is_working(workspace(), running):
             heading(running.title)
             _await_end(running.id)
-            _show_live(running.id)
+            _show_live(running.id, other_plans(workspace(), running))
             return
     heading(record.title)
+    st.caption(f"{record.request['size']} · {moment(record.created)}")
     if other := before or following:
         label = f"Go to the {'first' if before else 'second'} week"
         st.page_link(PAGE, label=label, icon=":material/swap_horiz:", query_params={"id": other.id})
@@ -44,7 +48,9 @@ def show(record_id: str) -> None:
         show_unfinished(record)
     if outcome:
         start = load_outcome(workspace(), record.id, _problem(record.id), "start")
-        plan.show_finished(record, outcome, start)
+        today, others = stored_plan(workspace(), record), other_plans(workspace(), record)
+        outcome = with_titles(outcome, today, others)
+        plan.show_finished(record, outcome, start, partial(changes.show, outcome, today, others))
         _offer_more_time(record, outcome)
 
 
@@ -65,7 +71,7 @@ def _await_end(record_id: str) -> None:
 
 @st.fragment(run_every=DRAWING_SECONDS)
 @friendly_errors()
-def _show_live(record_id: str) -> None:
+def _show_live(record_id: str, others: list[StoredPlan]) -> None:
     record = workspace().own(record_id)
     outcome = _outcome(record)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -76,7 +82,7 @@ def _show_live(record_id: str) -> None:
             st.query_params["id"] = record.id
             st.rerun()
     if outcome:
-        plan.show_so_far(outcome)
+        plan.show_so_far(with_titles(outcome, stored_plan(workspace(), record), others))
 
 
 def _stage(record: Record) -> str:

@@ -3,14 +3,17 @@
 import streamlit as st
 
 from cigar_core.jobs.plan_memory import LONGEST_NAME, memory_records
-from cigar_core.jobs.solves import create_example, create_solve, last_memory
+from cigar_core.jobs.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
+from cigar_core.jobs.solves import create_example, create_solve
 from cigar_core.solve.examples import CsvFile, examples, templates
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
+from pages.views.solve.editor import DRAFTS
 from pages.views.solve.preview import understood
-from pages.views.solve.widgets import Upload, open_solve, pick_file, pick_seconds
+from pages.views.solve.widgets import MEMORY_BOX, Upload, open_solve, pick_file, pick_seconds
 
 KEPT = "solve.kept"
+NAME_BOX = "solve.name"
 NEW_MEMORY = ""
 
 
@@ -34,7 +37,8 @@ def _file_in_hand() -> Upload | None:
     """The uploader is emptied when the user looks at something else, so its file is kept here."""
 
     def put_away() -> None:
-        st.session_state.pop(KEPT, None)
+        for key in KEPT, DRAFTS:
+            st.session_state.pop(key, None)
 
     file = pick_file(
         "Your file: xlsx, CSV or TSV; or OR-Library, Taillard or TSPLIB text",
@@ -54,16 +58,25 @@ def _file_in_hand() -> Upload | None:
 
 
 def _pick_memory() -> str | None:
-    names = dict.fromkeys(["default", *(record.title for record in memory_records(workspace()))])
-    if "solve.memory" not in st.session_state:
-        latest = last_memory(workspace())
-        st.session_state["solve.memory"] = latest if latest in names else "default"
+    def save() -> None:
+        name = st.session_state[MEMORY_BOX]
+        choose_memory(
+            workspace(), st.session_state.get(NAME_BOX, "") if name == NEW_MEMORY else name
+        )
+
+    if MEMORY_BOX not in st.session_state:
+        st.session_state[MEMORY_BOX] = chosen_memory(workspace())
+    stored = (record.title for record in memory_records(workspace()))
+    # The chosen one may have no plan yet, and so not be stored.
+    offered = filter(None, (DEFAULT_MEMORY, *stored, st.session_state[MEMORY_BOX]))
+    names = {name.casefold(): name for name in offered}.values()
     chosen = st.selectbox(
         "Memory",
         [*names, NEW_MEMORY],
         None,
         lambda name: name or "A new memory…",
-        key="solve.memory",
+        key=MEMORY_BOX,
+        on_change=save,
         persist_state="session",
         placeholder="None: use and store nothing",
         width=280,
@@ -72,7 +85,12 @@ def _pick_memory() -> str | None:
     if chosen != NEW_MEMORY:
         return chosen
     return st.text_input(
-        "Its name", max_chars=LONGEST_NAME, key="solve.name", persist_state="session", width=200
+        "Its name",
+        max_chars=LONGEST_NAME,
+        key=NAME_BOX,
+        on_change=save,
+        persist_state="session",
+        width=200,
     )
 
 
@@ -80,7 +98,7 @@ def _offer_examples() -> None:
     st.subheader("Or watch two weeks of an example", anchor=False)
     offers = examples()
     for column, (key, example) in zip(st.columns(len(offers)), offers.items(), strict=True):
-        with column, st.container(border=True, height="stretch"):
+        with column, st.container(border=True, height="stretch", key=f"example-{key}"):
             st.markdown(f"**{example.title}**  \n{example.description}")
             with st.container(horizontal=True):
                 label = f"Try the {example.title.lower()}"

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from datetime import UTC, datetime, timedelta, timezone
+from typing import Any, NamedTuple
 
+import pandas as pd
 import streamlit as st
 
 from cigar_core.solve.solving import DEFAULT_SECONDS
 from cigar_core.store import Record, open_store
+from cigar_core.wording import counted
 from pages.common.session import upload_limit, workspace
 
 PAGE = "pages/solve.py"
+MEMORY_BOX = "solve.memory"
 TIME_LIMITS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
 
 
@@ -26,6 +30,18 @@ def open_solve(record: Record) -> None:
 
 def file_stem(title: str) -> str:
     return re.sub(r"\W+", "-", re.sub(r"\.(csv|tsv|xlsx|txt|tsp)\b", "", title))[:60]
+
+
+def moment(time: float) -> str:
+    """By the browser's clock, and to the second, which tells plans of one title apart."""
+    minutes = st.context.timezone_offset
+    zone = UTC if minutes is None else timezone(timedelta(minutes=-minutes))
+    when = datetime.fromtimestamp(time, zone)
+    return f"{when.day} {when:%b %Y, %H:%M:%S}"
+
+
+def show_rows(table: pd.DataFrame, **options: Any) -> None:
+    st.dataframe(table.rename(columns=str.capitalize), hide_index=True, width="content", **options)
 
 
 def pick_file(
@@ -47,7 +63,7 @@ def pick_seconds() -> float:
         "Time limit",
         offered,
         sum(seconds <= DEFAULT_SECONDS for seconds in offered) - 1,
-        lambda s: f"{s // 60} minutes" if s > 60 else f"{s} second{'s' * (s > 1)}",
+        lambda s: counted(s // 60, "minute") if s > 60 else counted(s, "second"),
         key="solve.seconds",
         persist_state="session",
         width=160,

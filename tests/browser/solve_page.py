@@ -1,0 +1,54 @@
+"""What the tests of the Solve page do there, and the plans that they start from."""
+
+from playwright.sync_api import expect
+
+from cigar_core.jobs.solve_job import SolveJob
+from cigar_core.jobs.solves import create_solve
+from tests.browser.actions import rerun, settle
+from tests.solve.weeks import problem
+
+
+def solved(workspace, table, title, memory="default"):
+    """A finished solve, made without the server."""
+    record = create_solve(workspace, problem(table), title, 0.01, memory, "finished")
+    SolveJob(workspace, record).next_task()(lambda: False)
+    return record
+
+
+def upload(page, content, name="week.csv"):
+    box = page.locator("input[type=file]")
+    expect(box).to_be_attached()
+    settle(page)
+    box.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+    expect(page.get_by_test_id("stFileChipName")).to_have_text(name)
+
+
+def box(page, label):
+    return page.get_by_role("combobox", name=label)
+
+
+def cell(page, column, row):
+    """A table is a canvas, which describes each cell once it has drawn it."""
+    return page.get_by_test_id(f"glide-cell-{column}-{row}").first
+
+
+def click_row(page, row, x):
+    """`x` is in pixels from the left or, if negative, from the right."""
+    grid = page.get_by_test_id("stDataFrame").first
+    settle(page)
+    grid.click(position={"x": x % grid.bounding_box()["width"], "y": 52 + 35 * row})
+
+
+def type_in_last_column(page, row, text):
+    """Leaves the cell open, for Enter or a click elsewhere."""
+    expect(cell(page, 1, row)).to_be_attached()
+    click_row(page, row, -60)
+    expect(page.locator("canvas td[aria-selected=true]")).to_be_attached()
+    page.keyboard.press("Enter")
+    page.locator("#portal textarea").fill(text)
+
+
+def edit_last_column(page, row, text):
+    type_in_last_column(page, row, text)
+    with rerun(page):
+        page.keyboard.press("Enter")
