@@ -107,6 +107,8 @@ def show(name: Name, as_json: Json = False) -> None:
     """List a memory's problems, newest first."""
     memory = _memory(name)
     memory.require()
+    if warning := memory.warning():
+        _tell(warning)
     rows = [
         entry._asdict() | {"saved": datetime.fromtimestamp(entry.saved).isoformat(" ", "seconds")}
         for entry in memory.entries()

@@ -47,8 +47,9 @@ def solve_and_remember(
     if not memory:
         return outcome
     account = outcome.account
-    if not record:  # a stored solve is compared when it is shown
+    if not record:  # a stored solve must not hold the names of other problems
         with suppress(CigarError):
+            account = replace(account, warning=memory.warning())
             account = replace(account, changes=_changes(outcome.plan, title, memory, earlier))
     try:
         workspace = workspace or operator_workspace()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from cigar_core.errors import LimitError, NotFoundError, StoreError
+from cigar_core.errors import CigarError, LimitError, NotFoundError, StoreError
 from cigar_core.store.record import OPERATOR, Record
 from cigar_core.store.store import GALLERY, Store, open_store
 
@@ -119,6 +119,8 @@ class Workspace:
         self._check_writable()
         if record_id not in self._store.listed(f"owner/{self.owner}"):
             self.own(record_id)
+        if self._store.is_readable(record_id) and (study := self.own(record_id).parent):
+            raise CigarError(f"This is part of the study {study}. Delete that as a whole.")
         self._store.delete(record_id, self.owner)
 
     def transaction(self) -> AbstractContextManager[None]:

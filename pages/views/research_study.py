@@ -17,6 +17,7 @@ from pages.common.text import heading, notice
 from pages.views.claims import show_findings, show_no_verdict
 from pages.views.research_common import offer_csv, study_of
 from pages.views.research_forms import show_tweak_button
+from pages.views.sharing import show_share_button
 
 
 def show(study_id: str) -> None:
@@ -27,6 +28,7 @@ def show(study_id: str) -> None:
         notice(str(error), "plain", "There is no study at this link")
         return
     heading(record.title)
+    show_share_button()
     if record.status == "damaged":
         notice(record.message, "bad")
     elif record.active:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 
 from cigar_core.jobs.experiments import import_experiment
+from cigar_core.jobs.studies import current_state
 from cigar_core.store import Record
 from cigar_core.store.workspace import MAX_NOTES, MAX_TITLE
 from pages.common.dialogs import close_dialog, dialog_opener
@@ -57,7 +58,8 @@ def show_gallery() -> None:
             row = st.columns(GALLERY_COLUMNS)
         with row[place % GALLERY_COLUMNS], st.container(border=True):
             heading(record.title, small=True)
-            st.text(f"{record.summary.get('headline', '')}. {record.notes[:200]}")
+            headline = current_state(workspace(), record).summary.get("headline", "")
+            st.text(f"{headline}. {record.notes[:200]}")
             st.page_link(
                 "pages/results.py",
                 label="Open",

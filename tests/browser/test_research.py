@@ -9,7 +9,17 @@ from cigar_core.jobs.foreground import run_in_foreground
 from cigar_core.jobs.studies import cell_ids, create_study, load_study, save_study
 from cigar_core.studies.claims import trial_design
 from cigar_core.studies.gains import sweep_table
-from tests.browser.actions import address, choose, control, download, fill, heading, press, rerun
+from tests.browser.actions import (
+    address,
+    choose,
+    control,
+    download,
+    fill,
+    heading,
+    press,
+    rerun,
+    shared_link,
+)
 from tests.studies.made_up import made_up_study
 
 TINY = {"problems": 2, "repeats": 2, "generations": 3}
@@ -29,7 +39,7 @@ def test_methods_runs_an_experiment_with_its_controls(operator_at, served):
     assert (len(settings.methods), settings.generations) == (4, 2)
 
 
-def test_a_sweep_from_its_form_to_its_file_and_a_tweak(operator_at, served):
+def test_a_sweep_from_its_form_to_its_file_and_a_tweak(operator_at, served, visit):
     page = operator_at("research?tab=sweep")
     choose(page, "Setting to vary", "Population")
     fill(page, "Population: values to try", "1,200", "textbox")
@@ -43,7 +53,8 @@ def test_a_sweep_from_its_form_to_its_file_and_a_tweak(operator_at, served):
     expect(heading(page, "How good are the answers?")).to_be_visible()
     expect(page.get_by_test_id("stDataFrame").last).to_contain_text("10; 20")
     first = load_study(served, address(page)["id"])
-    table = pd.read_csv(download(page, "Download as CSV"))
+    guest = visit(shared_link(page))
+    table = pd.read_csv(download(guest, "Download as CSV"))
     pd.testing.assert_frame_equal(table, sweep_table(first), check_dtype=False)
 
     dialog = page.get_by_role("dialog")

@@ -13,6 +13,7 @@ from cigar_core.store import open_store
 from tests.browser.actions import address, choose, download, press
 from tests.browser.solve_page import box, cell, solved
 from tests.solve.weeks import problem, shop_table, stops_table
+from tests.store.damage import damage
 
 
 def read_zip(path):
@@ -82,3 +83,13 @@ def test_a_solve_stopped_before_its_turn_can_be_resumed(operator_at, served):
         expect(page.get_by_text("Stopping…")).to_be_visible()
     press(page, "Resume")
     expect(page.get_by_text("Searched for").or_(page.get_by_text("was certain"))).to_be_visible()
+
+
+def test_damage_in_a_memory_is_named_with_its_plans_and_its_problems(operator_at, served):
+    solved(served, shop_table(0), "Week 1", "worn")
+    memory = PlanMemory(served, "worn")
+    damage(served.home, f"part/{memory.require().id}/plan/{memory.entries()[0].id}")
+    record = solved(served, shop_table(1), "Week 2", "worn")
+    for place in (f"solve?id={record.id}", "solve?tab=memories"):
+        expect(operator_at(place).get_by_text("left out: 'Week 1'")).to_be_visible()
+    memory.delete()

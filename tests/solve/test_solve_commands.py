@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from cigar_core import CigarError, plan_memory
+from cigar_core import CigarError, plan_memory, solve_file
 from cigar_core.cli import app
 from tests.solve.weeks import shop_table
+from tests.store.damage import damage
 from tests.support import CIGAR, cigar
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -105,3 +106,15 @@ def test_ctrl_c_keeps_the_plan(home, tmp_path):
         data = json.loads(process.communicate()[0])
     assert (process.returncode, data["ending"]) == (0, "stopped")
     assert plan_memory().entries()[0].objective == data["objective"]
+
+
+def test_damage_in_a_memory_is_named_and_the_solve_goes_on(home, tmp_path):
+    solve_file(shop_table(0), evaluations=10, title="Week 1")
+    memory = plan_memory()
+    damage(home, f"part/{memory.require().id}/plan/{memory.entries()[0].id}")
+    shop_table(1).to_csv(path := tmp_path / "other.csv", index=False)
+    for words in (["solve", str(path), "--evaluations", "10"], ["memory", "show", "default"]):
+        result = CliRunner().invoke(app, words, catch_exceptions=False)
+        assert "left out: 'Week 1'" in result.stderr
+        assert result.exit_code == 0
+    assert len(memory.entries()) == 2

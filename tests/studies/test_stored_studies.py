@@ -24,6 +24,7 @@ from cigar_core.store import Workspace, open_store
 from cigar_core.store.record import VISITOR_PREFIX
 from cigar_core.studies.claims import trial_design
 from cigar_core.studies.gains import sweep_verdict
+from tests.store.damage import damage
 from tests.studies.made_up import made_up_study
 
 SMALL = {"problems": 4, "repeats": 3, "generations": 8}
@@ -54,7 +55,9 @@ def test_a_study_follows_its_cells(workspace):
     workspace.resume(record.id)
     assert open_store().listed("queue") == [large]
 
-    workspace.delete(small)
+    with pytest.raises(CigarError, match=f"part of the study {record.id}"):
+        command("delete", small)
+    damage(workspace.home, f"record/{small}")
     assert current_state(workspace, record).status == "damaged"
     workspace.delete(record.id)
     assert workspace.records("study", "experiment") == []

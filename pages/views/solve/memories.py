@@ -33,6 +33,8 @@ def show() -> None:
 
 def _show_memory(memory: PlanMemory) -> None:
     entries = memory.entries()
+    if warning := memory.warning():
+        notice(warning, "bad")
     rows = [(e.title, e.size, amount(e.objective), moment(e.saved)) for e in entries]
     version = hash((memory.name, *entries))
     picked = st.dataframe(

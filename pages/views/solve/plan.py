@@ -8,7 +8,7 @@ from streamlit import column_config as column
 
 from cigar_core.figures.chart import Chart
 from cigar_core.figures.plans import load_chart, plan_chart
-from cigar_core.jobs.solves import is_remembered
+from cigar_core.jobs.solves import is_remembered, memory_of
 from cigar_core.solve.changes import amount
 from cigar_core.solve.downloads import file_kinds, plan_file, tidy
 from cigar_core.solve.outcome import Outcome, percent
@@ -52,8 +52,9 @@ def show_finished(
     notice(
         " ".join(filter(None, (outcome.quality, ending, origin, kept))), "good", outcome.headline
     )
-    if account.warning:
-        notice(account.warning, "bad")
+    memory = memory_of(workspace(), record)
+    if warning := account.warning or (memory and memory.warning()):
+        notice(warning, "bad")
     _offer_downloads(record, outcome)
     views: dict[str, Callable[[], None]] = {"Plan": lambda: _show_chart(plan_chart(plan), "plan")}
     if isinstance(plan, Schedule):
