@@ -22,8 +22,8 @@ from cigar_core.experiment.walk import Walk
 from cigar_core.memory.adaptive import Adaptive
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
-from cigar_core.problem import Encoding, Floats, Ints
-from cigar_core.settings import SearchSettings
+from cigar_core.numerics.problem import Encoding, Floats, Ints
+from cigar_core.settings.search import SearchSettings
 
 DOMAINS = ("circuits", "jobshop", "tsp", "functions", "allocation")
 JUDGED = 25

@@ -14,7 +14,7 @@ from benchmarks.ga_peers import Outcome, run_deap, run_deap_stripped, run_pygad,
 from benchmarks.report import outcome, show
 from cigar_core.domains import DomainProblem, load_domain, make_settings
 from cigar_core.experiment.stream import Stream
-from cigar_core.settings import Settings
+from cigar_core.settings.search import Settings
 
 TARGETS = {"circuits": 30, "allocation": 30, "jobshop": 8, "tsp": 4, "functions": 4}
 SEEDS = (501, 502, 503, 504, 505)

@@ -22,11 +22,12 @@ from benchmarks.report import show
 from benchmarks.shop_instances import random_shop, weeks
 from cigar_core.api.studies import read_design
 from cigar_core.domains import make_settings
-from cigar_core.jobs.experiments import create_experiment
-from cigar_core.jobs.solves import create_solve
-from cigar_core.jobs.studies import create_study
-from cigar_core.solve.readers import read_problem
-from cigar_core.solve.solving import Limits, solve
+from cigar_core.domains.jobshop.kind import JOB_SHOP
+from cigar_core.domains.kinds import read_problem
+from cigar_core.library.experiments import create_experiment
+from cigar_core.library.solves import create_solve
+from cigar_core.library.studies import create_study
+from cigar_core.planning.solving import Limits, solve
 from cigar_core.store import operator_workspace
 from cigar_core.studies.claims import trial_design
 from tests.support import Server
@@ -201,7 +202,7 @@ def keeping(client: PageClient, folder: Path, scale: float) -> Iterator[Feature]
     shops = islice(weeks(30, 20, np.random.default_rng(SEED)), int(50 * scale))
     plans, file = cigar_core.plan_memory(f"weeks {scale}"), folder / "memory.json"
     for week, shop in enumerate(shops):
-        plans.remember(solve(shop, Limits(evaluations=1)).plan, f"Week {week}")
+        plans.remember(solve(JOB_SHOP, shop, Limits(evaluations=1)).plan, f"Week {week}")
     backup = str(folder / f"backup {scale}.zip")
     yield Feature(
         "List a memory",

@@ -13,7 +13,7 @@ from deap import algorithms, base, tools
 
 from cigar_core.domains import DomainProblem
 from cigar_core.encodings import Bits, Reals, Sequence, Tour
-from cigar_core.settings import Settings
+from cigar_core.settings.search import Settings
 
 Outcome = tuple[float, int]
 

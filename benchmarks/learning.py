@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import cigar_core
 from benchmarks.report import show
 from cigar_core.domains import BUILT_IN
-from cigar_core.experiment.verdict import number
 from cigar_core.exports.statistics_view import with_interval
+from cigar_core.output.wording import number
 
 SEEDS = (9001, 9002, 9003, 9004, 9005)
 

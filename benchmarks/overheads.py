@@ -20,7 +20,7 @@ from benchmarks.meters import seconds
 from benchmarks.page_client import PageClient
 from benchmarks.report import show_targets
 from cigar_core.domains import make_settings
-from cigar_core.jobs.experiments import create_experiment
+from cigar_core.library.experiments import create_experiment
 from cigar_core.store import operator_workspace
 from tests.support import Server, cigar
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from cigar_core.problem import Genome
-from cigar_core.solve.likeness import likeness, sketch, worth_recalling
-from cigar_core.solve.planner import Planner
-from cigar_core.solve.plans import UserProblem
-from cigar_core.solve.solving import pick_seeds
+from cigar_core.numerics.problem import Genome
+from cigar_core.planning.likeness import likeness, sketch, worth_recalling
+from cigar_core.planning.planner import Planner
+from cigar_core.planning.problem import UserProblem
+from cigar_core.planning.solving import pick_seeds
 
 SEEDS = (101, 102, 103)
 stored_sketch = cache(sketch)

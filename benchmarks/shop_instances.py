@@ -7,8 +7,8 @@ from itertools import count
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.problem import Ints
-from cigar_core.solve.models import Shop
+from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.numerics.problem import Ints
 
 REPLACED_JOBS = 0.1
 CHANGED_DURATIONS = 0.1

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 from ortools.sat.python import cp_model
 
-from cigar_core.problem import Floats
-from cigar_core.solve.checker import check_schedule
-from cigar_core.solve.models import Shop
+from cigar_core.domains.jobshop.checker import check_schedule
+from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.numerics.problem import Floats
 
 WORKERS = (2, 8)
 

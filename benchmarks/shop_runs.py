@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.recalling import recall
-from cigar_core.problem import Genome
-from cigar_core.solve.checker import check_schedule
-from cigar_core.solve.models import Shop
-from cigar_core.solve.search import search_plan
-from cigar_core.solve.shop import ShopPlanner
+from cigar_core.domains.jobshop.checker import check_schedule
+from cigar_core.domains.jobshop.search.planner import ShopPlanner
+from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.numerics.problem import Genome
+from cigar_core.planning.search import search_plan
 
 
 class Solved(NamedTuple):
@@ -45,5 +45,5 @@ def polish_previous(shop: Shop, seconds: float, seed: int, memory: Sequence[Solv
 
 def _checked(planner: ShopPlanner, plan: Genome) -> Solved:
     makespan = float(planner.evaluate(plan[None])[0])
-    check_schedule(planner.shop, planner.starts(plan), makespan)
+    check_schedule(planner.shop, planner.decode(plan), makespan)
     return Solved(planner.shop, plan, makespan)

@@ -18,7 +18,7 @@ import psutil
 
 from cigar_core.domains import BUILT_IN, make_settings
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import create_experiment, load_experiment
+from cigar_core.library.experiments import create_experiment, load_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
 from tests.support import CIGAR, Server, cigar, eventually, processes_of
 

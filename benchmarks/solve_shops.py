@@ -22,10 +22,11 @@ from benchmarks.report import show, show_targets
 from benchmarks.shop_instances import alternating_weeks, flow_line_weeks, random_shop, weeks
 from benchmarks.shop_peers import WORKERS, cp_sat
 from benchmarks.shop_runs import Solved, polish_previous, solve
-from cigar_core.solve.models import Shop
-from cigar_core.solve.readers import read_problem
-from cigar_core.solve.shop import ShopPlanner
-from cigar_core.solve.warming import warm
+from cigar_core.domains.jobshop.kind import JOB_SHOP
+from cigar_core.domains.jobshop.search.planner import ShopPlanner
+from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.domains.kinds import read_problem
+from cigar_core.planning.warming import warm
 
 PARTS = ("gaps", "cp-sat", "memory", "hint", "hint-long")
 CLASSES = ((15, 15), (20, 20), (30, 20), (50, 15), (100, 20))
@@ -130,7 +131,7 @@ def hint(seconds: int) -> None:
     for seed in SEEDS:
         past, shops = history("Drifting", seconds, seed)
         planner = ShopPlanner(shop := next(shops))
-        starts = planner.starts(planner.carry_over(*past[-1][:2]))
+        starts = planner.decode(planner.carry_over(*past[-1][:2]))
         theirs = [cp_sat(shop, 10 * seconds, workers, seed, starts) for workers in WORKERS]
         ours = solve(shop, seconds, seed, past).makespan
         rows.append((seed, (starts + shop.duration).max(), ours, *theirs))
@@ -159,7 +160,7 @@ def main() -> None:
     }
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(sorted(unknown))}")
-    warm("jobshop")
+    warm(JOB_SHOP)
     gc.freeze()  # a full collection over the imported libraries can outlast the shortest run
     for part in arguments.parts or PARTS[:-1]:
         actions[part]()

@@ -19,9 +19,11 @@ from benchmarks.report import show, show_targets
 from benchmarks.tour_instances import public_tours, shuffled, weeks
 from benchmarks.tour_peers import cp_sat, guided_local_search
 from benchmarks.tour_runs import Progress, polish_previous, solve
-from cigar_core.solve.models import Stops
-from cigar_core.solve.tour import TourPlanner, distance_matrix
-from cigar_core.solve.warming import warm
+from cigar_core.domains.tsp.kind import TOUR
+from cigar_core.domains.tsp.search.distances import distance_matrix
+from cigar_core.domains.tsp.search.planner import TourPlanner
+from cigar_core.domains.tsp.stops import Stops
+from cigar_core.planning.warming import warm
 
 STOPS = 1_000
 PARTS = ("gaps", "guided", "memory", "hint", "hint-long")
@@ -123,7 +125,7 @@ def hint(seconds: int) -> None:
 
 
 def compile_kernels() -> None:
-    warm("tsp")
+    warm(TOUR)
     distance_matrix(Stops(("a", "b"), "GEO", np.zeros((2, 2)), None))
 
 

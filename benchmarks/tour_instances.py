@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.solve.models import Stops
-from cigar_core.solve.readers import read_problem
+from cigar_core.domains.kinds import read_problem
+from cigar_core.domains.tsp.stops import Stops
 
 SIDE = 1_000_000
 REPLACED_STOPS = 0.1

@@ -4,7 +4,7 @@ import numpy as np
 from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 from ortools.sat.python import cp_model
 
-from cigar_core.problem import Floats, Genome
+from cigar_core.numerics.problem import Floats, Genome
 
 NEAREST = 10
 

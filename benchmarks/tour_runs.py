@@ -11,11 +11,11 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.recalling import recall
-from cigar_core.problem import Genome
-from cigar_core.solve.checker import check_route
-from cigar_core.solve.models import Stops
-from cigar_core.solve.search import search_plan
-from cigar_core.solve.tour import TourPlanner
+from cigar_core.domains.tsp.checker import check_route
+from cigar_core.domains.tsp.search.planner import TourPlanner
+from cigar_core.domains.tsp.stops import Stops
+from cigar_core.numerics.problem import Genome
+from cigar_core.planning.search import search_plan
 
 KICKS_PER_LOOK = 500
 Memory: TypeAlias = Sequence[tuple[Stops, Genome]]

@@ -12,11 +12,11 @@ _MODULES = {
     "api.own_problem": ("Solution", "list_case_bases", "optimise"),
     "api.solve": ("plan_memory", "solve_file"),
     "api.studies": ("check_claims", "compare_experiments", "estimate_seconds", "run_sweep"),
-    "controls": ("setting",),
+    "settings.controls": ("setting",),
     "domains": ("Domain", "Drawing"),
     "encodings": ("Bits", "Permutation", "Reals", "Sequence", "Tour"),
     "errors": ("CigarError", "FitnessError", "SettingsError"),
-    "settings": ("Settings",),
+    "settings.search": ("Settings",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_HOMES)

@@ -1,9 +1,9 @@
 import streamlit as st
 
 from pages.common.session import pick_experiment
-from pages.views.cases import show_cases
-from pages.views.runs import select_run
-from pages.views.similarity import show_case_maps
+from pages.views.case_base.cases import show_cases
+from pages.views.results.runs import select_run
+from pages.views.results.similarity import show_case_maps
 
 st.title("Case base", anchor=False)
 st.markdown(

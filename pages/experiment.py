@@ -2,8 +2,8 @@ import streamlit as st
 
 from cigar_core.domains import load_domain
 from pages.common.form import Form, pick_domain, run_button
-from pages.views.example import show_example
-from pages.views.sharing import show_gallery
+from pages.views.experiment.example import show_example
+from pages.views.results.sharing import show_gallery
 
 st.title("Can a search learn from experience?", anchor=False)
 st.markdown(

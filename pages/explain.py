@@ -3,8 +3,8 @@ from functools import partial
 import streamlit as st
 
 from cigar_core.explain.findings import caveats
-from cigar_core.theme import better
-from cigar_core.wording import number
+from cigar_core.output.theme import better
+from cigar_core.output.wording import number
 from pages.common.links import linked_tab
 from pages.common.text import notice
 from pages.views.explain import ancestry, choice, findings, genes, report, schema, tree

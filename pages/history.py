@@ -1,8 +1,8 @@
 import streamlit as st
 
 from pages.common.session import workspace
-from pages.views.history import show_history
-from pages.views.sharing import show_import, show_recovery
+from pages.views.history.entries import show_history
+from pages.views.results.sharing import show_import, show_recovery
 
 st.title("History", anchor=False)
 records = [record for record in workspace().records("experiment", "study") if not record.parent]

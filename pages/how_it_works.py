@@ -1,7 +1,8 @@
 import streamlit as st
 
 from pages.common.links import linked_tab
-from pages.views import claims, idea
+from pages.views.how_it_works import idea
+from pages.views.research import claims
 
 st.title("How it works", anchor=False)
 linked_tab({"The idea": idea.show, "Claims": claims.show, "Glossary": idea.show_glossary})

@@ -1,7 +1,9 @@
 import streamlit as st
 
 from pages.common.links import linked_tab
-from pages.views import research_compare, research_forms, research_study
+from pages.views.research import compare as research_compare
+from pages.views.research import forms as research_forms
+from pages.views.research import study as research_study
 
 if study_id := st.query_params.get("id"):
     research_study.show(study_id)

@@ -8,8 +8,8 @@ from pages.common.links import linked_tab
 from pages.common.progress import POLL_SECONDS, show_progress, show_unfinished, watch
 from pages.common.session import experiment_of, linked_record, verdict_of
 from pages.common.text import heading
-from pages.views import details, injections, learning, similarity, solutions
-from pages.views.rerun import show_actions, show_origin
+from pages.views.results import details, injections, learning, similarity, solutions
+from pages.views.results.rerun import show_actions, show_origin
 
 
 def show_live(record: Record) -> None:

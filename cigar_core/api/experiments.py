@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.api.sources import input_files, read_settings
-from cigar_core.arguments import checked
-from cigar_core.controls import unknown
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.replay import DESCENDANT, INJECTED, frames, replay
 from cigar_core.experiment.result import Experiment
@@ -15,15 +13,17 @@ from cigar_core.experiment.verdict import Verdict, verdict
 from cigar_core.exports import EXPORTS, tables
 from cigar_core.exports.svg import write_svgs
 from cigar_core.figures.catalogue import all_charts
-from cigar_core.figures.chart import Chart
-from cigar_core.files import check_writable, write_atomic
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import (
+from cigar_core.library.experiments import (
     continued_experiment,
     load_experiment,
     load_own_code,
     save_experiment,
 )
+from cigar_core.output.chart import Chart
+from cigar_core.output.files import check_writable, write_atomic
+from cigar_core.settings.arguments import checked
+from cigar_core.settings.controls import unknown
 from cigar_core.store import operator_workspace
 
 

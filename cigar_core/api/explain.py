@@ -4,8 +4,6 @@ from typing import Any
 import pandas as pd
 
 from cigar_core.api.experiments import Results, open_experiment, run_experiment
-from cigar_core.arguments import checked
-from cigar_core.controls import unknown, validate
 from cigar_core.domains import Drawing, domain_table
 from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.explain import report, schemas
@@ -16,9 +14,11 @@ from cigar_core.explain.inside import SchemaSearch, search_inside
 from cigar_core.explain.presets import PRESETS
 from cigar_core.explain.settings import ExplainSettings
 from cigar_core.figures import explain_genes, explain_tree
-from cigar_core.figures.chart import Chart
 from cigar_core.jobs.explanations import own_run, preset_run, split_settings, stored_run
-from cigar_core.problem import Problem
+from cigar_core.numerics.problem import Problem
+from cigar_core.output.chart import Chart
+from cigar_core.settings.arguments import checked
+from cigar_core.settings.controls import unknown, validate
 
 
 @checked

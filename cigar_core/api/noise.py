@@ -8,7 +8,7 @@ import numpy as np
 from cigar_core.domains import DomainProblem
 from cigar_core.engine import Population
 from cigar_core.engine.evaluation import checked_values
-from cigar_core.problem import Floats, Genome, Genomes
+from cigar_core.numerics.problem import Floats, Genome, Genomes
 
 RESERVED_SHARE = 0.1
 MOST_RESERVED = 1000

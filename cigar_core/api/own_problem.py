@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cigar_core.api.noise import Measurement, NoiseWatch
-from cigar_core.arguments import checked
-from cigar_core.controls import setting, validate
 from cigar_core.encodings import Bits, Reals
 from cigar_core.engine.evaluation import fitness_error
 from cigar_core.errors import FitnessError, SettingsError, StoreError
 from cigar_core.experiment.methods import make_method, search_with
-from cigar_core.jobs.case_bases import NamedCaseBase
+from cigar_core.library.case_bases import NamedCaseBase
 from cigar_core.memory.adaptive import Adaptive
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
-from cigar_core.methods import METHODS
-from cigar_core.problem import Encoding, Floats, Genome, Genomes
-from cigar_core.settings import SearchSettings
+from cigar_core.numerics.problem import Encoding, Floats, Genome, Genomes
+from cigar_core.settings.arguments import checked
+from cigar_core.settings.controls import setting, validate
+from cigar_core.settings.methods import METHODS
+from cigar_core.settings.search import SearchSettings
 from cigar_core.store import operator_workspace
 
 

@@ -5,35 +5,34 @@ from typing import Any
 
 import pandas as pd
 
-from cigar_core.arguments import checked
-from cigar_core.controls import validate
-from cigar_core.figures.chart import Chart
-from cigar_core.figures.plans import plan_chart
-from cigar_core.files import check_writable, write_atomic
-from cigar_core.jobs.plan_memory import PlanMemory
-from cigar_core.jobs.solve_steps import solve_and_remember
-from cigar_core.solve.downloads import plan_file
-from cigar_core.solve.outcome import Outcome
-from cigar_core.solve.plans import described
-from cigar_core.solve.readers import Reading, read_problem
-from cigar_core.solve.solving import Limits
+from cigar_core.domains.kinds import kind_of, read_problem
+from cigar_core.library.plan_memory import PlanMemory
+from cigar_core.library.solving import solve_and_remember
+from cigar_core.output.chart import Chart
+from cigar_core.output.files import check_writable, write_atomic
+from cigar_core.planning.outcome import Outcome
+from cigar_core.planning.problem import UserProblem
+from cigar_core.planning.solving import Limits
+from cigar_core.settings.arguments import checked
+from cigar_core.settings.controls import validate
 from cigar_core.store import operator_workspace
+from cigar_core.tables.table import Reading
 
 
 @checked
 @dataclass(frozen=True)
 class SolvedFile(Outcome):
-    reading: Reading
+    reading: Reading[UserProblem]
     inputs: tuple[Path, ...] = ()
 
     def chart(self) -> Chart:
-        """The Gantt chart or the map."""
-        return plan_chart(self.plan)
+        """A picture of the plan, such as a Gantt chart or a map."""
+        return kind_of(self.plan.problem).chart(self.plan)
 
     def save(self, path: str | Path) -> None:
         """As .csv or .xlsx; a schedule also as .zip, with a CSV file for each machine."""
         check_writable(path := Path(path), *self.inputs)
-        write_atomic(path, plan_file(self.plan, path.suffix))
+        write_atomic(path, kind_of(self.plan.problem).file(self.plan, path.suffix))
 
     def to_data(self) -> dict[str, Any]:
         """What `cigar solve --json` prints."""
@@ -70,7 +69,7 @@ def solve_file(
     for message in (reading.found, *reading.notes):
         on_message(message)
     inputs = (Path(source).absolute(),) if isinstance(source, str | Path) else ()
-    name = inputs[0].name if inputs else described(reading.problem)
+    name = inputs[0].name if inputs else reading.problem.size
     title = title or (f"{name}, {instance}" if instance else name)
     outcome = solve_and_remember(
         reading.problem, title, chosen, plans, announce=on_message, report=on_plan, stop=stop

@@ -8,7 +8,7 @@ from typing import Any
 
 from cigar_core.domains import load_domain, make_settings, register_domain
 from cigar_core.errors import SettingsError
-from cigar_core.settings import Settings
+from cigar_core.settings.search import Settings
 
 
 def read_settings(source: str | Path, changes: Mapping[str, Any]) -> Settings:

@@ -7,15 +7,15 @@ import pandas as pd
 
 from cigar_core.api.experiments import Results, open_experiment
 from cigar_core.api.sources import input_files, read_settings
-from cigar_core.arguments import checked
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.verdict import Verdict
-from cigar_core.figures.chart import Chart
 from cigar_core.figures.studies import comparison_charts, sweep_charts
 from cigar_core.jobs.direct import check_workers, run_together
 from cigar_core.jobs.estimate import estimate
-from cigar_core.jobs.studies import save_study
-from cigar_core.settings import Settings
+from cigar_core.library.studies import save_study
+from cigar_core.output.chart import Chart
+from cigar_core.settings.arguments import checked
+from cigar_core.settings.search import Settings
 from cigar_core.store import operator_workspace
 from cigar_core.studies import seeding as two_problems
 from cigar_core.studies.claims import claim_designs

@@ -14,8 +14,8 @@ commands = typer.Typer()
 @commands.command()
 def backup(path: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
     """Copy everything that is stored, visitors' work included, into one file."""
+    from cigar_core.library.backup import back_up
     from cigar_core.store import open_store
-    from cigar_core.store.backup import back_up
     from cigar_core.store.store import data_home
 
     check_writable(path)
@@ -27,9 +27,9 @@ def backup(path: Annotated[Path, typer.Argument(help="The zip file to write.")])
 @commands.command()
 def restore(path: Annotated[Path, typer.Argument(help="A file from `cigar backup`.")]) -> None:
     """Bring back what is missing or damaged. Whatever is stored and sound stays as it is."""
-    from cigar_core.jobs.restore import restore
+    from cigar_core.library.backup import describe_damage
+    from cigar_core.library.restore import restore
     from cigar_core.store import open_store
-    from cigar_core.store.backup import describe_damage
 
     tally = restore(open_store(), path)
     typer.echo(f"Records restored: {tally.restored}. Already here: {tally.untouched}.")
@@ -42,8 +42,8 @@ def prune(
     days: Annotated[int, typer.Argument(min=0, help="Keep visitors who were active since.")],
 ) -> None:
     """Delete the work of every visitor who has stored nothing for this many days."""
+    from cigar_core.library.pruning import prune_visitors
     from cigar_core.store import open_store
-    from cigar_core.store.pruning import prune_visitors
 
     typer.echo(f"Records deleted: {prune_visitors(open_store(), days)}.")
 
@@ -53,7 +53,7 @@ def import_file(
     path: Annotated[Path, typer.Argument(help="A file from `cigar export ID archive`.")],
 ) -> None:
     """Check and store an experiment from another server, and print its new id."""
-    from cigar_core.jobs.experiments import import_experiment
+    from cigar_core.library.experiments import import_experiment
     from cigar_core.store import operator_workspace
 
     typer.echo(import_experiment(operator_workspace(), path.read_bytes()).id)

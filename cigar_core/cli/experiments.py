@@ -21,8 +21,8 @@ from cigar_core.cli.shared import (
     write_csv,
 )
 from cigar_core.cli.studies import report_study
-from cigar_core.files import check_writable
-from cigar_core.wording import printable
+from cigar_core.output.files import check_writable
+from cigar_core.output.wording import printable
 
 commands = typer.Typer()
 
@@ -37,7 +37,7 @@ def run(
 ) -> None:
     """Run an experiment, store it and print its verdict."""
     from cigar_core.api.sources import input_files, read_settings
-    from cigar_core.jobs.experiments import create_experiment
+    from cigar_core.library.experiments import create_experiment
     from cigar_core.store import operator_workspace
 
     settings = read_settings(preset, parse_changes(changes))
@@ -51,8 +51,8 @@ def resume(
     record_id: Id, workers: Workers = None, scheduler: SchedulerAddress = None, csv: Csv = None
 ) -> None:
     """Finish a stopped or interrupted experiment or sweep, with the results of an unbroken run."""
-    from cigar_core.jobs.experiments import load_own_code
-    from cigar_core.jobs.studies import cell_ids, load_study
+    from cigar_core.library.experiments import load_own_code
+    from cigar_core.library.studies import cell_ids, load_study
     from cigar_core.store import operator_workspace
 
     workspace = operator_workspace()
@@ -70,7 +70,7 @@ def resume(
 @commands.command("list")
 def list_work(as_json: Json = False) -> None:
     """List stored experiments and sweeps, newest first."""
-    from cigar_core.jobs.studies import current_state
+    from cigar_core.library.studies import current_state
     from cigar_core.store import operator_workspace
 
     workspace = operator_workspace()
@@ -105,7 +105,7 @@ def delete(record_id: Id) -> None:
 def settings(preset: Annotated[str, typer.Argument(help="As for `cigar run`.")]) -> None:
     """List a preset's settings, with their values, ranges and meanings."""
     from cigar_core.api.sources import read_settings
-    from cigar_core.controls import controls
+    from cigar_core.settings.controls import controls
 
     values = read_settings(preset, {})
     rows = []
@@ -118,7 +118,7 @@ def settings(preset: Annotated[str, typer.Argument(help="As for `cigar run`.")])
 
 def _finish(record_id: str, workers: int | None, scheduler: str | None, csv: Path | None) -> None:
     from cigar_core.experiment.verdict import verdict
-    from cigar_core.jobs.experiments import load_experiment
+    from cigar_core.library.experiments import load_experiment
     from cigar_core.store import operator_workspace
 
     typer.echo(f"Experiment {record_id}", err=True)

@@ -8,7 +8,7 @@ import typer
 
 from cigar_core.cli.shared import Json, parse_changes, print_table
 from cigar_core.errors import SettingsError
-from cigar_core.wording import printable
+from cigar_core.output.wording import printable
 
 if TYPE_CHECKING:
     from cigar_core.api.explain import Explained
@@ -87,7 +87,7 @@ def explain(
 def _print_report(explained: "Explained", report: dict[str, Any], by: str) -> None:
     from textwrap import fill
 
-    from cigar_core.wording import number as figure
+    from cigar_core.output.wording import number as figure
 
     typer.echo(
         f"{printable(report['title'])}: {report['individuals']:,} individuals, "

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cigar_core.cli.shared import Id, print_table
-from cigar_core.wording import printable
+from cigar_core.output.wording import printable
 
 commands = typer.Typer()
 

@@ -23,8 +23,8 @@ def serve(
     """Start the dashboard."""
     from streamlit.web.cli import main as streamlit
 
-    from cigar_core.hosting import hosting_from_environment
     from cigar_core.jobs.cluster import Cluster
+    from cigar_core.settings.hosting import hosting_from_environment
     from cigar_core.store import open_store
 
     chosen = {"READ_ONLY": read_only, "SCHEDULER": scheduler, "NO_BROWSER": not browser}

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cigar_core.errors import CigarError, SettingsError
-from cigar_core.files import check_writable as check_writable
-from cigar_core.files import write_atomic
-from cigar_core.wording import printable
+from cigar_core.output.files import check_writable as check_writable
+from cigar_core.output.files import write_atomic
+from cigar_core.output.wording import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +47,7 @@ def parse_changes(changes: Iterable[str] | None) -> dict[str, str]:
 
 
 def write_csv(table: "pd.DataFrame", path: Path | None, *, stored: bool = True) -> None:
-    from cigar_core.spreadsheets import to_csv
+    from cigar_core.output.spreadsheets import to_csv
 
     try:
         if path:

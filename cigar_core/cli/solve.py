@@ -12,12 +12,12 @@ import typer
 
 from cigar_core.cli.shared import Json, print_table
 from cigar_core.errors import CigarError, SettingsError
-from cigar_core.files import check_writable, write_atomic
-from cigar_core.wording import printable
+from cigar_core.output.files import check_writable, write_atomic
+from cigar_core.output.wording import printable
 
 if TYPE_CHECKING:
-    from cigar_core.jobs.plan_memory import PlanMemory
-    from cigar_core.solve.outcome import Outcome
+    from cigar_core.library.plan_memory import PlanMemory
+    from cigar_core.planning.outcome import Outcome
 
 commands = typer.Typer()
 memories = typer.Typer(help="List, prune, export and import memories of plans.")
@@ -53,7 +53,7 @@ def solve(
 ) -> None:
     """Plan a job shop or a round trip. Ctrl+C ends the search and keeps the best plan."""
     from cigar_core.api.solve import solve_file
-    from cigar_core.solve.downloads import plan_csv, plan_xlsx
+    from cigar_core.domains.kinds import kind_of
 
     if no_memory and memory is not None:
         raise SettingsError("Give either --memory or --no-memory, not both.")
@@ -78,10 +78,10 @@ def solve(
     if solved.account.warning:
         _tell(solved.account.warning)
     failures = []
-    for path, content in ((csv, plan_csv), (xlsx, plan_xlsx)):
+    for path, suffix in ((csv, ".csv"), (xlsx, ".xlsx")):
         try:
             if path:
-                write_atomic(path, content(solved.plan))
+                write_atomic(path, kind_of(solved.plan.problem).file(solved.plan, suffix))
         except CigarError as error:
             failures.append(str(error))
     if as_json:
@@ -95,7 +95,7 @@ def solve(
 @memories.command("list")
 def list_memories(as_json: Json = False) -> None:
     """List the memories."""
-    from cigar_core.jobs.plan_memory import memory_records
+    from cigar_core.library.plan_memory import memory_records
     from cigar_core.store import operator_workspace
 
     rows = [{"name": r.title, **r.summary} for r in memory_records(operator_workspace())]
@@ -143,7 +143,7 @@ def import_memory(
     path: Annotated[Path, typer.Argument(help="An exported memory.", exists=True, dir_okay=False)],
 ) -> None:
     """Add an exported memory's problems to a new or existing memory."""
-    from cigar_core.solve.memory_file import MAX_BYTES
+    from cigar_core.library.memory_file import MAX_BYTES
 
     with path.open("rb") as file:
         added = _memory(name).import_data(file.read(MAX_BYTES + 1))
@@ -166,7 +166,7 @@ class _Progress:
 
 
 def _print_plan(solved: "Outcome", *, with_table: bool) -> None:
-    from cigar_core.solve.downloads import tidy
+    from cigar_core.planning.downloads import tidy
 
     if with_table:
         # Not `print_table`, which takes seconds for the thousands of rows that a plan can have.

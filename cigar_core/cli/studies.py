@@ -18,8 +18,8 @@ from cigar_core.cli.shared import (
     write_csv,
 )
 from cigar_core.errors import SettingsError
-from cigar_core.files import check_writable
-from cigar_core.wording import printable
+from cigar_core.output.files import check_writable
+from cigar_core.output.wording import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -146,7 +146,7 @@ def _report_claims(studies: Iterable["Study"], names: Sequence[str], csv: Path |
 
 def _run(design: "Design", workers: int | None, scheduler: str | None) -> "Study":
     from cigar_core.jobs.estimate import estimate_stored
-    from cigar_core.jobs.studies import cell_ids, create_study, load_study
+    from cigar_core.library.studies import cell_ids, create_study, load_study
     from cigar_core.store import operator_workspace
 
     forecast = "" if scheduler else f", about {estimate_stored(design.cells, workers):,.0f} s"

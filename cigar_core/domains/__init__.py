@@ -8,10 +8,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from cigar_core.controls import unknown, validate
 from cigar_core.domains.base import AnyDomain, Domain, DomainProblem, Drawing
 from cigar_core.errors import SettingsError
-from cigar_core.settings import Settings
+from cigar_core.settings.controls import unknown, validate
+from cigar_core.settings.search import Settings
 
 __all__ = [
     "CODE_FOLDERS",

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
 from numpy.random import Generator
 
-from cigar_core.problem import Floats, Genome, Genomes, Improve, Problem
-from cigar_core.settings import Settings
+from cigar_core.numerics.problem import Floats, Genome, Genomes, Improve, Problem
+from cigar_core.settings.search import Settings
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
-from cigar_core.controls import setting
-from cigar_core.settings import Settings
+from cigar_core.settings.controls import setting
+from cigar_core.settings.search import Settings
 
 
 class LocalSearchSettings(Settings):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.arguments import checked_constructor
-from cigar_core.compiled import kernel
 from cigar_core.encodings.shared import Size, check_size, cross_at_two_points
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints
+from cigar_core.settings.arguments import checked_constructor
 
 
 class BitOperators(NamedTuple):

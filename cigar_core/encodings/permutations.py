@@ -3,11 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.arguments import checked_constructor
-from cigar_core.compiled import kernel
 from cigar_core.encodings.shared import Size, check_size, lcs_similarity, swap
 from cigar_core.errors import SettingsError
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints
+from cigar_core.settings.arguments import checked_constructor
 
 
 @checked_constructor

@@ -4,9 +4,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.arguments import checked_constructor
 from cigar_core.encodings.shared import Size, check_size, cross_at_two_points, lcs_similarity, swap
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genomes, Ints
+from cigar_core.settings.arguments import checked_constructor
 
 
 class SequenceOperators(NamedTuple):

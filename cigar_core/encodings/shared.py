@@ -7,9 +7,9 @@ from numpy.random import Generator
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cdist
 
-from cigar_core.compiled import copy_genes, either_way, kernel
 from cigar_core.errors import SettingsError
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.compiled import copy_genes, either_way, kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 MAX_LENGTH = 30_000
 _SIZES = f"a whole number from 1 to {MAX_LENGTH:,}"

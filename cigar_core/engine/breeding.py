@@ -4,9 +4,9 @@ from typing import Any
 
 from numpy.random import Generator
 
-from cigar_core.compiled import either_way
 from cigar_core.engine.ledger import SCORED, Ledger
 from cigar_core.engine.population import Population, select
+from cigar_core.numerics.compiled import either_way
 
 
 @either_way

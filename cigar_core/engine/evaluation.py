@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.errors import FitnessError
-from cigar_core.problem import Floats, Genome, Genomes, Improve, Problem
+from cigar_core.numerics.problem import Floats, Genome, Genomes, Improve, Problem
 
 
 class Scorer(NamedTuple):

@@ -15,15 +15,15 @@ from numba import typed, types
 from numba.extending import overload_method
 from numpy.random import Generator
 
-from cigar_core.compiled import Function, either_way, kernel
 from cigar_core.engine.breeding import breed
 from cigar_core.engine.ledger import GENERATION, SCORED, Ledger
 from cigar_core.engine.memo import with_memo
 from cigar_core.engine.population import Population, best_of, elitist
-from cigar_core.problem import Floats, Genomes, Ints, Problem
+from cigar_core.numerics.compiled import Function, either_way, kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints, Problem
 
 SOURCES = (
-    "compiled.py", "engine/*.py", "encodings/*.py", "domains/*/problem.py",
+    "numerics/compiled.py", "engine/*.py", "encodings/*.py", "domains/*/problem.py",
     "memory/retrieval.py", "memory/adaptive/crossing.py",
 )  # fmt: skip
 """Everything that can end up inside the compiled loop."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.compiled import kernel
 from cigar_core.engine.population import Population
 from cigar_core.engine.run import CASE, INJECTION, TRACE, Run
-from cigar_core.problem import Floats, Genomes, Ints, Table
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints, Table
 
 MOTHER, FATHER, BORN, LAST_ALIVE, SOURCE = range(5)
 SCORED, GENERATION, CASES = range(3)

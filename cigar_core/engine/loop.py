@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from cigar_core.engine.run import Run
 from cigar_core.engine.search import Search
-from cigar_core.problem import Genomes, Ints
+from cigar_core.numerics.problem import Genomes, Ints
 
 
 class Source:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cigar_core.compiled import copy_genes, kernel
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.compiled import copy_genes, kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 SLOT_BITS = 9
 

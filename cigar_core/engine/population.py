@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core.compiled import copy_genes, either_way, kernel
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.compiled import copy_genes, either_way, kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 
 class Population(NamedTuple):

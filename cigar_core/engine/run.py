@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cigar_core.problem import Genome, Genomes, Table
+from cigar_core.numerics.problem import Genome, Genomes, Table
 
 NO_CASE = -1
 """The case number of a newcomer that did not come from the case base."""

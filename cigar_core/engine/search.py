@@ -10,7 +10,7 @@ from cigar_core.engine.fused import Donor, ElitistRules, FusedLoop, can_fuse
 from cigar_core.engine.ledger import GENERATION, Ledger, open_ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
-from cigar_core.problem import Genomes, Improve, Ints, Problem
+from cigar_core.numerics.problem import Genomes, Improve, Ints, Problem
 
 NO_PARENTS = np.empty((0, 2), np.int64)
 NO_IDS = np.empty(0, np.int64)

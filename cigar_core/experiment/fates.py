@@ -5,7 +5,7 @@ import pandas as pd
 
 from cigar_core.engine import NO_CASE
 from cigar_core.experiment.unit import Unit
-from cigar_core.problem import Floats
+from cigar_core.numerics.problem import Floats
 
 
 def injection_table(unit: Unit, start: int, end: int | None = None) -> pd.DataFrame:

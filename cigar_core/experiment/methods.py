@@ -9,8 +9,8 @@ from cigar_core.errors import CigarError
 from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.memory.cases import CaseBase
 from cigar_core.memory.method import Method
-from cigar_core.problem import Improve
-from cigar_core.settings import SearchSettings
+from cigar_core.numerics.problem import Improve
+from cigar_core.settings.search import SearchSettings
 
 Stop = Callable[[], bool]
 

@@ -10,7 +10,7 @@ import numpy as np
 import scipy  # loads `stats`, which takes half a second, only when it is used
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.problem import Floats
+from cigar_core.numerics.problem import Floats
 
 ALPHA = 0.05
 Outcome: TypeAlias = Literal["better", "worse", "unclear", "too few"]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains import AnyDomain, DomainProblem
-from cigar_core.settings import Settings
+from cigar_core.settings.search import Settings
 
 FAMILIES = 3
 

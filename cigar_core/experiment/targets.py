@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.problem import Floats
+from cigar_core.numerics.problem import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cigar_core.domains import DomainProblem
 from cigar_core.engine import Run
 from cigar_core.memory.cases import CaseBase
-from cigar_core.problem import Table
+from cigar_core.numerics.problem import Table
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 

@@ -8,8 +8,8 @@ import numpy as np
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means
 from cigar_core.experiment.targets import times_to_target
-from cigar_core.methods import METHODS
-from cigar_core.wording import counted, listed, number
+from cigar_core.output.wording import counted, listed, number
+from cigar_core.settings.methods import METHODS
 
 VERDICT_VERSION = 2
 """Raise this when the same results would get another verdict: stored ones are then redone."""

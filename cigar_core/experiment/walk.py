@@ -9,7 +9,7 @@ from cigar_core.engine import Run, Search
 from cigar_core.experiment.methods import Stop, make_method, search_with
 from cigar_core.experiment.stream import Stream, bare
 from cigar_core.experiment.unit import Unit
-from cigar_core.settings import Settings
+from cigar_core.settings.search import Settings
 
 
 class Walk:

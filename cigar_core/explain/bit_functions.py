@@ -10,7 +10,7 @@ from numpy.random import Generator
 from cigar_core.domains.circuits.problem import Circuit
 from cigar_core.domains.functions.problem import FUNCTIONS
 from cigar_core.encodings import Bits
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 GOLDBERG = np.array([28.0, 26, 22, 0, 14, 0, 0, 30])
 """The worth of three bits, by their value: all but 111 itself point towards 000."""

@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 from cigar_core.encodings import Reals
 from cigar_core.explain.genes import alleles, is_binary
 from cigar_core.explain.packed_ward import packed_ward
-from cigar_core.problem import Encoding, Floats, Genomes
+from cigar_core.numerics.problem import Encoding, Floats, Genomes
 
 PACKED_FROM = 1000
 

@@ -17,7 +17,7 @@ from cigar_core.explain.settings import ExplainSettings
 from cigar_core.explain.subject import Subject
 from cigar_core.explain.subtrees import default_limit, most_promising
 from cigar_core.explain.tree import NO_NODE, Tree, grow_tree
-from cigar_core.problem import Floats
+from cigar_core.numerics.problem import Floats
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cigar_core.encodings import Bits, Reals, Tour
-from cigar_core.problem import Encoding, Genome, Genomes
+from cigar_core.numerics.problem import Encoding, Genome, Genomes
 
 Mask: TypeAlias = NDArray[np.bool_]
 

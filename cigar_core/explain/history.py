@@ -10,7 +10,7 @@ from cigar_core.engine.ledger import FATHER, MOTHER, NOBODY, ancestry
 from cigar_core.errors import SettingsError
 from cigar_core.explain.genes import Mask, agrees, is_binary
 from cigar_core.explain.tree import describe_individuals
-from cigar_core.problem import Encoding, Floats, Genome, Genomes, Ints, Table
+from cigar_core.numerics.problem import Encoding, Floats, Genome, Genomes, Ints, Table
 
 MAX_BIT_STRINGS, MAX_OTHERS, MAX_TREE_GENES = 12_000, 3_000, 3_000_000
 """Beyond these, the tree is grown from a sample."""

@@ -9,7 +9,7 @@ from cigar_core.explain.genes import is_binary
 from cigar_core.explain.subtrees import default_limit, lost_clusters, most_promising
 from cigar_core.explain.tree import Tree, describe_individuals, grow_tree
 from cigar_core.memory.injection import Injecting
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 RECENT, ELDERS = 400, 100
 """The tree holds the latest individuals, and the best of those older ones that are still alive."""

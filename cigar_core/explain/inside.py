@@ -12,8 +12,8 @@ from cigar_core.engine.evaluation import checked_values
 from cigar_core.errors import SettingsError
 from cigar_core.explain import schemas
 from cigar_core.explain.subject import Subject
-from cigar_core.problem import Floats, Genomes, Problem
-from cigar_core.wording import SUPERSCRIPTS, counted, number
+from cigar_core.numerics.problem import Floats, Genomes, Problem
+from cigar_core.output.wording import SUPERSCRIPTS, counted, number
 
 MAX_REPEATS, EVALUATIONS_TO_SPEND = 10, 200_000
 

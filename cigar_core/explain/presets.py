@@ -9,7 +9,7 @@ from cigar_core.domains.circuits import Circuits, truth_table
 from cigar_core.explain import bit_functions as functions
 from cigar_core.explain.bit_functions import BitFunction, Planted, ThesisCircuit
 from cigar_core.explain.subject import DrawSchema
-from cigar_core.problem import Problem
+from cigar_core.numerics.problem import Problem
 
 
 class Preset(NamedTuple):

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from cigar_core.engine.evaluation import checked_values
-from cigar_core.problem import Floats, Genome, Genomes, Ints, Problem
+from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints, Problem
 
 CONTEXTS = 32
 """Flips are also tried in up to this many other individuals of the run."""

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cigar_core.controls import unknown
 from cigar_core.engine import NO_CASE
 from cigar_core.engine.ledger import NOBODY
 from cigar_core.errors import SettingsError
@@ -18,6 +17,7 @@ from cigar_core.explain.genes import agrees
 from cigar_core.explain.history import NEVER
 from cigar_core.explain.probes import NO_BLOCK
 from cigar_core.explain.subtrees import disjoint_subtrees
+from cigar_core.settings.controls import unknown
 
 RANKINGS = {"fitness": "Score", "order": "Order", "weight": "Weight", "longevity": "Longevity"}
 CASE_COLUMNS = ("number", "weight", "fitness", "best", "order", "longevity", "schema", "elected")

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from cigar_core.errors import SettingsError
 from cigar_core.explain.genes import Mask
-from cigar_core.problem import Genomes, Ints
+from cigar_core.numerics.problem import Genomes, Ints
 
 FREE = "*"
 ZERO_UP_TO, ONE_FROM = 0.25, 0.75

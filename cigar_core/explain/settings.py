@@ -4,10 +4,10 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from cigar_core.controls import Validated, setting
 from cigar_core.explain.schemas import ONE_FROM, ZERO_UP_TO
-from cigar_core.methods import METHODS
-from cigar_core.settings import Generations, Mutation, PopulationSize, SearchSettings
+from cigar_core.settings.controls import Validated, setting
+from cigar_core.settings.methods import METHODS
+from cigar_core.settings.search import Generations, Mutation, PopulationSize, SearchSettings
 
 
 class ExplainSettings(Validated):

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from cigar_core.domains import Drawing
 from cigar_core.engine import Rules
 from cigar_core.memory.cases import CaseBase
-from cigar_core.problem import Genome, Problem
+from cigar_core.numerics.problem import Genome, Problem
 
 DrawSchema: TypeAlias = Callable[[Any, str, Genome, Sequence[str]], Drawing]
 """A domain's optional `draw_schema`: of a problem, a schema, a solution and a note on each gene."""

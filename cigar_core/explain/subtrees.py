@@ -6,7 +6,7 @@ import numpy as np
 
 from cigar_core.explain.genes import Mask
 from cigar_core.explain.tree import NO_NODE, Tree
-from cigar_core.problem import Ints
+from cigar_core.numerics.problem import Ints
 
 WEIGHT_SHARE = 0.15
 """The default weight limit, as a share of all individuals."""

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cigar_core.compiled import kernel
 from cigar_core.engine import Search
 from cigar_core.engine.ledger import BORN, FATHER, LAST_ALIVE, MOTHER
 from cigar_core.explain.clustering import cluster
-from cigar_core.problem import Encoding, Floats, Genomes, Ints, Table
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Encoding, Floats, Genomes, Ints, Table
 
 NO_NODE = -1
 INDIVIDUAL = np.dtype(

@@ -11,7 +11,7 @@ from cigar_core.exports.archive import write_archive
 from cigar_core.exports.iohprofiler import iohprofiler_zip
 from cigar_core.exports.report import html_report
 from cigar_core.exports.settings_file import settings_toml
-from cigar_core.spreadsheets import to_csv
+from cigar_core.output.spreadsheets import to_csv
 
 
 class Export(NamedTuple):

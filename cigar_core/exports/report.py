@@ -10,7 +10,7 @@ from cigar_core.experiment.verdict import verdict
 from cigar_core.exports.settings_file import settings_toml
 from cigar_core.exports.statistics_view import STATISTICS_NOTE, readable_statistics
 from cigar_core.figures.catalogue import all_charts
-from cigar_core.figures.chart import Chart, plot_config
+from cigar_core.output.chart import Chart, plot_config
 
 PAGE = Template("""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>$title</title>

@@ -5,7 +5,7 @@ from textwrap import fill
 import tomli_w
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.wording import counted
+from cigar_core.output.wording import counted
 
 AT_START = "/start"
 """After an id in `continues`: the memory that the experiment began with, not the one it left."""

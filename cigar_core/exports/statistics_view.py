@@ -7,8 +7,8 @@ import pandas as pd
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.exports.tables import statistics
-from cigar_core.methods import METHODS
-from cigar_core.wording import number
+from cigar_core.output.wording import number
+from cigar_core.settings.methods import METHODS
 
 STATISTICS_NOTE = (
     "Over the later half of the problems, with each repeat as one sample. Brackets hold 95% "

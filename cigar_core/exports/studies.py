@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from cigar_core.controls import controls
 from cigar_core.experiment.statistics import Gain
 from cigar_core.exports.statistics_view import p_text, with_interval
-from cigar_core.methods import METHODS
+from cigar_core.settings.controls import controls
+from cigar_core.settings.methods import METHODS
 from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.gains import sweep_table

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cigar_core.errors import CigarError
-from cigar_core.figures.chart import Chart
-from cigar_core.files import make_folder, open_atomic
+from cigar_core.output.chart import Chart
+from cigar_core.output.files import make_folder, open_atomic
 
 
 def write_svgs(charts: Mapping[str, Chart], folder: Path) -> None:

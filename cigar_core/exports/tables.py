@@ -11,7 +11,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import compare, late_means, mean_interval
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.experiment.unit import Unit
-from cigar_core.problem import Genome
+from cigar_core.numerics.problem import Genome
 
 
 def statistics(experiment: Experiment) -> pd.DataFrame:

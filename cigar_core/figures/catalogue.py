@@ -2,9 +2,9 @@
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.figures import curves, heatmaps
-from cigar_core.figures.chart import Chart
 from cigar_core.figures.runs import convergence_chart
-from cigar_core.methods import METHODS
+from cigar_core.output.chart import Chart
+from cigar_core.settings.methods import METHODS
 
 
 def all_charts(

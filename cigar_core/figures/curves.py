@@ -6,11 +6,11 @@ import plotly.graph_objects as go
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import mean_interval
 from cigar_core.experiment.targets import times_to_target
-from cigar_core.figures.chart import Chart
 from cigar_core.figures.thinning import extremes
-from cigar_core.methods import METHODS
-from cigar_core.problem import Floats
-from cigar_core.theme import NEUTRAL, better, blank_figure, faded, method_colour, plain
+from cigar_core.numerics.problem import Floats
+from cigar_core.output.chart import Chart
+from cigar_core.output.theme import NEUTRAL, better, blank_figure, faded, method_colour, plain
+from cigar_core.settings.methods import METHODS
 
 PROBLEM_AXIS = "Problem number"
 BANDS = "Lines are means; with 3 or more repeats, bands are 95% intervals."

@@ -3,7 +3,6 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cigar_core import theme
 from cigar_core.domains import Drawing
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.gene_findings import fixing_order, when_fixed
@@ -11,9 +10,10 @@ from cigar_core.explain.history import FIXED_ABOVE, FIXED_FROM, NEVER
 from cigar_core.explain.inside import SchemaSearch
 from cigar_core.explain.probes import Probes
 from cigar_core.explain.schemas import free_places, order
-from cigar_core.figures.chart import Chart
 from cigar_core.figures.explain_tree import objective_label
-from cigar_core.wording import number
+from cigar_core.output import theme
+from cigar_core.output.chart import Chart
+from cigar_core.output.wording import number
 
 STRIP_WIDTH, MOST_STRIP_ROWS = 20, 25
 

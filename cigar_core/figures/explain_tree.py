@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core import theme
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.subtrees import branches, disjoint_subtrees
 from cigar_core.explain.tree import Tree
 from cigar_core.explain.wording import generation_span
-from cigar_core.figures.chart import Chart
-from cigar_core.problem import Ints
-from cigar_core.wording import counted, number
+from cigar_core.numerics.problem import Ints
+from cigar_core.output import theme
+from cigar_core.output.chart import Chart
+from cigar_core.output.wording import counted, number
 
 BRANCHES = 24
 MOST_LIFETIMES = 40

@@ -7,12 +7,12 @@ import scipy
 from cigar_core.domains import AnyDomain
 from cigar_core.experiment.fates import help_matrix
 from cigar_core.experiment.unit import Unit
-from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import PROBLEM_AXIS
-from cigar_core.problem import Floats, Ints
-from cigar_core.settings import Settings
-from cigar_core.theme import DIVERGING, SEQUENTIAL, blank_figure
-from cigar_core.wording import number
+from cigar_core.numerics.problem import Floats, Ints
+from cigar_core.output.chart import Chart
+from cigar_core.output.theme import DIVERGING, SEQUENTIAL, blank_figure
+from cigar_core.output.wording import number
+from cigar_core.settings.search import Settings
 
 MAX_SIDE = 300
 MAX_COMPARED_GENES = 20_000_000

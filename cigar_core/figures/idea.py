@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cigar_core.figures.chart import Chart
-from cigar_core.problem import Floats
-from cigar_core.theme import NEUTRAL, blank_figure, faded, method_colour
+from cigar_core.numerics.problem import Floats
+from cigar_core.output.chart import Chart
+from cigar_core.output.theme import NEUTRAL, blank_figure, faded, method_colour
 
 GA, MEMORY = method_colour("ga"), method_colour("cigar")
 GUESSES = np.array([0.4, 1.3, 2.9, 3.6, 4.7, 9.6])

@@ -8,12 +8,12 @@ from cigar_core.engine import Run
 from cigar_core.experiment.replay import DESCENDANT, INJECTED, NATIVE
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Arrays
-from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import objective_axis
 from cigar_core.figures.thinning import extremes
-from cigar_core.methods import METHODS
-from cigar_core.problem import Table
-from cigar_core.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded, method_colour
+from cigar_core.numerics.problem import Table
+from cigar_core.output.chart import Chart
+from cigar_core.output.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded, method_colour
+from cigar_core.settings.methods import METHODS
 
 MAX_MARKS = 400
 ORIGINS = {

@@ -8,15 +8,11 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from cigar_core.experiment.statistics import mean_interval
-from cigar_core.figures.chart import Chart
 from cigar_core.figures.curves import PROBLEM_AXIS, objective_axis, problem_numbers
 from cigar_core.figures.thinning import extremes
-from cigar_core.methods import METHODS
-from cigar_core.problem import Floats
-from cigar_core.studies.comparison import Comparison
-from cigar_core.studies.design import Design, Study
-from cigar_core.studies.gains import sweep_table
-from cigar_core.theme import (
+from cigar_core.numerics.problem import Floats
+from cigar_core.output.chart import Chart
+from cigar_core.output.theme import (
     DIVERGING_UNDER_TEXT,
     NEUTRAL,
     SEQUENTIAL,
@@ -25,7 +21,11 @@ from cigar_core.theme import (
     method_colour,
     plain,
 )
-from cigar_core.wording import listed, number
+from cigar_core.output.wording import listed, number
+from cigar_core.settings.methods import METHODS
+from cigar_core.studies.comparison import Comparison
+from cigar_core.studies.design import Design, Study
+from cigar_core.studies.gains import sweep_table
 
 DASHES = ("solid", "dot", "dash", "longdashdot", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cigar_core.problem import Floats, Ints
+from cigar_core.numerics.problem import Floats, Ints
 
 MAX_POINTS = 400
 

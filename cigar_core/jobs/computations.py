@@ -11,8 +11,8 @@ from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.replay import frames, replay
 from cigar_core.experiment.unit import Arrays
 from cigar_core.exports import EXPORTS
-from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.job import Job, Progress, Task
+from cigar_core.library.experiments import load_experiment
 from cigar_core.store import Record, Workspace, open_store, pack, unpack
 from cigar_core.store.vault import DamageError
 

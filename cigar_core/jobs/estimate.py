@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 from timeit import repeat
 from typing import NamedTuple
 
-from cigar_core.controls import controls
 from cigar_core.domains import load_domain
 from cigar_core.experiment.walk import Walk
 from cigar_core.jobs.executors import available_cores
 from cigar_core.jobs.slices import SLICE_SECONDS, run_slice
-from cigar_core.settings import Settings
+from cigar_core.settings.controls import controls
+from cigar_core.settings.search import Settings
 from cigar_core.store import Record, Store, open_store
 
 PROBE_SECONDS = 0.03

@@ -2,7 +2,7 @@
 
 from cigar_core.domains import make_settings
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import create_experiment, save_experiment
+from cigar_core.library.experiments import create_experiment, save_experiment
 from cigar_core.store import Record, Store, Workspace
 
 EXAMPLES = "examples"

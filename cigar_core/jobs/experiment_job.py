@@ -8,9 +8,9 @@ from cigar_core.domains import load_domain
 from cigar_core.errors import CigarError
 from cigar_core.experiment.result import UnitKey, unit_keys
 from cigar_core.experiment.walk import Walk
-from cigar_core.jobs.experiments import inherited_unit, load_experiment, part_name, summarise
 from cigar_core.jobs.job import Job, Progress, Task
 from cigar_core.jobs.slices import Slice, run_slice
+from cigar_core.library.experiments import inherited_unit, load_experiment, part_name, summarise
 from cigar_core.store import Record, Workspace
 from cigar_core.version import ENGINE_VERSION
 

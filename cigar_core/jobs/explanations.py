@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from cigar_core.controls import controls, unknown, validate
 from cigar_core.engine import Run, Search, elitist, evolve, generational
 from cigar_core.errors import CigarError, SettingsError
 from cigar_core.experiment.methods import Stop, make_method, make_rules
@@ -20,10 +19,11 @@ from cigar_core.explain.inside import SchemaSearch, search_inside
 from cigar_core.explain.presets import PRESETS
 from cigar_core.explain.settings import ExplainSettings, PresetAndExplainSettings, PresetSettings
 from cigar_core.explain.subject import Subject
-from cigar_core.jobs.experiments import load_experiment
+from cigar_core.library.experiments import load_experiment
 from cigar_core.memory.cases import CaseBase
-from cigar_core.methods import METHODS
-from cigar_core.problem import Problem
+from cigar_core.numerics.problem import Problem
+from cigar_core.settings.controls import controls, unknown, validate
+from cigar_core.settings.methods import METHODS
 from cigar_core.store import Workspace
 
 SURVIVAL = {"generational": generational, "elitist": elitist}

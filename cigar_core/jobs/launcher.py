@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from cigar_core.errors import StoreError
-from cigar_core.hosting import hosting_from_environment
+from cigar_core.settings.hosting import hosting_from_environment
 from cigar_core.store import open_store
 from cigar_core.store.store import QUEUE, SERVER_LOCK, WORKER_LOCK
 

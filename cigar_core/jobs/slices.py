@@ -6,7 +6,7 @@ from cigar_core.domains import AnyDomain
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.unit import Arrays, Unit
 from cigar_core.experiment.walk import Walk
-from cigar_core.settings import Settings
+from cigar_core.settings.search import Settings
 from cigar_core.store import pack
 
 SLICE_SECONDS = 0.4

@@ -6,20 +6,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from cigar_core.domains.kinds import kinds
 from cigar_core.errors import CigarError
 from cigar_core.jobs.job import Job, Progress, Task
-from cigar_core.jobs.solve_parts import pack_outcome
-from cigar_core.jobs.solve_steps import solve_and_remember
-from cigar_core.jobs.solves import load_outcome, load_problem, memory_of
-from cigar_core.solve.outcome import Outcome
-from cigar_core.solve.solving import Limits
-from cigar_core.solve.warming import MOVES, warm
+from cigar_core.library.solve_parts import pack_outcome
+from cigar_core.library.solves import load_outcome, load_problem, memory_of
+from cigar_core.library.solving import solve_and_remember
+from cigar_core.planning.outcome import Outcome
+from cigar_core.planning.solving import Limits
+from cigar_core.planning.warming import warm
 from cigar_core.store import Workspace, open_store
 
 
 def warm_up(stop: Callable[[], bool]) -> None:
-    """A task that compiles, or loads, both solvers."""
-    for kind in MOVES:
+    """A task that compiles, or loads, every solver."""
+    for kind in kinds().values():
         if not stop():
             warm(kind)
 

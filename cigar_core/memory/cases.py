@@ -1,7 +1,7 @@
 import numpy as np
 
 from cigar_core.engine import Run
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 
 class CaseBase:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from cigar_core.engine import NO_CASE, Donor, Search
 from cigar_core.memory.method import Method
 from cigar_core.memory.retrieval import Lottery, chooser
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 
 class Injecting(Method, ABC):

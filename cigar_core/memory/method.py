@@ -2,8 +2,8 @@ from numpy.random import Generator
 
 from cigar_core.engine import Source
 from cigar_core.memory.cases import CaseBase
-from cigar_core.problem import Floats
-from cigar_core.settings import SearchSettings
+from cigar_core.numerics.problem import Floats
+from cigar_core.settings.search import SearchSettings
 
 
 class Method(Source):

@@ -5,7 +5,7 @@ import numpy as np
 from cigar_core.engine import Search
 from cigar_core.memory.cases import problem_distances
 from cigar_core.memory.method import Method
-from cigar_core.problem import Genomes, Ints
+from cigar_core.numerics.problem import Genomes, Ints
 
 STAGES = {"early": (0.0, 1 / 3), "middle": (1 / 3, 2 / 3), "late": (2 / 3, 1.0), "mix": (0.0, 1.0)}
 

@@ -3,7 +3,7 @@
 from math import ceil
 
 from cigar_core.errors import LimitError
-from cigar_core.hosting import MEGABYTE, Hosting
+from cigar_core.settings.hosting import MEGABYTE, Hosting
 from cigar_core.store.record import Record
 
 EVALUATIONS_PER_SECOND = 2_000_000

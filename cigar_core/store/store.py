@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 from pydantic import ValidationError
 
 from cigar_core.errors import NotFoundError, StoreError
-from cigar_core.hosting import Hosting, hosting_from_environment
+from cigar_core.settings.hosting import Hosting, hosting_from_environment
 from cigar_core.store.limits import check_queue, check_storage
 from cigar_core.store.record import OPERATOR, VISITOR_PREFIX, Record
 from cigar_core.store.vault import DamageError, Vault

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from cigar_core.controls import unknown
 from cigar_core.domains import make_settings
 from cigar_core.errors import SettingsError
+from cigar_core.settings.controls import unknown
 from cigar_core.studies import evidence
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.seeding import TWO_PROBLEMS

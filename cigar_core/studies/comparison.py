@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from cigar_core.controls import controls
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, by_repeat, compare, mean_interval, paired_gains
 from cigar_core.experiment.verdict import too_few_repeats
+from cigar_core.output.wording import counted, listed
+from cigar_core.settings.controls import controls
 from cigar_core.studies.gains import gain_columns, quality, same_problems
-from cigar_core.wording import counted, listed
 
 MAX_COMPARED = 6
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any, Literal, TypeAlias
 
-from cigar_core.controls import Control, controls, unknown
 from cigar_core.domains import load_domain, make_settings
 from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.experiment.result import Experiment
-from cigar_core.settings import MAX_RUNS, Settings
+from cigar_core.output.wording import counted, listed
+from cigar_core.settings.controls import Control, controls, unknown
+from cigar_core.settings.search import MAX_RUNS, Settings
 from cigar_core.studies.typed_values import split_values
-from cigar_core.wording import counted, listed
 
 MAX_CELLS = 48
 MOST_NAMED = 3

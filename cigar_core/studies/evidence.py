@@ -8,7 +8,7 @@ from cigar_core.domains import load_domain
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import by_repeat
 from cigar_core.experiment.targets import times_to_target
-from cigar_core.problem import Floats
+from cigar_core.numerics.problem import Floats
 from cigar_core.studies.design import Study
 from cigar_core.studies.gains import advantage, quality
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from cigar_core.controls import controls
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, by_repeat, mean_interval, paired_gains
 from cigar_core.experiment.verdict import Verdict, too_few_repeats
-from cigar_core.methods import METHODS
-from cigar_core.problem import Floats
-from cigar_core.settings import Settings
+from cigar_core.numerics.problem import Floats
+from cigar_core.output.wording import counted, number
+from cigar_core.settings.controls import controls
+from cigar_core.settings.methods import METHODS
+from cigar_core.settings.search import Settings
 from cigar_core.studies.design import Study
-from cigar_core.wording import counted, number
 
 STREAM_SETTINGS = ("domain", "seed", "problems", "stream", "start_at_base")
 

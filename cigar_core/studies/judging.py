@@ -10,10 +10,10 @@ import pandas as pd
 from cigar_core.errors import CigarError
 from cigar_core.experiment.statistics import Gain, Outcome, paired_gains
 from cigar_core.experiment.verdict import Verdict, too_few_repeats
+from cigar_core.output.wording import counted
 from cigar_core.studies.claims import CLAIMS, claims_of
 from cigar_core.studies.design import Study
 from cigar_core.studies.gains import gain_columns, sweep_verdict
-from cigar_core.wording import counted
 
 Ruling: TypeAlias = Literal["holds", "does not hold", "unclear"]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from cigar_core.domains import load_domain, make_settings
 from cigar_core.errors import SettingsError
-from cigar_core.settings import Settings
+from cigar_core.settings.search import Settings
 from cigar_core.studies.design import Axes, Design, describe_axes, grid, suggested_values, sweepable
 
 DISTANCE = "change"

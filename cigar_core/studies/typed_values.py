@@ -2,8 +2,8 @@
 
 import re
 
-from cigar_core.controls import Control
 from cigar_core.errors import SettingsError
+from cigar_core.settings.controls import Control
 
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 DECIMAL_COMMA = re.compile(r"\d+,\d+")

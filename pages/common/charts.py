@@ -5,9 +5,9 @@ from cigar_core.domains import Drawing
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.verdict import Verdict
 from cigar_core.exports.tables import genome_text
-from cigar_core.figures.chart import Chart, plot_config
-from cigar_core.problem import Genome, Genomes, Problem
-from cigar_core.wording import number
+from cigar_core.numerics.problem import Genome, Genomes, Problem
+from cigar_core.output.chart import Chart, plot_config
+from cigar_core.output.wording import number
 from pages.common.text import Tone, notice
 
 VERDICT_TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from cigar_core.controls import Control, Level, Validated, controls
 from cigar_core.domains import domain_table, load_domain, make_settings
-from cigar_core.jobs.experiments import create_experiment
+from cigar_core.library.experiments import create_experiment
+from cigar_core.settings.controls import Control, Level, Validated, controls
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
 

@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cigar_core.hosting import MEGABYTE, hosting_from_environment
+from cigar_core.settings.hosting import MEGABYTE, hosting_from_environment
 from cigar_core.store import OPERATOR, open_store
 from cigar_core.store.access import fingerprint, new_key, operator_key, owner_of
 

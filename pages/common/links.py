@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.methods import METHODS
+from cigar_core.settings.methods import METHODS
 
 
 def linked_tab(tabs: Mapping[str, Callable[[], None]]) -> None:

@@ -10,10 +10,10 @@ from cigar_core.errors import NotFoundError
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.verdict import Verdict, verdict
-from cigar_core.hosting import MEGABYTE, hosting_from_environment
 from cigar_core.jobs.example import EXAMPLES, find_example
-from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.launcher import ensure_worker
+from cigar_core.library.experiments import load_experiment
+from cigar_core.settings.hosting import MEGABYTE, hosting_from_environment
 from cigar_core.store import Record, Workspace, open_store
 from cigar_core.store.access import new_key, owner_of
 from cigar_core.store.vault import DISK_FULL

@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from cigar_core.hosting import hosting_from_environment
 from cigar_core.jobs.example import prepare_example
 from cigar_core.jobs.launcher import ensure_worker, tend_worker
+from cigar_core.settings.hosting import hosting_from_environment
 from cigar_core.store import open_store
 from cigar_core.store.access import operator_key
 

@@ -8,7 +8,7 @@ from typing import Literal
 import streamlit as st
 
 from cigar_core.errors import CigarError
-from cigar_core.theme import ACCENT, ALERT, GOOD, NEUTRAL, faded
+from cigar_core.output.theme import ACCENT, ALERT, GOOD, NEUTRAL, faded
 
 Tone = Literal["good", "bad", "plain", "info"]
 TONES = {"good": GOOD, "bad": ALERT, "plain": NEUTRAL, "info": ACCENT}

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from cigar_core.jobs.solve_job import SolveJob
-from cigar_core.jobs.solves import create_solve
+from cigar_core.library.solves import create_solve
 from tests.browser.actions import rerun, settle
-from tests.solve.weeks import problem
+from tests.planning.weeks import problem
 
 
 def solved(workspace, table, title, memory="default"):

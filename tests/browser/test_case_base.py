@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from cigar_core import run_experiment
 from cigar_core.exports.tables import genome_text
-from cigar_core.jobs.experiments import save_experiment
+from cigar_core.library.experiments import save_experiment
 from tests.browser.actions import address, heading, press, rerun
 
 ROW_PIXELS, TICK_BOX, SECOND_COLUMN = 35, 15, 150

@@ -13,7 +13,7 @@ from cigar_core.domains import make_settings
 from cigar_core.exports import EXPORTS
 from cigar_core.exports.archive import read_archive
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import save_experiment
+from cigar_core.library.experiments import save_experiment
 from tests.browser.actions import download, press
 
 SETTINGS = {"domain": "jobshop", "problems": 4, "repeats": 3, "generations": 12, "jobs": 5}

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cigar_core import explain_run, run_experiment
-from cigar_core.jobs.experiments import save_experiment
+from cigar_core.library.experiments import save_experiment
 from tests.browser.actions import (
     address,
     choose,

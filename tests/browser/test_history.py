@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from cigar_core.domains import make_settings
 from cigar_core.exports.archive import write_archive
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import create_experiment, load_experiment, save_experiment
+from cigar_core.library.experiments import create_experiment, load_experiment, save_experiment
 from cigar_core.store import open_store
 from tests.browser.actions import address, control, fill, heading, press
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from cigar_core.domains import make_settings
 from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.example import EXAMPLES
-from cigar_core.jobs.experiments import create_experiment, save_experiment
+from cigar_core.library.experiments import create_experiment, save_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
 from tests.browser.actions import address, control, press, settle, shared_link, workspace_of
 from tests.support import Server

@@ -4,9 +4,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from cigar_core.api.studies import read_design
-from cigar_core.jobs.experiments import stored_settings
 from cigar_core.jobs.foreground import run_in_foreground
-from cigar_core.jobs.studies import cell_ids, create_study, load_study, save_study
+from cigar_core.library.experiments import stored_settings
+from cigar_core.library.studies import cell_ids, create_study, load_study, save_study
 from cigar_core.studies.claims import trial_design
 from cigar_core.studies.gains import sweep_table
 from tests.browser.actions import (

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from cigar_core.domains import make_settings
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import (
+from cigar_core.library.experiments import (
     continued_experiment,
     create_experiment,
     load_experiment,

@@ -7,11 +7,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from cigar_core.jobs.plan_memory import PlanMemory, memory_records
-from cigar_core.jobs.solves import load_problem, solve_records
-from cigar_core.solve.examples import examples, templates
-from cigar_core.solve.readers import read_problem
-from cigar_core.spreadsheets import to_xlsx
+from cigar_core.domains.kinds import read_problem
+from cigar_core.library.plan_memory import PlanMemory, memory_records
+from cigar_core.library.solves import load_problem, solve_records
+from cigar_core.output.spreadsheets import to_xlsx
 from tests.browser.actions import choose, control, download, press, rerun, workspace_of
 from tests.browser.solve_page import (
     box,
@@ -22,7 +21,7 @@ from tests.browser.solve_page import (
     type_in_last_column,
     upload,
 )
-from tests.solve.weeks import shop_table
+from tests.planning.weeks import examples, shop_table, templates
 
 UNRECOGNISED = b"job,machine,how long\nA,Saw,3\nB,Saw,4\n"
 

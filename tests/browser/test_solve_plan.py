@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from cigar_core.jobs.plan_memory import PlanMemory
-from cigar_core.jobs.solves import create_solve, load_outcome, load_problem
-from cigar_core.solve.downloads import file_kinds
+from cigar_core.domains.kinds import kind_of
+from cigar_core.library.plan_memory import PlanMemory
+from cigar_core.library.solves import create_solve, load_outcome, load_problem
 from cigar_core.store import open_store
 from tests.browser.actions import address, choose, download, press
 from tests.browser.solve_page import box, cell, solved
-from tests.solve.weeks import problem, shop_table, stops_table
+from tests.planning.weeks import problem, shop_table, stops_table
 from tests.store.damage import damage
 
 
@@ -39,11 +39,11 @@ def test_every_download_holds_the_plan(operator_at, served, table, drawn):
     plan = load_outcome(served, record.id, load_problem(served, record.id)).plan
     page = operator_at(f"solve?id={record.id}")
     expect(page.get_by_text(drawn, exact=True)).to_be_visible()
-    for suffix, kind in file_kinds(plan).items():
+    for suffix, kind in kind_of(plan.problem).files.items():
         path = download(page, kind.label)
         assert path.name == f"plan-week-1{suffix}"
         pd.testing.assert_frame_equal(in_order(READERS[suffix](path)), in_order(plan.table()))
-    expect(page.get_by_test_id("stDownloadButton")).to_have_count(len(file_kinds(plan)))
+    expect(page.get_by_test_id("stDownloadButton")).to_have_count(len(kind_of(plan.problem).files))
     press(page, "Table", "tab")
     expect(cell(page, 1, 0)).to_have_text(str(plan.table().iloc[0, 1]))
 

@@ -13,9 +13,9 @@ from cigar_core.domains import make_settings
 from cigar_core.errors import CigarError
 from cigar_core.jobs import cluster
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.foreground import executors
 from cigar_core.jobs.scheduler import Scheduler
+from cigar_core.library.experiments import load_experiment
 from cigar_core.store import open_store
 from tests.jobs.work import ENDLESS, MANY_SLICES, ONE_LONG_RUN, SMALL, queue, step_until
 from tests.support import Server, cigar, eventually, free_port

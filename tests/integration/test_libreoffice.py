@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from cigar_core import run_experiment, solve_file
-from cigar_core.spreadsheets import to_csv
+from cigar_core.output.spreadsheets import to_csv
 
 pytestmark = pytest.mark.xdist_group("libreoffice")
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

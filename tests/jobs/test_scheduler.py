@@ -10,14 +10,14 @@ import pytest
 from benchmarks.soak import differences, named
 from cigar_core.domains import make_settings
 from cigar_core.errors import CigarError
-from cigar_core.hosting import Hosting
 from cigar_core.jobs.computations import computed, request_computation
 from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.executors import Processes
-from cigar_core.jobs.experiments import load_experiment
 from cigar_core.jobs.foreground import run_in_foreground
 from cigar_core.jobs.scheduler import Scheduler
-from cigar_core.jobs.studies import cell_ids, create_study
+from cigar_core.library.experiments import load_experiment
+from cigar_core.library.studies import cell_ids, create_study
+from cigar_core.settings.hosting import Hosting
 from cigar_core.store import Workspace, open_store
 from cigar_core.store.store import QUEUE
 from cigar_core.studies.design import sweep_design

@@ -1,7 +1,7 @@
 """Settings of known length, and a scheduler that the test itself steps."""
 
 from cigar_core.domains import make_settings
-from cigar_core.jobs.experiments import create_experiment
+from cigar_core.library.experiments import create_experiment
 from tests.support import eventually
 
 SMALL = {"domain": "circuits", "problems": 4, "repeats": 3}

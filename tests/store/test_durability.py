@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cigar_core.errors import LimitError, NotFoundError, StoreError
-from cigar_core.hosting import Hosting
+from cigar_core.settings.hosting import Hosting
 from cigar_core.store import OPERATOR, Store, Workspace, open_store, pack, unpack
 from cigar_core.store.access import operator_key, owner_of
 from cigar_core.store.store import QUEUE, RECORD_BYTES

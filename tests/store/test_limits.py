@@ -3,15 +3,15 @@ import time
 import pytest
 
 from cigar_core.domains import make_settings
+from cigar_core.domains.kinds import read_problem
 from cigar_core.errors import LimitError, SettingsError
-from cigar_core.hosting import MEGABYTE, Hosting, hosting_from_environment
 from cigar_core.jobs.computations import request_computation
-from cigar_core.jobs.experiments import create_experiment
-from cigar_core.jobs.solves import create_solve
-from cigar_core.jobs.studies import create_study
-from cigar_core.solve.readers import read_problem
+from cigar_core.library.experiments import create_experiment
+from cigar_core.library.pruning import DAY_SECONDS
+from cigar_core.library.solves import create_solve
+from cigar_core.library.studies import create_study
+from cigar_core.settings.hosting import MEGABYTE, Hosting, hosting_from_environment
 from cigar_core.store import open_store
-from cigar_core.store.pruning import DAY_SECONDS
 from cigar_core.store.store import RECORD_BYTES
 from cigar_core.studies.design import sweep_design
 from tests.support import cigar

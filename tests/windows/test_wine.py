@@ -144,7 +144,7 @@ def test_the_worker_outlives_its_server_finishes_the_queue_and_exits(home, serve
     server.kill()
     queue = (
         "from cigar_core.domains import make_settings;"
-        "from cigar_core.jobs.experiments import create_experiment;"
+        "from cigar_core.library.experiments import create_experiment;"
         "from cigar_core.store import operator_workspace;"
         "create_experiment(operator_workspace(), make_settings({'domain': 'circuits'}))"
     )

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.controls import setting
 from cigar_core.domains.allocation.problem import KINDS, Assignment
 from cigar_core.domains.base import Domain, Drawing
-from cigar_core.problem import Genome, Genomes
-from cigar_core.settings import (
+from cigar_core.numerics.problem import Genome, Genomes
+from cigar_core.settings.controls import setting
+from cigar_core.settings.search import (
     Crossover,
     Generations,
     InjectEvery,

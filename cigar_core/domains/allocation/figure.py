@@ -1,10 +1,10 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cigar_core import theme
 from cigar_core.domains.allocation.problem import Assignment
 from cigar_core.domains.base import Drawing
-from cigar_core.problem import Genome, Ints
+from cigar_core.numerics.problem import Genome, Ints
+from cigar_core.output import theme
 
 ROW_PIXELS = 26
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core.compiled import kernel
 from cigar_core.encodings import Bits
-from cigar_core.problem import Floats, Genome, Genomes, Ints
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
 
 KINDS = 4
 

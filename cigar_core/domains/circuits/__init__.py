@@ -6,11 +6,11 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from pydantic import model_validator
 
-from cigar_core.controls import setting
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.circuits.problem import Circuit, input_table
-from cigar_core.problem import Genome, Genomes
-from cigar_core.settings import Generations, PopulationSize, Settings
+from cigar_core.numerics.problem import Genome, Genomes
+from cigar_core.settings.controls import setting
+from cigar_core.settings.search import Generations, PopulationSize, Settings
 
 FUNCTIONS = {
     "parity": "Parity",

@@ -5,7 +5,7 @@ from cigar_core.domains.base import Drawing
 from cigar_core.domains.circuits.grid import UNUSED, USED, Gate, grid_figure, runs_down
 from cigar_core.domains.circuits.problem import Circuit, input_table
 from cigar_core.domains.circuits.wiring import GATE_NAMES, input_names, outputs, reads, used_gates
-from cigar_core.problem import Genome, Ints
+from cigar_core.numerics.problem import Genome, Ints
 
 MEANINGS = (
     "never on",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from cigar_core import theme
 from cigar_core.domains.circuits.wiring import input_names
+from cigar_core.output import theme
 
 MOST_COLUMNS_ACROSS = 5
 """Longer grids run down the page, which keeps their labels legible on a narrow screen."""

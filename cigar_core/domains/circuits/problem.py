@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.compiled import kernel
 from cigar_core.encodings import Bits
-from cigar_core.problem import Floats, Genomes, Ints
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 Words: TypeAlias = NDArray[np.uint64]
 

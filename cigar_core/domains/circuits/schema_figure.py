@@ -6,13 +6,13 @@ from itertools import product
 
 import numpy as np
 
-from cigar_core import theme
 from cigar_core.domains.base import Drawing
 from cigar_core.domains.circuits.figure import gate_label
 from cigar_core.domains.circuits.grid import Gate, Style, grid_figure
 from cigar_core.domains.circuits.problem import GATE_SETS, Circuit
 from cigar_core.domains.circuits.wiring import GATE_NAMES, reads
-from cigar_core.problem import Genome
+from cigar_core.numerics.problem import Genome
+from cigar_core.output import theme
 
 FIXED = Style("Type is fixed", theme.ACCENT)
 OPEN = Style("Several types possible", theme.PALETTE[1], 0.95)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cigar_core.domains.circuits.problem import input_table
-from cigar_core.problem import Ints
+from cigar_core.numerics.problem import Ints
 
 Mask: TypeAlias = NDArray[np.bool_]
 

@@ -3,11 +3,11 @@ from typing import Annotated
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.controls import setting
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.functions.problem import FUNCTIONS, Landscape
-from cigar_core.problem import Genome, Genomes
-from cigar_core.settings import Settings
+from cigar_core.numerics.problem import Genome, Genomes
+from cigar_core.settings.controls import setting
+from cigar_core.settings.search import Settings
 
 INNER_BOX = 0.8
 """The optimum stays within this share of the reach, away from the walls."""

@@ -3,11 +3,11 @@ import math
 import numpy as np
 import plotly.graph_objects as go
 
-from cigar_core import theme
 from cigar_core.domains.base import Drawing
 from cigar_core.domains.functions.problem import Landscape
-from cigar_core.problem import Floats, Genome, Genomes
-from cigar_core.wording import number
+from cigar_core.numerics.problem import Floats, Genome, Genomes
+from cigar_core.output import theme
+from cigar_core.output.wording import number
 
 GRID_POINTS = 101
 

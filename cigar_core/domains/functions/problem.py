@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core.compiled import kernel
 from cigar_core.encodings import Reals
-from cigar_core.problem import Floats, Genomes
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genomes
 
 
 @kernel

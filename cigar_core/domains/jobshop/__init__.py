@@ -3,12 +3,12 @@ from typing import Annotated
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.controls import setting
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.jobshop.problem import LONGEST_TASK, Workshop
 from cigar_core.domains.local_search import LocalSearchSettings
-from cigar_core.problem import Genome, Genomes, Improve
-from cigar_core.settings import (
+from cigar_core.numerics.problem import Genome, Genomes, Improve
+from cigar_core.settings.controls import setting
+from cigar_core.settings.search import (
     Crossover,
     Generations,
     InjectEvery,

@@ -2,7 +2,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from cigar_core.problem import Floats, Ints
+from cigar_core.numerics.problem import Floats, Ints
 
 ROUNDING = 1e-12
 """Times closer than this share of the finishing time count as the same moment."""

@@ -3,7 +3,7 @@ import numpy as np
 from cigar_core.domains.base import Drawing
 from cigar_core.domains.jobshop.gantt import CAPTION, gantt
 from cigar_core.domains.jobshop.problem import Workshop
-from cigar_core.problem import Genome
+from cigar_core.numerics.problem import Genome
 
 
 def draw(shop: Workshop, genome: Genome) -> Drawing:

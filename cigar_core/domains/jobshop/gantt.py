@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from cigar_core import theme
 from cigar_core.domains.jobshop.critical import critical_path
-from cigar_core.problem import Floats, Ints
+from cigar_core.numerics.problem import Floats, Ints
+from cigar_core.output import theme
 
 CAPTION = (
     "Each row is a machine and each bar a task, coloured by its job and named where there is room. "

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.compiled import kernel
 from cigar_core.domains.jobshop.problem import Workshop
-from cigar_core.problem import Genome, Genomes, Improve
-from cigar_core.solve.shop.routing import Routing
-from cigar_core.solve.shop.tabu import TabuSearch
+from cigar_core.domains.jobshop.search.routing import Routing
+from cigar_core.domains.jobshop.search.tabu import TabuSearch
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Genome, Genomes, Improve
 
 
 def tabu_step(shop: Workshop, moves: int) -> Improve:

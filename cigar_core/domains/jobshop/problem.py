@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.compiled import kernel
 from cigar_core.encodings import Sequence
-from cigar_core.problem import Floats, Genome, Genomes, Ints
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
 
 LONGEST_TASK = 99
 Words: TypeAlias = NDArray[np.uint32]

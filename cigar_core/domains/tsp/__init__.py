@@ -2,12 +2,12 @@ from typing import Annotated
 
 from numpy.random import Generator
 
-from cigar_core.controls import setting
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.local_search import LocalSearchSettings
 from cigar_core.domains.tsp.problem import MAP_SIZE, Cities
-from cigar_core.problem import Genome, Genomes, Improve
-from cigar_core.settings import Crossover, Generations, PopulationSize
+from cigar_core.numerics.problem import Genome, Genomes, Improve
+from cigar_core.settings.controls import setting
+from cigar_core.settings.search import Crossover, Generations, PopulationSize
 
 
 class TspSettings(LocalSearchSettings):

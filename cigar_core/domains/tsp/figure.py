@@ -2,7 +2,7 @@ from cigar_core.domains.base import Drawing
 from cigar_core.domains.tsp.map import CAPTION, tour_map
 from cigar_core.domains.tsp.problem import Cities
 from cigar_core.encodings.permutations import normalise_tours
-from cigar_core.problem import Genome
+from cigar_core.numerics.problem import Genome
 
 
 def draw(cities: Cities, genome: Genome) -> Drawing:

@@ -3,8 +3,8 @@
 from numpy.random import Generator
 
 from cigar_core.domains.tsp.problem import Cities
-from cigar_core.problem import Genomes, Improve
-from cigar_core.solve.tour import tour_improver
+from cigar_core.domains.tsp.search.planner import tour_improver
+from cigar_core.numerics.problem import Genomes, Improve
 
 
 def kick_step(cities: Cities, kicks: int) -> Improve:

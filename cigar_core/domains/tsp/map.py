@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from cigar_core import theme
-from cigar_core.problem import Floats, Ints
+from cigar_core.numerics.problem import Floats, Ints
+from cigar_core.output import theme
 
 DIRECTIONS = (
     "The line is the round trip from the star and back, in the direction of the arrows. Stops are "

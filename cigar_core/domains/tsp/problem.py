@@ -3,9 +3,9 @@ from functools import cached_property
 
 import numpy as np
 
-from cigar_core.compiled import kernel
 from cigar_core.encodings import Tour
-from cigar_core.problem import Floats, Genomes
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Floats, Genomes
 
 MAP_SIZE = 1000.0
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.compiled import copy_genes, either_way, kernel
 from cigar_core.engine import Offer, Population
 from cigar_core.engine.ledger import GENERATION, SCORED, Ledger
-from cigar_core.problem import Encoding, Genome, Genomes, Ints
+from cigar_core.numerics.compiled import copy_genes, either_way, kernel
+from cigar_core.numerics.problem import Encoding, Genome, Genomes, Ints
 
 LENDERS = 3
 """How many of the best cases may lend to a run that started without them."""

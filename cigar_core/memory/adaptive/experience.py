@@ -5,10 +5,10 @@ from statistics import median_high
 
 import numpy as np
 
-from cigar_core.compiled import kernel
 from cigar_core.engine import NO_CASE, Run
 from cigar_core.memory.cases import CaseBase
-from cigar_core.problem import Encoding, Table
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Encoding, Table
 
 RESULTS_COMPARED = 8
 TRIALS = 4

@@ -9,8 +9,8 @@ from cigar_core.memory.adaptive.crossing import Relatives, cross_with
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
 from cigar_core.memory.method import Method
-from cigar_core.problem import Floats, Genome, Genomes, Ints
-from cigar_core.settings import SearchSettings
+from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
+from cigar_core.settings.search import SearchSettings
 
 AUDITION_SHARE = 0.25
 """The most of a budget that is spent on trying cases."""

@@ -6,7 +6,7 @@ from streamlit import column_config as column
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.history import MAX_FOREBEARS
 from cigar_core.explain.report import ancestry_table, fate_table
-from cigar_core.wording import counted
+from cigar_core.output.wording import counted
 from pages.views.explain.cases import show_table
 
 COLUMNS = {

@@ -6,12 +6,12 @@ from uuid import uuid4
 
 import streamlit as st
 
-from cigar_core.controls import Validated, controls, validate
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.presets import PRESETS
 from cigar_core.explain.settings import ExplainSettings, PresetAndExplainSettings
 from cigar_core.explain.subject import Subject
 from cigar_core.jobs.explanations import preset_run, split_settings, stored_run
+from cigar_core.settings.controls import Validated, controls, validate
 from pages.common.form import Form
 from pages.common.links import pick_method, pick_problem, pick_repeat
 from pages.common.progress import await_computation

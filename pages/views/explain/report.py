@@ -7,7 +7,7 @@ import streamlit as st
 from cigar_core.explain import schemas
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.report import RANKINGS, full_report, ranked_cases, subtree_table
-from cigar_core.wording import counted
+from cigar_core.output.wording import counted
 from pages.common.links import linked_choice
 from pages.views.explain.cases import show_table
 

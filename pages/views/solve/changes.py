@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 from streamlit import column_config as column
 
-from cigar_core.solve.changes import changes_since
-from cigar_core.solve.outcome import Outcome
-from cigar_core.solve.previous import StoredPlan, previous_plan
+from cigar_core.domains.kinds import kind_of
+from cigar_core.planning.outcome import Outcome
+from cigar_core.planning.previous import StoredPlan, previous_plan
 from pages.common.links import linked_choice
 from pages.common.text import notice
 from pages.views.solve.widgets import moment, show_rows
@@ -30,7 +30,8 @@ def show(outcome: Outcome, today: StoredPlan, others: Sequence[StoredPlan]) -> N
     account = outcome.account
     then = _pick(others, previous_plan(today, others, {one.id for one in account.recalled}))
     # Earlier versions stored their comparison with the plan.
-    changes = changes_since(then.load(), outcome.plan, then.title) if then else account.changes
+    kind = kind_of(outcome.plan.problem)
+    changes = kind.changes_since(then.load(), outcome.plan, then.title) if then else account.changes
     if changes:
         notice(f"Since “{changes.since or account.recalled[0].title}”: {changes.summary}", "plain")
         if changes.rows:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cigar_core.jobs.solves import delete_solve, solve_records
+from cigar_core.library.solves import delete_solve, solve_records
 from cigar_core.store import Record
 from pages.common.lists import pick_page
 from pages.common.session import workspace

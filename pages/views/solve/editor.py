@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from cigar_core.solve.readers import Table
-from cigar_core.solve.readers.reading import ROW
+from cigar_core.tables.table import ROW, Table
 
 MOST_EDITABLE_CELLS = 300_000
 DRAFTS = "solve.drafts"

@@ -5,11 +5,10 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from cigar_core.jobs.plan_memory import LONGEST_NAME, Entry, PlanMemory, memory_records
-from cigar_core.jobs.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
-from cigar_core.jobs.solves import drop_copied_names
-from cigar_core.solve.changes import amount
-from cigar_core.wording import counted
+from cigar_core.library.plan_memory import LONGEST_NAME, Entry, PlanMemory, memory_records
+from cigar_core.library.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
+from cigar_core.library.solves import drop_copied_names
+from cigar_core.output.wording import amount, counted
 from pages.common.session import workspace
 from pages.common.text import friendly_errors, notice
 from pages.views.solve.widgets import MEMORY_BOX, file_stem, moment, pick_file

@@ -6,13 +6,14 @@ from functools import partial
 import streamlit as st
 from streamlit import column_config as column
 
-from cigar_core.figures.chart import Chart
-from cigar_core.figures.plans import load_chart, plan_chart
-from cigar_core.jobs.solves import is_remembered, memory_of
-from cigar_core.solve.changes import amount
-from cigar_core.solve.downloads import file_kinds, plan_file, tidy
-from cigar_core.solve.outcome import Outcome, percent
-from cigar_core.solve.plans import Schedule
+from cigar_core.domains.kinds import kind_of
+from cigar_core.library.solves import is_remembered, memory_of
+from cigar_core.output.chart import Chart
+from cigar_core.output.wording import amount
+from cigar_core.planning.downloads import tidy
+from cigar_core.planning.kind import View
+from cigar_core.planning.outcome import Outcome
+from cigar_core.planning.plan import Plan
 from cigar_core.store import Record
 from pages.common.charts import show_figure
 from pages.common.links import linked_tab
@@ -31,7 +32,7 @@ ENDINGS = {
 
 def show_so_far(outcome: Outcome) -> None:
     notice(f"{outcome.quality} {outcome.origin}", "info", f"{outcome.headline} so far")
-    _show_chart(plan_chart(outcome.plan), "plan-so-far")
+    _show_chart(kind_of(outcome.plan.problem).chart(outcome.plan), "plan-so-far")
 
 
 def show_finished(
@@ -56,9 +57,9 @@ def show_finished(
     if warning := account.warning or (memory and memory.warning()):
         notice(warning, "bad")
     _offer_downloads(record, outcome)
-    views: dict[str, Callable[[], None]] = {"Plan": lambda: _show_chart(plan_chart(plan), "plan")}
-    if isinstance(plan, Schedule):
-        views["Machines"] = partial(_show_machines, plan)
+    kind = kind_of(plan.problem)
+    views: dict[str, Callable[[], None]] = {"Plan": lambda: _show_chart(kind.chart(plan), "plan")}
+    views |= {label: partial(_show_view, make, plan) for label, make in kind.views.items()}
     views["Table"] = partial(_show_table, outcome)
     views["What changed"] = show_changes
     linked_tab(views)
@@ -66,10 +67,10 @@ def show_finished(
 
 def _offer_downloads(record: Record, outcome: Outcome) -> None:
     with st.container(horizontal=True):
-        for suffix, kind in file_kinds(outcome.plan).items():
+        for suffix, file in kind_of(outcome.plan.problem).files.items():
             st.download_button(
-                kind.label,
-                partial(plan_file, outcome.plan, suffix),
+                file.label,
+                partial(file.write, outcome.plan),
                 f"plan-{file_stem(record.title)}{suffix}",
                 type="primary" if suffix == ".xlsx" else "secondary",
                 icon=":material/download:",
@@ -82,13 +83,12 @@ def _show_chart(chart: Chart, key: str) -> None:
     st.caption(chart.caption)
 
 
-def _show_machines(schedule: Schedule) -> None:
-    load = schedule.machine_load().sort_values("load", ascending=False)
-    busiest = f"{percent(load['load'].max())} of the time ({amount(load['busy'].max())} of work)"
-    notice(f"The bottleneck is “{schedule.bottleneck}”. It is busy {busiest}.", "plain")
-    _show_chart(load_chart(schedule), "machine-load")
-    share = {"Load": column.NumberColumn(format="percent")}
-    show_rows(tidy(load), column_config=share)
+def _show_view(make: Callable[[Plan], View], plan: Plan) -> None:
+    view = make(plan)
+    notice(view.sentence, "plain")
+    _show_chart(view.chart, "view")
+    shares = {name.capitalize(): column.NumberColumn(format="percent") for name in view.shares}
+    show_rows(tidy(view.table), column_config=shares)
 
 
 def _show_table(outcome: Outcome) -> None:

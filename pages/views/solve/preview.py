@@ -1,26 +1,21 @@
 """What was understood of a file, with the means to put it right."""
 
 from collections.abc import Callable, Mapping
+from typing import TypeAlias
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cigar_core.jobs.solve_choices import choose_columns, chosen_columns
-from cigar_core.solve.plans import UserProblem
-from cigar_core.solve.readers import (
-    LAYOUTS,
-    ChooseInstanceError,
-    InputError,
-    Reading,
-    Table,
-    read_problem,
-)
+from cigar_core.domains.kinds import all_formats, read_problem
+from cigar_core.library.solve_choices import choose_columns, chosen_columns
+from cigar_core.planning.problem import UserProblem
+from cigar_core.tables.table import ChooseInstanceError, InputError, Reading, Table
 from pages.common.session import workspace
 from pages.common.text import notice
 from pages.views.solve.editor import edited_table
 from pages.views.solve.widgets import Upload
 
-KINDS = {"shop": "Jobs on machines", "plane": "Stops with x and y", "globe": "Stops on the globe"}
+Result: TypeAlias = Reading[UserProblem] | InputError
 
 
 def understood(upload: Upload, found: DeltaGenerator) -> tuple[UserProblem, str] | None:
@@ -55,7 +50,7 @@ def understood(upload: Upload, found: DeltaGenerator) -> tuple[UserProblem, str]
     return result.problem, title
 
 
-def _attempt(step: str, version: object, read: Callable[[], Reading]) -> Reading | InputError:
+def _attempt(step: str, version: object, read: Callable[[], Reading[UserProblem]]) -> Result:
     """Each step's last result is kept in the session, so that a click does not read again."""
     key = f"solve.read.{step}"
     if key not in st.session_state or st.session_state[key][0] != version:
@@ -64,24 +59,24 @@ def _attempt(step: str, version: object, read: Callable[[], Reading]) -> Reading
                 st.session_state[key] = version, read()
         except InputError as error:
             st.session_state[key] = version, error
-    result: Reading | InputError = st.session_state[key][1]
+    result: Result = st.session_state[key][1]
     return result
 
 
-def _map_columns(result: Reading | InputError, table: Table) -> Mapping[str, str | None] | None:
+def _map_columns(result: Result, table: Table) -> Mapping[str, str | None] | None:
     """None while the mapping is as recognised. It carries over to files with the same headings."""
     known = result.columns
     if isinstance(result, Reading) and not known:
         return None
-    kinds = list(KINDS)
-    likeliest = max(kinds, key=lambda kind: len(known.keys() & set(LAYOUTS[kind].roles)))
-    first_kind, first = chosen_columns(workspace(), table.header) or (likeliest, {})
+    layouts = all_formats().layouts
+    likeliest = max(layouts, key=lambda layout: len(known.keys() & set(layouts[layout].roles)))
+    first_layout, first = chosen_columns(workspace(), table.header) or (likeliest, {})
     key, state = f"columns.{hash((table.header, *known.items()))}", st.session_state
 
-    def columns_of(kind: str) -> dict[str, str | None]:
+    def columns_of(layout: str) -> dict[str, str | None]:
         return {
-            role: state.setdefault(f"{key}.{kind}.{role}", first.get(role, known.get(role)))
-            for role in LAYOUTS[kind].roles
+            role: state.setdefault(f"{key}.{layout}.{role}", first.get(role, known.get(role)))
+            for role in layouts[layout].roles
         }
 
     def save() -> None:
@@ -89,22 +84,22 @@ def _map_columns(result: Reading | InputError, table: Table) -> Mapping[str, str
 
     st.subheader("Which column is which", anchor=False)
     with st.container(horizontal=True):
-        state.setdefault(key, first_kind)
-        kind = st.selectbox(
+        state.setdefault(key, first_layout)
+        layout = st.selectbox(
             "The table lists",
-            kinds,
-            format_func=KINDS.__getitem__,
+            layouts,
+            format_func=lambda name: layouts[name].title,
             key=key,
             on_change=save,
             persist_state="session",
         )
-        chosen = columns_of(kind)
+        chosen = columns_of(layout)
         for role in chosen:
             st.selectbox(
-                role.capitalize() + " (optional)" * (role == LAYOUTS[kind].optional),
+                role.capitalize() + " (optional)" * (role in layouts[layout].optional),
                 table.header,
                 None,
-                key=f"{key}.{kind}.{role}",
+                key=f"{key}.{layout}.{role}",
                 on_change=save,
                 placeholder="None",
                 persist_state="session",

@@ -6,11 +6,11 @@ from functools import partial
 import streamlit as st
 
 from cigar_core.errors import NotFoundError
-from cigar_core.jobs.solve_history import other_plans, stored_plan, with_titles
-from cigar_core.jobs.solves import KIND, is_working, load_outcome, load_problem, search_on
-from cigar_core.solve.outcome import Outcome
-from cigar_core.solve.plans import UserProblem
-from cigar_core.solve.previous import StoredPlan
+from cigar_core.library.solve_history import other_plans, stored_plan, with_titles
+from cigar_core.library.solves import KIND, is_working, load_outcome, load_problem, search_on
+from cigar_core.planning.outcome import Outcome
+from cigar_core.planning.previous import StoredPlan
+from cigar_core.planning.problem import UserProblem
 from cigar_core.store import Record
 from pages.common.progress import show_unfinished
 from pages.common.session import keep_worker_alive, workspace

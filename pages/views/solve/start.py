@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from cigar_core.jobs.plan_memory import LONGEST_NAME, memory_records
-from cigar_core.jobs.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
-from cigar_core.jobs.solves import create_example, create_solve
-from cigar_core.solve.examples import CsvFile, examples, templates
+from cigar_core.domains.kinds import kinds
+from cigar_core.library.plan_memory import LONGEST_NAME, memory_records
+from cigar_core.library.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
+from cigar_core.library.solves import create_example, create_solve
+from cigar_core.planning.examples import CsvFile
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
 from pages.views.solve.editor import DRAFTS
@@ -96,7 +97,7 @@ def _pick_memory() -> str | None:
 
 def _offer_examples() -> None:
     st.subheader("Or watch two weeks of an example", anchor=False)
-    offers = examples()
+    offers = {key: one for kind in kinds().values() for key, one in kind.examples().items()}
     for column, (key, example) in zip(st.columns(len(offers)), offers.items(), strict=True):
         with column, st.container(border=True, height="stretch", key=f"example-{key}"):
             st.markdown(f"**{example.title}**  \n{example.description}")
@@ -110,8 +111,9 @@ def _offer_examples() -> None:
                     open_solve(create_example(workspace(), example))
     st.subheader("Templates to fill in", anchor=False)
     with st.container(horizontal=True):
-        for template in templates().values():
-            _offer_file(template)
+        for kind in kinds().values():
+            for template in kind.templates().values():
+                _offer_file(template)
 
 
 def _offer_file(file: CsvFile) -> None:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from cigar_core.solve.solving import DEFAULT_SECONDS
+from cigar_core.output.wording import counted
+from cigar_core.planning.solving import DEFAULT_SECONDS
 from cigar_core.store import Record, open_store
-from cigar_core.wording import counted
 from pages.common.session import upload_limit, workspace
 
 PAGE = "pages/solve.py"

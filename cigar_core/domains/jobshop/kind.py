@@ -1,0 +1,36 @@
+"""Job shops as a kind of plan."""
+
+from cigar_core.domains.jobshop.changes import schedule_changes
+from cigar_core.domains.jobshop.charts import machines_view, schedule_chart
+from cigar_core.domains.jobshop.downloads import machines_zip, schedule_xlsx
+from cigar_core.domains.jobshop.examples import examples, small_shop, templates
+from cigar_core.domains.jobshop.schedule import Schedule
+from cigar_core.domains.jobshop.search.planner import ShopPlanner
+from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.domains.jobshop.table import OPERATIONS
+from cigar_core.domains.jobshop.text_formats import read_jobshop_text
+from cigar_core.planning.downloads import COMMON_FILES, FileKind
+from cigar_core.planning.kind import Kind
+from cigar_core.tables.layouts import Formats
+
+JOB_SHOP = Kind(
+    problem=Shop,
+    plan=Schedule,
+    formats=Formats(
+        "a job shop needs job, machine and duration",
+        {"shop": OPERATIONS},
+        texts=[read_jobshop_text],
+    ),
+    planner=lambda shop, threads: ShopPlanner(shop),
+    chart=schedule_chart,
+    changes=schedule_changes,
+    warm_up=(small_shop, 5_000),
+    views={"Machines": machines_view},
+    files=COMMON_FILES
+    | {
+        ".xlsx": FileKind("Excel", schedule_xlsx),
+        ".zip": FileKind("CSV for each machine", machines_zip),
+    },
+    templates=templates,
+    examples=examples,
+)

@@ -1,0 +1,49 @@
+"""Fit an earlier shop's plan to this one: drop what is gone, and insert what is new."""
+
+import numpy as np
+
+from cigar_core.domains.jobshop.search.routing import Routing
+from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.numerics.problem import Floats, Genome, Ints
+
+
+def match_operations(earlier: Shop, shop: Shop) -> Ints:
+    """For each operation of `shop`, its number in `earlier`, or -1.
+
+    The job must be the same. Steps may be mere positions, which shift when a routing changes, so
+    step and machine together are tried first, then the machine alone, then the step alone.
+    """
+    matches, taken = np.full(len(shop.job), -1), set()
+    old_names, new_names = _names(earlier), _names(shop)
+    for fields in slice(0, 2), slice(1, 2), slice(0, 1):
+        candidates: dict[tuple[str, ...], list[int]] = {}
+        for old in reversed(range(len(old_names))):
+            if old not in taken:
+                job, names = old_names[old]
+                candidates.setdefault((job, *names[fields]), []).append(old)
+        for new in np.flatnonzero(matches < 0).tolist():
+            job, names = new_names[new]
+            if found := candidates.get((job, *names[fields])):
+                matches[new] = old = found.pop()
+                taken.add(old)
+    return matches
+
+
+def repair(routing: Routing, matches: Ints, earlier_times: Floats) -> Genome:
+    """Order operations by when they ran before. Times are shares of the earlier plan's length.
+
+    A new job is spread evenly from the start to the end, and a new step between its job's known
+    ones. That disturbs every machine a little, which tabu search mends far sooner than a job that
+    was packed into the earliest gaps.
+    """
+    job, known, progress = routing.job, matches >= 0, routing.even_pace()
+    times = np.where(known, earlier_times[matches], progress)
+    for steps in np.split(np.arange(len(job)), np.flatnonzero(np.diff(job)) + 1):
+        kept, new = steps[known[steps]], steps[~known[steps]]
+        if len(kept) and len(new):
+            times[new] = np.interp(progress[new], [0, *progress[kept], 1], [0, *times[kept], 1])
+    return routing.in_step_order(np.argsort(times, kind="stable"))
+
+
+def _names(shop: Shop) -> list[tuple[str, tuple[str, str]]]:
+    return [(job, (step, machine)) for job, step, machine, _ in shop.operations()]

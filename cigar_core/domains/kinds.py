@@ -1,0 +1,58 @@
+"""The table of the kinds of plan. Other packages add theirs by the entry point `cigar.kinds`."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+
+import pandas as pd
+
+from cigar_core.domains.jobshop.kind import JOB_SHOP
+from cigar_core.domains.tsp.kind import TOUR
+from cigar_core.errors import CigarError
+from cigar_core.planning.kind import Kind
+from cigar_core.planning.problem import UserProblem
+from cigar_core.tables.layouts import Formats, combined
+from cigar_core.tables.reading import read_file
+from cigar_core.tables.table import Reading
+
+BUILT_IN = (JOB_SHOP, TOUR)
+
+
+@cache
+def kinds() -> dict[str, Kind]:
+    found = [*BUILT_IN, *(entry.load() for entry in entry_points(group="cigar.kinds"))]
+    if len({_field_names(kind) for kind in found}) < len(found):
+        raise CigarError("Two kinds of plan have problems with the same fields. Rename a field.")
+    return {kind.problem.kind: kind for kind in found}
+
+
+def kind_of(problem: UserProblem) -> Kind:
+    return kinds()[problem.kind]
+
+
+def kind_with_fields(names: Collection[str]) -> Kind:
+    """The kind of a stored problem, which lacks any fields that were added since."""
+    fitting = [kind for kind in kinds().values() if _field_names(kind).issuperset(names)]
+    if not fitting:
+        raise CigarError("This is a kind of plan that is not installed here.")
+    return min(fitting, key=lambda kind: len(_field_names(kind)))
+
+
+def all_formats() -> Formats[UserProblem]:
+    return combined([kind.formats for kind in kinds().values()])
+
+
+def read_problem(
+    source: Path | str | bytes | pd.DataFrame,
+    *,
+    instance: str | None = None,
+    columns: Mapping[str, str | None] | None = None,
+) -> Reading[UserProblem]:
+    """A problem of whichever kind the source holds."""
+    return read_file(source, all_formats(), instance, columns or {})
+
+
+def _field_names(kind: Kind) -> frozenset[str]:
+    return frozenset(field.name for field in fields(kind.problem))

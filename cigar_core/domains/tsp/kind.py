@@ -1,0 +1,34 @@
+"""Round trips as a kind of plan."""
+
+from functools import partial
+
+from cigar_core.domains.tsp.changes import route_changes
+from cigar_core.domains.tsp.charts import route_chart
+from cigar_core.domains.tsp.examples import examples, small_tour, templates
+from cigar_core.domains.tsp.matrix_table import find_matrix
+from cigar_core.domains.tsp.route import Route
+from cigar_core.domains.tsp.search.planner import TourPlanner
+from cigar_core.domains.tsp.stops import Stops
+from cigar_core.domains.tsp.stops_table import GLOBE, PLANE
+from cigar_core.domains.tsp.tsplib import read_tsplib
+from cigar_core.planning.downloads import COMMON_FILES, FileKind, plan_xlsx
+from cigar_core.planning.kind import Kind
+from cigar_core.tables.layouts import Formats
+
+TOUR = Kind(
+    problem=Stops,
+    plan=Route,
+    formats=Formats(
+        "a tour needs x and y, latitude and longitude, or a square distance matrix",
+        {"globe": GLOBE, "plane": PLANE},
+        grids=[find_matrix],
+        texts=[read_tsplib],
+    ),
+    planner=TourPlanner,
+    chart=route_chart,
+    changes=route_changes,
+    warm_up=(small_tour, 100),
+    files=COMMON_FILES | {".xlsx": FileKind("Excel", partial(plan_xlsx, sheet="Tour"))},
+    templates=templates,
+    examples=examples,
+)

@@ -1,0 +1,1 @@
+"""The tour solver: edge assembly crossover with Or-opt and Lin-Kernighan moves."""

@@ -1,0 +1,100 @@
+"""A user's stops, made ready for the engine."""
+
+from collections.abc import Callable
+
+import numba
+import numpy as np
+from numpy.random import Generator
+
+from cigar_core.domains.tsp.route import Route
+from cigar_core.domains.tsp.search.breeding import EdgeAssembly
+from cigar_core.domains.tsp.search.construction import tour_lengths
+from cigar_core.domains.tsp.search.distances import distance_matrix
+from cigar_core.domains.tsp.search.network import Network
+from cigar_core.domains.tsp.search.repair import carry_over
+from cigar_core.domains.tsp.stops import Stops
+from cigar_core.errors import CigarError
+from cigar_core.numerics.problem import Floats, Genome, Genomes
+from cigar_core.planning.planner import Halt, Strategy
+
+GENERATIONS = 18
+"""About how many a population needs to converge."""
+STOPS_PER_KICK = 500
+SMALLEST, USUAL, LARGEST = 8, 100, 300
+"""Sizes of the population."""
+RESTARTS = 6
+"""A population grows past the usual size only if it can converge this often."""
+
+
+class TourPlanner:
+    """A genome is the order of the stops.
+
+    A move stands for one kick of local search with the descent that follows, and for a share of
+    the crossover, which is most of the work and runs on `threads` threads (by default, all).
+    """
+
+    maximise = False
+
+    def __init__(self, stops: Stops, threads: int | None = None) -> None:
+        self.stops = stops
+        self.network = Network.of(distance_matrix(stops))
+        self.encoding = EdgeAssembly(self.network, threads or numba.config.NUMBA_NUM_THREADS)
+
+    @property
+    def lower_bound(self) -> float:
+        return self.network.lower_bound
+
+    @property
+    def moves_per_second(self) -> float:
+        count = self.encoding.length
+        seconds_per_individual = 1e-4 + 2.5e-7 * count + 1e-10 * count**2
+        return self._kicks / seconds_per_individual
+
+    def evaluate(self, genomes: Genomes) -> Floats:
+        return tour_lengths(genomes, self.network.distances)
+
+    def by_rule(self) -> Genome:
+        """From the first stop, always on to the nearest one not yet visited."""
+        return self.network.nearest_neighbour_tour.copy()
+
+    def encode(self, plan: Route) -> Genome:
+        return plan.order.astype(np.int16)
+
+    def decode(self, genome: Genome) -> Genome:
+        """The order from the file's first stop."""
+        return np.roll(genome, -int(genome.argmin())).astype(np.int64)
+
+    def carry_over(self, earlier: Stops, plan: Genome) -> Genome:
+        return carry_over(earlier, plan, self.stops, self.network)
+
+    def strategy(self, moves: int, remembered: int) -> Strategy:
+        """The largest population that converges within the budget; spare moves go to restarts.
+
+        A remembered tour is polished first, which gives a good tour long before crossover does.
+        """
+        affordable = moves // (self._kicks * GENERATIONS)
+        population = max(SMALLEST, min(affordable, USUAL), min(affordable // RESTARTS, LARGEST))
+        polish = min(self.encoding.length // 2, moves // (4 * remembered)) if remembered else 0
+        return Strategy(
+            population,
+            self._kicks,
+            survive=self.encoding.survive,
+            promising=self.encoding.promising,
+            polish=polish,
+        )
+
+    def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
+        self.network.improve(genome, effort, rng, halt)
+
+    @property
+    def _kicks(self) -> int:
+        """For each individual: few, because the same time does more in crossover."""
+        return max(self.encoding.length // STOPS_PER_KICK, 1)
+
+
+def tour_improver(distances: Floats) -> Callable[[Genome, int, Generator], None]:
+    """Local search for one matrix: `improve(tour, kicks, rng)` shortens `tour` in place."""
+    if distances.ndim != 2 or not 0 < len(distances) == distances.shape[1]:
+        raise CigarError("Distances must be a square matrix.")
+    network, never = Network.of(np.array(distances, np.float64, order="C")), np.zeros(1, np.bool_)
+    return lambda tour, kicks, rng: network.improve(tour, kicks, rng, never)

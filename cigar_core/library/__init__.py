@@ -1,0 +1,1 @@
+"""The stored things: experiments, studies, memories and plans, and their backups."""

@@ -1,0 +1,164 @@
+"""Named memories of solved problems, shops and tours alike."""
+
+import time
+import warnings
+
+from cigar_core.errors import NotFoundError, SettingsError, StoreError
+from cigar_core.library.memory_file import LONGEST_TITLE, Saved, read_memory, write_memory
+from cigar_core.library.stored_plans import (
+    Entry,
+    StoredPlans,
+    packed,
+    part_names,
+    under_newer_title,
+)
+from cigar_core.output.wording import counted, listed, printable
+from cigar_core.planning.likeness import likeness, sketch, worth_recalling
+from cigar_core.planning.plan import Plan
+from cigar_core.planning.problem import UserProblem
+from cigar_core.planning.solving import Earlier
+from cigar_core.settings.arguments import checked
+from cigar_core.store import Record, Workspace
+from cigar_core.store.vault import DamageError
+
+__all__ = ["KIND", "LONGEST_NAME", "Entry", "PlanMemory", "memory_records", "tidy_title"]
+
+KIND = "plan-memory"
+LONGEST_NAME = 60
+MOST_NAMED = 3
+MENDING = "To mend this, restore a backup with `cigar restore`, or solve or remove what is damaged."
+
+
+def memory_records(workspace: Workspace) -> list[Record]:
+    """Each has the memory's name as its title, and `problems` in its summary."""
+    return [record for record in workspace.records(KIND) if record.kind == KIND]
+
+
+@checked
+class PlanMemory:
+    """It comes into being with its first plan. Letter case in its name does not matter."""
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        self._workspace, self.name = workspace, name.strip()
+        if not (0 < len(self.name) <= LONGEST_NAME and self.name.isprintable()):
+            raise SettingsError(f"A memory's name must be 1 to {LONGEST_NAME} visible characters.")
+
+    def entries(self) -> list[Entry]:
+        """Newest first, those with a damaged plan included."""
+        stored = self._stored()
+        return stored.entries() if stored else []
+
+    def warning(self) -> str:
+        """What is damaged, and so left out by `recall` and `export_data`. Empty if nothing is."""
+        if not (stored := self._stored()):
+            return self._workspace.damage_warning(self.name)
+        with self._workspace.transaction():
+            titles = [repr(e.title) for e in stored.entries() if not stored.is_sound(e.id)]
+        if not titles:
+            return ""
+        more = titles[MOST_NAMED:]
+        named = listed(titles[:MOST_NAMED] + [counted(len(more), "other")] * bool(more))
+        return f"Damaged in the memory {self.name!r}, and so left out: {named}. {MENDING}"
+
+    def require(self) -> Record:
+        return self._required().record
+
+    def plan(self, problem: str) -> Plan:
+        """The stored plan of the problem with this id or title."""
+        stored = self._required()
+        try:
+            return stored.plan(self._find(stored, problem).id)
+        except DamageError as error:
+            raise StoreError(f"The stored plan of {problem!r} is damaged. {MENDING}") from error
+
+    def recall(self, problem: UserProblem) -> list[Earlier]:
+        """The most alike of the sound, related problems, and always the latest of them."""
+        if not (stored := self._stored()):
+            return []
+        today, same, kind = sketch(problem), problem.digest(), problem.kind
+        sketches = stored.sketches(entry for entry in stored.entries() if entry.kind == kind)
+        related = {
+            entry: score
+            for entry, earlier in sketches.items()
+            if (score := 1.0 if entry.id == same else likeness(earlier, today))
+        }
+        with self._workspace.transaction():  # another solve may be changing them
+            while True:
+                chosen = worth_recalling({e: s + (e.id == same) for e, s in related.items()})
+                if not (unusable := [e for e in chosen if not stored.is_sound(e.id)]):
+                    return [Earlier(e.id, e.title, related[e], stored.plan(e.id)) for e in chosen]
+                del related[unusable[0]]
+
+    def remember(self, plan: Plan, title: str) -> None:
+        self._add([Saved(title, time.time(), plan)])
+
+    def remove(self, problem: str) -> None:
+        """Forget the problem with this id or title."""
+        with self._workspace.transaction():
+            stored = self._required()
+            gone = self._find(stored, problem)
+            kept = [entry for entry in stored.entries() if entry.id != gone.id]
+            stored.write(kept, dict.fromkeys(part_names(gone.id), b""))
+
+    def delete(self) -> None:
+        self._workspace.delete(self.require().id)
+
+    def export_data(self) -> bytes:
+        """Damaged problems are left out, with a warning."""
+        stored = self._required()
+        if warning := self.warning():
+            warnings.warn(warning, stacklevel=3)
+        sound = (entry for entry in reversed(stored.entries()) if stored.is_sound(entry.id))
+        return write_memory(Saved(e.title, e.saved, stored.plan(e.id)) for e in sound)
+
+    def import_data(self, data: bytes) -> int:
+        """Add a file's problems, all or none, and say how many were new."""
+        return self._add(read_memory(data))
+
+    def _add(self, plans: list[Saved]) -> int:
+        """Of two sound plans for one problem the better stays, under the newer title."""
+        new = [packed(saved._replace(title=tidy_title(saved.title))) for saved in plans]
+        with self._workspace.transaction():
+            stored = self._stored() or StoredPlans(
+                self._workspace, self._workspace.create(KIND, title=self.name)
+            )
+            entries = {entry.id: entry for entry in reversed(stored.entries())}
+            before = len(entries)
+            parts: dict[str, bytes] = {}
+            for entry, its_parts in new:
+                known = entries.pop(entry.id, None)
+                usable = its_parts.keys() <= parts.keys() or stored.is_sound(entry.id)
+                if known and usable and known.objective <= entry.objective:
+                    entries[entry.id] = under_newer_title(known, entry)
+                else:
+                    entries[entry.id] = under_newer_title(entry, known or entry)
+                    parts |= its_parts
+            stored.write(reversed(entries.values()), parts)
+        return len(entries) - before
+
+    def _stored(self) -> StoredPlans | None:
+        for record in memory_records(self._workspace):
+            if record.title.casefold() == self.name.casefold():
+                return StoredPlans(self._workspace, record)
+        return None
+
+    def _required(self) -> StoredPlans:
+        if stored := self._stored():
+            return stored
+        raise NotFoundError(f"There is no memory called {self.name!r}. {self.warning()}".strip())
+
+    def _find(self, stored: StoredPlans, problem: str) -> Entry:
+        entries = stored.entries()
+        found = [e for e in entries if e.id == problem] or [
+            e for e in entries if e.title == problem
+        ]
+        if len(found) > 1:
+            ids = ", ".join(entry.id for entry in found)
+            raise SettingsError(f"Several problems are called {problem!r}. Give an id: {ids}.")
+        if not found:
+            raise NotFoundError(f"The memory {self.name!r} holds no problem {problem!r}.")
+        return found[0]
+
+
+def tidy_title(title: str) -> str:
+    return printable(title[:LONGEST_TITLE])

@@ -1,0 +1,105 @@
+"""Restoring a backup value by value, so that whatever is sound and newer stays."""
+
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+from cigar_core.errors import NotFoundError
+from cigar_core.library.backup import Entry, read_backup
+from cigar_core.library.case_bases import NamedCaseBase
+from cigar_core.library.plan_memory import KIND as PLAN_MEMORY
+from cigar_core.library.stored_plans import StoredPlans
+from cigar_core.store import Record, Store, Workspace
+from cigar_core.store.store import GALLERY
+from cigar_core.store.vault import DamageError
+
+FOUND_BY_NAME = (NamedCaseBase.KIND, PLAN_MEMORY)
+KEPT_OF_NAME = 45
+"""Leaves room, within a memory's longest name, to mark it as restored."""
+RESULTS = ("scores/", "details/", "outcome", "result")
+"""The parts that a job makes again when it is resumed."""
+
+
+class Tally(NamedTuple):
+    restored: int
+    untouched: int
+
+
+def restore(store: Store, path: Path) -> Tally:
+    """Add what is missing and mend what is damaged, one record at a time."""
+    changed, gallery_lost = [], store.gallery_is_damaged()
+    for entry, parts in read_backup(path):
+        with store.vault.transaction():
+            try:
+                changed.append(_mend(store, entry, parts))
+                publish = gallery_lost
+            except NotFoundError:
+                changed.append(publish := _add(store, entry, parts))
+            if publish and entry.published:
+                store.enlist(GALLERY, entry.record.id)
+    if store.gallery_is_damaged():
+        store.set_list(GALLERY, [])
+    return Tally(sum(changed), len(changed) - sum(changed))
+
+
+def _add(store: Store, entry: Entry, parts: dict[str, bytes]) -> bool:
+    record = _as_restored(store, entry.record)
+    store.add(record, {name: parts.get(name, b"") for name in entry.parts}, limited=False)
+    for name in entry.damaged:
+        store.vault.mark_damaged(f"part/{record.id}/{name}")
+    _mend(store, entry, parts)
+    return True
+
+
+def _mend(store: Store, entry: Entry, old: dict[str, bytes]) -> bool:
+    """Whether there was anything to mend."""
+    record_id, changed = entry.record.id, False
+    try:
+        store.record(record_id)
+    except DamageError:
+        store.put(record := _as_restored(store, entry.record))
+        store.update(record_id, status=record.status)
+        changed = True
+    damaged = set(store.part_names(record_id)) - store.sound_parts(record_id).keys()
+    for name in damaged & old.keys():
+        if store.vault.mend(f"part/{record_id}/{name}", old[name]):
+            damaged.remove(name)
+            changed = True
+    # What is still damaged has changed since the backup, and other parts may depend on it.
+    if entry.record.kind == PLAN_MEMORY:
+        workspace = Workspace(store, entry.record.owner)
+        return StoredPlans(workspace, store.record(record_id)).mend(old) or changed
+    return _mend_results(store, entry.record, old, damaged) or changed
+
+
+def _mend_results(store: Store, then: Record, old: dict[str, bytes], damaged: set[str]) -> bool:
+    """Fall back on the backup's results. Those that it lacks are left for the job to make again."""
+    present = set(store.part_names(then.id))
+    parts = {name: data for name, data in old.items() if name in damaged or name not in present}
+    lost = {name for name in damaged - old.keys() if name.startswith(RESULTS)}
+    # A unit's details mark it as finished, and fit only the scores that were written with them.
+    for unit in (name.removeprefix("scores/") for name in present if name.startswith("scores/")):
+        scores, details = f"scores/{unit}", f"details/{unit}"
+        if details in parts and scores in old:
+            parts[scores] = old[scores]
+        elif scores in damaged and details in present and not {scores, details} <= old.keys():
+            lost.add(details)
+    if not (parts or lost):
+        return False
+    status = "interrupted" if then.active or lost else then.status
+    state = {"summary": {} if lost else then.summary, "progress": then.progress}
+    store.update(then.id, parts, limited=False, status=status, seconds_left=None, **state)
+    store.drop_parts(then.id, lost)
+    return True
+
+
+def _as_restored(store: Store, record: Record) -> Record:
+    """Its work is no longer under way, and its name is not another memory's."""
+    changes = {"status": "interrupted"} if record.active else {}
+    if record.kind in FOUND_BY_NAME:
+        others = Workspace(store, record.owner).records(record.kind)
+        taken = {other.title.casefold() for other in others}
+        marked = (f"{record.title[:KEPT_OF_NAME]} (restored {number})" for number in count(1))
+        names = chain([record.title], marked)
+        changes["title"] = next(name for name in names if name.casefold() not in taken)
+    return record.model_copy(update=changes)

@@ -1,0 +1,71 @@
+"""What a workspace last chose on the Solve page: its memory, and which column is which."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from hashlib import blake2b
+from typing import Any
+
+from cigar_core.errors import CigarError
+from cigar_core.library import solves
+from cigar_core.library.plan_memory import PlanMemory, memory_records
+from cigar_core.store import Record, Workspace
+
+KIND = "solve-choices"
+DEFAULT_MEMORY = "default"
+MOST_MAPPINGS = 50
+
+
+def chosen_memory(workspace: Workspace) -> str | None:
+    """Until one has been chosen, the one that was last used other than for an example."""
+    if "memory" in (choices := _choices(workspace)):
+        chosen: str | None = choices["memory"]
+        return chosen
+    kept = {record.title for record in memory_records(workspace)}
+    used = (record.request["memory"] for record in solves.solve_records(workspace))
+    own = (name for name in used if name in kept and not name.startswith(solves.EXAMPLE_MEMORY))
+    return next(own, DEFAULT_MEMORY)
+
+
+def choose_memory(workspace: Workspace, name: str | None) -> None:
+    with suppress(CigarError):  # not a valid name
+        _save(workspace, memory=None if name is None else PlanMemory(workspace, name).name)
+
+
+def chosen_columns(
+    workspace: Workspace, header: Sequence[str]
+) -> tuple[str, dict[str, str | None]] | None:
+    """The layout and the heading of each of its roles, as last chosen for these headings."""
+    if not (found := _choices(workspace).get("columns", {}).get(_digest(header))):
+        return None
+    layout, places = found
+    return layout, {role: None if at is None else header[at] for role, at in places.items()}
+
+
+def choose_columns(
+    workspace: Workspace, header: Sequence[str], layout: str, columns: Mapping[str, str | None]
+) -> None:
+    """No heading is stored, since those of a matrix are the names of customers."""
+    places = {role: header.index(name) if name else None for role, name in columns.items()}
+    key = _digest(header)
+    others = [item for item in _choices(workspace).get("columns", {}).items() if item[0] != key]
+    _save(workspace, columns=dict([*others, (key, [layout, places])][-MOST_MAPPINGS:]))
+
+
+def _digest(header: Sequence[str]) -> str:
+    return blake2b(json.dumps(list(header)).encode(), digest_size=8).hexdigest()
+
+
+def _record(workspace: Workspace) -> Record | None:
+    return next((record for record in workspace.records(KIND) if record.kind == KIND), None)
+
+
+def _choices(workspace: Workspace) -> dict[str, Any]:
+    return record.request if (record := _record(workspace)) else {}
+
+
+def _save(workspace: Workspace, **choices: Any) -> None:
+    # On a full store the choice still holds until the page is reloaded.
+    with suppress(CigarError), workspace.transaction():
+        record = _record(workspace) or workspace.create(KIND)
+        workspace.update(record.id, request=record.request | choices)

@@ -1,0 +1,59 @@
+"""Problems, plans and outcomes as parts of a record."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+
+from cigar_core.domains.kinds import kind_of, kind_with_fields
+from cigar_core.planning.outcome import Account, Outcome
+from cigar_core.planning.problem import UserProblem
+from cigar_core.store import pack, unpack
+
+_ACCOUNT = TypeAdapter(Account)
+
+
+def pack_problem(problem: UserProblem) -> bytes:
+    arrays = {name: v for name, v in vars(problem).items() if isinstance(v, np.ndarray)}
+    rest = {name: value for name, value in vars(problem).items() if name not in arrays}
+    return pack({**arrays, "rest": np.frombuffer(json.dumps(rest).encode(), np.uint8)})
+
+
+def unpack_problem(data: bytes | None) -> UserProblem:
+    fields: dict[str, Any] = unpack(data or b"")
+    for name, value in json.loads(fields.pop("rest").tobytes()).items():
+        fields[name] = tuple(value) if isinstance(value, list) else value
+    return kind_with_fields(fields).problem(**fields)
+
+
+def pack_outcome(outcome: Outcome) -> bytes:
+    """Without its problem, which does not change while the plan improves."""
+    account = _pack_account(outcome.account)
+    return pack({"decisions": outcome.plan.decisions, "account": account})
+
+
+def unpack_outcome(problem: UserProblem, data: bytes) -> Outcome:
+    arrays = unpack(data)
+    account = _ACCOUNT.validate_json(arrays["account"].tobytes())
+    return Outcome(
+        kind_of(problem).checked_plan(problem, arrays["decisions"], account.objective), account
+    )
+
+
+def without_other_names(data: bytes) -> bytes | None:
+    """An outcome as it is packed today, or None if it is so already."""
+    arrays = unpack(data)
+    account = _ACCOUNT.validate_json(arrays["account"].tobytes())
+    if account.changes or any(one.title for one in account.recalled):
+        return pack(arrays | {"account": _pack_account(account)})
+    return None
+
+
+def _pack_account(account: Account) -> NDArray[np.uint8]:
+    """Titles and names of other problems are left out: they must go when those are deleted."""
+    recalled = [replace(one, title="") for one in account.recalled]
+    own = replace(account, recalled=recalled, changes=None)
+    return np.frombuffer(_ACCOUNT.dump_json(own), np.uint8)

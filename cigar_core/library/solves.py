@@ -1,0 +1,147 @@
+"""Solves as records: queueing them for the worker, and reading what they have found."""
+
+from contextlib import suppress
+from typing import Any
+
+from cigar_core.domains.kinds import read_problem
+from cigar_core.errors import CigarError, NotFoundError
+from cigar_core.library.plan_memory import PlanMemory, tidy_title
+from cigar_core.library.solve_parts import (
+    pack_outcome,
+    pack_problem,
+    unpack_outcome,
+    unpack_problem,
+    without_other_names,
+)
+from cigar_core.library.solving import memory_id
+from cigar_core.planning.examples import Example
+from cigar_core.planning.outcome import Outcome
+from cigar_core.planning.problem import UserProblem
+from cigar_core.planning.solving import Limits
+from cigar_core.settings.controls import validate
+from cigar_core.store import Record, Status, Workspace, open_store
+
+KIND = "solve"
+EXAMPLE_SECONDS = 3.0
+EXAMPLE_MEMORY = "Example: "
+
+
+def create_solve(
+    workspace: Workspace,
+    problem: UserProblem,
+    title: str,
+    seconds: float,
+    memory: str | None,
+    status: Status = "queued",
+    **more: Any,
+) -> Record:
+    plans = None if memory is None else PlanMemory(workspace, memory)
+    request = {
+        "seconds": validate(Limits, {"seconds": seconds}).time_limit,
+        "memory": plans and plans.name,
+        "memory_id": memory_id(plans),
+        "problem": [problem.kind, problem.digest()],
+        "size": problem.size,
+        "seed": 0,
+    }
+    parts = {"problem": pack_problem(problem)}
+    title = tidy_title(title)
+    return workspace.create(KIND, parts, title=title, request=request | more, status=status)
+
+
+def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
+    """A new solve that starts from this one's plan, with fresh luck, and its memory if not gone."""
+    problem, request = load_problem(workspace, record.id), record.request
+    more = {
+        "seed": request["seed"] + 1,
+        "first_solved": request.get("first_solved", record.created),
+    }
+    with workspace.transaction():
+        memory = request["memory"] if memory_id(memory_of(workspace, record)) else None
+        new = create_solve(workspace, problem, record.title, seconds, memory, **more)
+        start = load_outcome(workspace, record.id, problem)
+        return workspace.update(new.id, {"start": pack_outcome(start) if start else b""})
+
+
+def create_example(workspace: Workspace, example: Example) -> Record:
+    """Queue two weeks in turn, in a memory that knows neither. Returns the second."""
+    memory = PlanMemory(workspace, EXAMPLE_MEMORY + example.title)
+    first, second = (
+        (read_problem(week.content).problem, f"{example.title}, {week.title.lower()}")
+        for week in example.weeks
+    )
+    with workspace.transaction():
+        for problem, _ in first, second:
+            with suppress(NotFoundError):
+                memory.remove(problem.digest())
+        earlier = create_solve(workspace, *first, EXAMPLE_SECONDS, memory.name)
+        later = create_solve(
+            workspace, *second, EXAMPLE_SECONDS, memory.name, "interrupted", after=earlier.id
+        )
+        workspace.update(earlier.id, request=earlier.request | {"then": later.id})
+    return later
+
+
+def solve_records(workspace: Workspace) -> list[Record]:
+    return [record for record in workspace.records(KIND) if record.kind == KIND]
+
+
+def memory_of(workspace: Workspace, record: Record) -> PlanMemory | None:
+    name = record.request["memory"]
+    return PlanMemory(workspace, name) if name else None
+
+
+def problem_key(workspace: Workspace, record: Record) -> tuple[str, str]:
+    """The kind and the digest of its problem."""
+    if key := record.request.get("problem"):
+        return key[0], key[1]
+    problem = load_problem(workspace, record.id)
+    return problem.kind, problem.digest()
+
+
+def is_remembered(workspace: Workspace, record: Record) -> bool:
+    """Whether its memory holds its problem now."""
+    with suppress(CigarError):
+        _, wanted = problem_key(workspace, record)
+        memory = memory_of(workspace, record)
+        return any(entry.id == wanted for entry in (memory.entries() if memory else ()))
+    return False
+
+
+def delete_solve(workspace: Workspace, record: Record, *, from_memory: bool = False) -> None:
+    """With `from_memory`, its problem is removed from its memory as well."""
+    with workspace.transaction():
+        if from_memory and (memory := memory_of(workspace, record)):
+            with suppress(NotFoundError):
+                memory.remove(problem_key(workspace, record)[1])
+        workspace.delete(record.id)
+    drop_copied_names(workspace)
+
+
+def drop_copied_names(workspace: Workspace) -> None:
+    """Outcomes that earlier versions stored hold names from the problems they were compared to."""
+    for record in solve_records(workspace):
+        for part in () if "problem" in record.request else ("outcome", "start"):
+            with suppress(CigarError), workspace.transaction():
+                data = workspace.part(record.id, part)
+                if data and (cleaned := without_other_names(data)):
+                    workspace.update(record.id, {part: cleaned})
+
+
+def load_problem(workspace: Workspace, record_id: str) -> UserProblem:
+    return unpack_problem(workspace.part(record_id, "problem"))
+
+
+def load_outcome(
+    workspace: Workspace, record_id: str, problem: UserProblem, part: str = "outcome"
+) -> Outcome | None:
+    """The best plan so far, checked once more."""
+    data = workspace.part(record_id, part)
+    return unpack_outcome(problem, data) if data else None
+
+
+def is_working(workspace: Workspace, record: Record) -> bool:
+    """Also true for the moment after Stop in which the last plan is checked and remembered."""
+    return record.active or (
+        record.status == "stopped" and open_store(workspace.home).is_locked(record.id)
+    )

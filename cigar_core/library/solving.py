@@ -1,0 +1,92 @@
+"""Solving with a stored memory: the same steps for the worker, the command line and the API."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+from cigar_core.domains.kinds import kind_of
+from cigar_core.errors import CigarError, NotFoundError
+from cigar_core.library.plan_memory import PlanMemory
+from cigar_core.planning.changes import Changes
+from cigar_core.planning.outcome import Outcome
+from cigar_core.planning.plan import Plan
+from cigar_core.planning.previous import StoredPlan, previous_plan
+from cigar_core.planning.problem import UserProblem
+from cigar_core.planning.solving import Earlier, Limits, solve
+from cigar_core.planning.warming import noticing_compilation, warm
+from cigar_core.store import Record, Workspace, operator_workspace
+
+PREPARING = "Getting ready. The clock has not started."
+COMPILING = (
+    "Compiling the solver. This happens once after installing, can take a minute or two, and "
+    "does not count against the time limit."
+)
+
+
+def solve_and_remember(
+    problem: UserProblem,
+    title: str,
+    limits: Limits,
+    memory: PlanMemory | None,
+    *,
+    workspace: Workspace | None = None,
+    record: Record | None = None,
+    start: Plan | None = None,
+    announce: Callable[[str], None] = lambda stage: None,
+    report: Callable[[Outcome], None] | None = None,
+    stop: Callable[[], bool] = lambda: False,
+) -> Outcome:
+    """`record` is the stored solve that this carries out in `workspace`, if there is one."""
+    first_id = (record and record.request.get("memory_id")) or memory_id(memory)
+    with noticing_compilation(lambda: announce(COMPILING)):
+        warm(kind_of(problem))
+    announce(PREPARING)
+    earlier = memory.recall(problem) if memory else []
+    outcome = solve(
+        kind_of(problem), problem, limits, earlier, start=start, report=report, stop=stop
+    )
+    if not memory:
+        return outcome
+    account = outcome.account
+    if not record:  # a stored solve must not hold the names of other problems
+        with suppress(CigarError):
+            account = replace(account, warning=memory.warning())
+            account = replace(account, changes=_changes(outcome.plan, title, memory, earlier))
+    try:
+        workspace = workspace or operator_workspace()
+        with workspace.transaction():
+            if record:
+                workspace.own(record.id)  # raises if it has been deleted
+            if first_id not in (None, memory_id(memory)):
+                raise NotFoundError(f"The memory “{memory.name}” was deleted in the meantime.")
+            memory.remember(outcome.plan, title)
+    except CigarError as error:  # a full store must not cost the user the plan
+        account = replace(account, warning=f"The plan was not remembered. {error}")
+    else:
+        account = replace(account, memory=memory.name)
+    return Outcome(outcome.plan, account)
+
+
+def memory_id(memory: PlanMemory | None) -> str | None:
+    """None while it does not exist. One that is deleted and begun again has another id."""
+    with suppress(CigarError):
+        return memory.require().id if memory else None
+    return None
+
+
+def remembered_plans(memory: PlanMemory, kind: str) -> list[StoredPlan]:
+    return [
+        StoredPlan(e.id, e.id, e.title, e.size, e.saved, partial(memory.plan, e.id))
+        for e in memory.entries()
+        if e.kind == kind
+    ]
+
+
+def _changes(plan: Plan, title: str, memory: PlanMemory, recalled: list[Earlier]) -> Changes | None:
+    problem = plan.problem
+    today = StoredPlan("", problem.digest(), title, problem.size, inf, lambda: plan)
+    others = remembered_plans(memory, problem.kind)
+    then = previous_plan(today, others, {one.id for one in recalled})
+    return kind_of(problem).changes_since(then.load(), plan, then.title) if then else None

@@ -1,0 +1,45 @@
+"""Numbers and names as they appear in sentences."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+WRITTEN_OUT = range(-12, 15)
+"""The powers of ten at which a number's zeros can still be counted."""
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """As in 0.0000117, 43.2, 512.5 and 12,346: at least `digits` significant ones, and no "e"."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "infinity" if value > 0 else "minus infinity"
+    power = Decimal(float(value)).adjusted()
+    if power not in WRITTEN_OUT:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{float(mantissa):g} × 10{str(int(exponent)).translate(SUPERSCRIPTS)}"
+    decimals = max(digits - 1 - power, 1 if power == 2 else 0)
+    text = f"{value:z,.{decimals}f}"
+    return text.rstrip("0").removesuffix(".") if decimals else text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """As in "A, B and C"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def amount(value: float) -> str:
+    """A time or a length, as precisely as a planner cares about."""
+    return f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 100 else number(value, 5)
+
+
+def percent(share: float) -> str:
+    return "under 0.1%" if 1e-12 < share < 0.001 else f"{share:.1%}"

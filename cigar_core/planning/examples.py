@@ -1,0 +1,43 @@
+"""Templates to fill in, and two-week examples to try."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import pandas as pd
+from numpy.random import Generator
+
+from cigar_core.output.spreadsheets import to_csv
+
+Rows: TypeAlias = list[tuple[str | float, ...]]
+
+
+@dataclass(frozen=True)
+class CsvFile:
+    title: str
+    file_name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    description: str
+    weeks: tuple[CsvFile, CsvFile]
+
+
+def csv_file(title: str, stem: str, header: str, rows: Rows) -> CsvFile:
+    return CsvFile(title, f"{stem}.csv", to_csv(pd.DataFrame(rows, columns=header.split(","))))
+
+
+def week_files(stem: str, header: str, weeks: tuple[Rows, Rows]) -> tuple[CsvFile, CsvFile]:
+    first, second = (
+        csv_file(f"Week {week}", f"{stem}-week-{week}", header, rows)
+        for week, rows in enumerate(weeks, 1)
+    )
+    return first, second
+
+
+def two_weeks_of(count: int, rng: Generator) -> tuple[list[int], list[int]]:
+    """The items of each week, out of `count` and a tenth more."""
+    gone = set(rng.choice(count, count // 10, replace=False).tolist())
+    return list(range(count)), [item for item in range(count + count // 10) if item not in gone]

@@ -1,0 +1,62 @@
+"""All that a kind of plan provides. `cigar_core.domains.kinds` lists the kinds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from cigar_core.errors import CigarError
+from cigar_core.output.chart import Chart
+from cigar_core.planning.changes import Changes
+from cigar_core.planning.downloads import COMMON_FILES, FileKind
+from cigar_core.planning.examples import CsvFile, Example
+from cigar_core.planning.plan import Plan
+from cigar_core.planning.planner import Planner
+from cigar_core.planning.problem import UserProblem
+from cigar_core.tables.layouts import Formats
+
+
+class View(NamedTuple):
+    """A further tab on a plan's page."""
+
+    sentence: str
+    chart: Chart
+    table: pd.DataFrame
+    shares: tuple[str, ...] = ()
+    """The table's columns to show as percentages."""
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    problem: type[UserProblem]
+    plan: type[Plan]
+    formats: Formats[UserProblem]
+    """The files that it reads."""
+    planner: Callable[[Any, int | None], Planner[Any]]
+    """Takes a problem and a number of threads, None for all cores."""
+    chart: Callable[[Any], Chart]
+    changes: Callable[[Any, Any], Changes]
+    """Takes an earlier plan and today's."""
+    warm_up: tuple[Callable[[int], UserProblem], int] | None = None
+    """For a compiled solver: a maker of small problems, and enough moves to run every kernel."""
+    views: Mapping[str, Callable[[Any], View]] = field(default_factory=dict)
+    files: Mapping[str, FileKind] = field(default_factory=COMMON_FILES.copy)
+    """Its downloads, by suffix."""
+    templates: Callable[[], Mapping[str, CsvFile]] = dict
+    examples: Callable[[], Mapping[str, Example]] = dict
+
+    def checked_plan(self, problem: UserProblem, decisions: NDArray[Any], claimed: float) -> Plan:
+        plan = self.plan(problem, decisions)
+        plan.check(claimed)
+        return plan
+
+    def changes_since(self, earlier: Plan, plan: Plan, title: str = "") -> Changes:
+        return replace(self.changes(earlier.spelled_as_in(plan.problem), plan), since=title)
+
+    def file(self, plan: Plan, suffix: str) -> bytes:
+        """The content of a file whose name ends in `suffix`."""
+        if wanted := self.files.get(suffix.lower()):
+            return wanted.write(plan)
+        raise CigarError(f"This plan can be saved as {' or '.join(self.files)}.")

@@ -1,0 +1,123 @@
+"""A checked plan, with how good it is and where it came from."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+import pandas as pd
+
+from cigar_core.output.wording import amount, percent
+from cigar_core.planning.changes import Changes
+from cigar_core.planning.plan import Plan
+
+Ending: TypeAlias = Literal["searching", "limit", "exhausted", "optimal", "stopped"]
+
+
+@dataclass(frozen=True)
+class RecalledPlan:
+    """An earlier problem whose plan was tried on this one."""
+
+    id: str
+    title: str
+    likeness: float
+    repaired: float
+    """The objective of its plan once fitted to this problem, before any search."""
+    share: float = 0.0
+    """Of the result's family tree."""
+
+
+@dataclass(frozen=True)
+class Account:
+    """Everything about a search except its plan."""
+
+    objective: float
+    by_rule: float
+    lower_bound: float
+    seconds: float = 0.0
+    """Of search, without reading, compiling and preparing."""
+    ending: Ending = "searching"
+    recalled: list[RecalledPlan] = field(default_factory=list)
+    """The one that helped most comes first."""
+    changes: Changes | None = None
+    memory: str | None = None
+    """Where the plan is remembered."""
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    plan: Plan
+    account: Account
+
+    @property
+    def objective(self) -> float:
+        return self.account.objective
+
+    @property
+    def gain(self) -> float:
+        """The share of the simple rule's objective that the plan saves."""
+        return max(1 - self.objective / self.account.by_rule, 0) if self.account.by_rule else 0.0
+
+    @property
+    def gap(self) -> float:
+        """The largest share of the objective that any other plan could save."""
+        if self.account.ending == "optimal" or not self.objective:
+            return 0.0
+        return max(1 - self.account.lower_bound / self.objective, 0)
+
+    @property
+    def helped_by(self) -> RecalledPlan | None:
+        """The earlier problem whose plan is this one's chief ancestor, or gave a head start."""
+        for earlier in self.account.recalled:
+            if earlier.share or earlier.repaired < self.account.by_rule:
+                return earlier
+        return None
+
+    @property
+    def headline(self) -> str:
+        return f"{self.plan.measure}: {amount(self.objective)}"
+
+    @property
+    def quality(self) -> str:
+        rule = f"the simple rule “{self.plan.rule}” ({amount(self.account.by_rule)})"
+        gain = f"{percent(self.gain)} shorter than by" if self.gain > 1e-12 else "The same as by"
+        if self.account.ending == "optimal":
+            return f"{gain} {rule}. No plan can be shorter."
+        bound, left = amount(self.account.lower_bound), percent(self.gap)
+        left = left if left.startswith("under") else f"at most {left}"
+        return f"{gain} {rule}. No plan can be below {bound}, so {left} is left to gain."
+
+    @property
+    def origin(self) -> str:
+        """What memory did for this plan."""
+        account = self.account
+        if not account.recalled:
+            return "No earlier problem was used."
+        first = account.recalled[0]
+        fitted = f"fitted to this problem, it gave {amount(first.repaired)}"
+        if not self.helped_by:
+            return f"The plan of “{first.title}” was tried: {fitted}, no better than the rule."
+        effect = "helped" if first.share else "gave a head start"
+        return f"The plan of “{first.title}” {effect}: {fitted} before any search."
+
+    def table(self) -> pd.DataFrame:
+        return self.plan.table()
+
+    def as_data(self, *, numbered: bool) -> dict[str, Any]:
+        """Ready for JSON. `numbered` says that the names are numbers, as in the text formats."""
+        account, plan = self.account, self.plan
+        data = {
+            "kind": plan.problem.kind,
+            **vars(account),
+            "gain": self.gain,
+            "gap": self.gap,
+            "helped_by": self.helped_by and self.helped_by.title,
+            "recalled": [vars(earlier) for earlier in account.recalled],
+            "changes": account.changes and account.changes.summary,
+        }
+        return data | plan.as_data(numbered=numbered)
+
+    def __str__(self) -> str:
+        lines = [self.headline, self.quality, *self.plan.remarks(), self.origin]
+        if self.account.changes:
+            lines.append(f"Since “{self.account.changes.since}”: {self.account.changes.summary}")
+        return "\n".join(lines)

@@ -1,0 +1,68 @@
+"""What the solver needs to know about a kind of problem."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from cigar_core.engine import Population, elitist
+from cigar_core.numerics.problem import Genome, Genomes, Problem
+
+Model = TypeVar("Model", contravariant=True)
+Halt: TypeAlias = NDArray[np.bool_]
+"""One flag, shared between threads. Local search returns its best soon after it is raised."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How a search spends its budget."""
+
+    population: int
+    effort: int
+    """Moves of local search for each individual."""
+    survive: Callable[[Population, Population], Population] = elitist
+    survive_by_progress: Callable[[Population, Population, float], Population] | None = None
+    """Takes the place of `survive`, and is also told the share of the budget that is spent."""
+    seeded: int = 0
+    """Places in the first population to fill from memory."""
+    variant: Callable[[Genome, Generator], Genome] = lambda genome, rng: genome
+    """Varies the first remembered plan, for each seeded place that the plans leave spare."""
+    promising: Callable[[Genomes], Sequence[Genome]] = list
+    """The rows of a new batch that are worth local search, as views."""
+    polish: int = 0
+    """Moves of local search for each remembered plan, before the first population is made."""
+
+
+class Planner(Problem, Protocol[Model]):
+    """A user's problem, made ready for the engine. Its objective is minimised."""
+
+    @property
+    def lower_bound(self) -> float: ...
+
+    @property
+    def moves_per_second(self) -> float:
+        """A rough guess from the problem's size, for one core, to choose a strategy by."""
+
+    def by_rule(self) -> Genome:
+        """What a simple rule of thumb would plan."""
+
+    def encode(self, plan: Any) -> Genome:
+        """The genome of a plan, which may be another problem's."""
+
+    def decode(self, genome: Genome) -> NDArray[Any]:
+        """The decisions of a genome's plan."""
+
+    def carry_over(self, earlier: Model, plan: Genome) -> Genome:
+        """The plan of an earlier problem, matched by name and repaired to fit this one."""
+
+    def strategy(self, moves: int, remembered: int) -> Strategy:
+        """How to spend `moves` in all, given how many founders come from memory."""
+
+    def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
+        """Local search in place, never for the worse. Threads call this at the same time.
+
+        Progress is reported between calls, so a strategy keeps each to a fraction of a second.
+        """

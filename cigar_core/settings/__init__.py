@@ -1,0 +1,1 @@
+"""Settings and arguments, with their limits and help declared once."""

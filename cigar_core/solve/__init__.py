@@ -1,1 +1,0 @@
-"""Users' own recurring problems: job shops and tours with names."""

@@ -1,0 +1,11 @@
+"""The most that a user's file may hold."""
+
+MAX_FILE_MB = 25
+MAX_LINES = 2**20
+"""As many as a spreadsheet has rows."""
+MAX_ROWS = 20_000
+"""Of data."""
+MAX_SQUARE = 2_000
+"""Rows of a table that has as many columns."""
+MAX_NUMBER = 1e11
+"""Sums of whole numbers this large stay exact."""

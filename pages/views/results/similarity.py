@@ -1,0 +1,32 @@
+import streamlit as st
+
+from cigar_core.figures.heatmaps import answer_heatmap, case_heatmap, help_heatmap, problem_heatmap
+from cigar_core.settings.methods import METHODS
+from cigar_core.store import Record
+from pages.common.charts import show_chart
+from pages.common.text import notice
+from pages.views.results.runs import Selection, select_run
+
+
+def show(record: Record) -> None:
+    chosen = select_run(record, problem=False, rival=False)
+    if (domain := chosen.experiment.domain) is None:
+        notice("This experiment's domain is not installed here, so its cases cannot be compared.")
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        show_chart(problem_heatmap(chosen.unit, domain, chosen.experiment.settings), "problems")
+    with right:
+        show_chart(answer_heatmap(chosen.unit), "answers")
+    show_case_maps(chosen)
+
+
+def show_case_maps(chosen: Selection) -> None:
+    left, right = st.columns(2, gap="large")
+    if chosen.experiment.domain:
+        with left:
+            show_chart(case_heatmap(chosen.unit), "cases")
+    if METHODS[chosen.method].remembers:
+        with right:
+            plain, sign = chosen.units.get("ga"), chosen.experiment.sign
+            show_chart(help_heatmap(chosen.unit, plain, sign), "help")

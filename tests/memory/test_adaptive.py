@@ -1,0 +1,199 @@
+import pickle
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cigar_core.domains import BUILT_IN, load_domain, make_settings
+from cigar_core.encodings import Bits
+from cigar_core.engine import Search, evolve
+from cigar_core.experiment.methods import make_rules
+from cigar_core.experiment.walk import Walk
+from cigar_core.memory.adaptive import Adaptive
+from cigar_core.memory.adaptive.experience import Experience
+from cigar_core.memory.cases import CaseBase
+from cigar_core.settings.search import SearchSettings
+
+SMALL = {"problems": 12, "population": 20, "generations": 25, "working_set": 5}
+LENGTH = 60
+
+
+def walk(domain, method="adaptive", repeat=0, inherited=None, **values):
+    chosen = make_settings({"domain": domain, **values})
+    return Walk(load_domain(domain), chosen, method, repeat, inherited)
+
+
+def record(run):
+    return [table.tobytes() for table in (run.trace, run.cases, run.genomes, run.injections)]
+
+
+def late_mean(domain, method, repeats, **values):
+    units = [walk(domain, method, repeat, **values).advance().unit for repeat in range(repeats)]
+    return np.mean([[run.best for run in unit.runs[len(unit) // 2 :]] for unit in units])
+
+
+@dataclass
+class Match:
+    """Bits shared with a target, turned into an objective by `measure`."""
+
+    target: np.ndarray
+    measure: object = np.positive
+    maximise: bool = True
+    encoding = Bits(LENGTH)
+    scored = 0
+
+    def evaluate(self, genomes):
+        self.scored += len(genomes)
+        return self.measure((genomes == self.target).sum(axis=1).astype(float))
+
+
+def targets(count, seed=0):
+    return Bits(LENGTH).random(count, np.random.default_rng(seed))
+
+
+def drifting(count):
+    flips = np.random.default_rng(1).random((count, LENGTH)) < 0.1
+    return targets(1) ^ flips
+
+
+def solve_all(problems, **values):
+    chosen = SearchSettings(**{"population": 20, "generations": 25, "mutation": 0.02, **values})
+    method = Adaptive(chosen, CaseBase())
+    for index, problem in enumerate(problems):
+        method.begin(np.empty(0), np.random.default_rng([1, index]))
+        search = Search(problem, make_rules(chosen), np.random.default_rng([2, index]))
+        method.case_base.add(np.empty(0), evolve(search, method))
+    return method
+
+
+@pytest.mark.parametrize("domain", BUILT_IN)
+def test_an_empty_memory_gives_the_plain_ga(domain):
+    ours, plain = (walk(domain, name, **SMALL).advance().unit.runs for name in ("adaptive", "ga"))
+    assert record(ours[0]) == record(plain[0])
+    assert record(ours[1]) != record(plain[1])
+
+
+def test_an_injection_share_of_zero_gives_the_plain_ga():
+    walks = (walk("circuits", name, inject_percent=0, **SMALL) for name in ("adaptive", "ga"))
+    ours, plain = (list(map(record, each.advance().unit.runs)) for each in walks)
+    assert ours == plain
+
+
+@pytest.mark.parametrize("domain", BUILT_IN)
+def test_a_fresh_object_repeats_any_run_from_the_case_base(domain):
+    unit = walk(domain, stream="mixed", **SMALL).advance().unit
+    for index, run in enumerate(unit.runs):
+        fresh = walk(domain, inherited=unit.before(index), stream="mixed", **SMALL)
+        assert record(fresh.solve(unit.problems[index])[0]) == record(run)
+
+
+def test_a_walk_survives_pickling_between_problems():
+    paused = walk("tsp", **SMALL)
+    while paused.remaining:
+        paused = pickle.loads(pickle.dumps(paused.advance(seconds=0)))
+    whole = walk("tsp", **SMALL).advance()
+    assert list(map(record, paused.unit.runs)) == list(map(record, whole.unit.runs))
+
+
+@pytest.mark.parametrize("earlier", ["ga", "cigar", "immigrants", "previous-best"])
+def test_it_continues_the_memory_of_another_method(earlier):
+    unit = walk("functions", earlier, **SMALL).advance().unit
+    run = walk("functions", inherited=unit, **SMALL).solve(unit.problems[-1])[0]
+    assert run.best <= unit.runs[-1].best
+
+
+MEASURES = [
+    np.positive,
+    np.zeros_like,
+    lambda bits: (bits - 30) * 5e306,
+    lambda bits: np.full_like(bits, np.nan),
+    lambda bits: np.where(bits > 32, bits, np.nan),
+    lambda bits: np.where(bits > 36, np.inf, np.where(bits < 31, -np.inf, bits)),
+]
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    measure=st.sampled_from(MEASURES),
+    maximise=st.booleans(),
+    population=st.integers(4, 12),
+    extra=st.integers(0, 15) | st.integers(0, 150),
+    working_set=st.integers(1, 12),
+    inject_percent=st.floats(0, 90),
+)
+def test_any_objective_and_budget_is_spent_exactly(measure, maximise, extra, **values):
+    budget = values["population"] + extra
+    problems = [Match(target, measure, maximise) for target in drifting(10)]
+    method = solve_all(problems, evaluations=budget, **values)
+    base = method.case_base
+    assert [problem.scored for problem in problems] == [budget] * len(problems)
+    assert len(method.experience.working_set) <= values["working_set"]
+    for stored, run in zip(base.starts, base.runs, strict=False):
+        assert set(run.injections["case"].tolist()) <= set(range(stored))
+
+
+def test_scale_offset_and_direction_of_the_objective_change_nothing():
+    plain = solve_all([Match(target) for target in drifting(12)])
+    turned = solve_all(
+        [Match(target, lambda bits: 5 - 1024 * bits, False) for target in drifting(12)]
+    )
+    assert np.array_equal(plain.case_base.genomes, turned.case_base.genomes)
+
+
+def test_a_budget_of_one_population_still_uses_memory():
+    runs = solve_all([Match(targets(1)[0])] * 30, evaluations=20).case_base.runs
+    results = [run.best for run in runs]
+    assert results == sorted(results)
+
+
+def test_a_family_is_remembered_after_a_long_absence_and_nothing_is_deleted():
+    rare = Match(targets(1, seed=9)[0])
+    method = solve_all([rare, *map(Match, drifting(40)), rare], working_set=6)
+    base = method.case_base
+    newcomers = base.runs[-1].injections
+    assert base.sources(newcomers["case"][[newcomers["share"].argmax()]]) == [0]
+    assert len(method.experience.working_set) == 6
+    assert len(base) == sum(len(run.cases) for run in base.runs)
+
+
+@pytest.mark.parametrize(
+    ("warm", "cold", "promise", "expected"),
+    [
+        ([], [5], 0, False),
+        ([4], [5], 0, True),
+        ([6], [5], 0, False),
+        ([4], [5, 5], 0, False),
+        ([4, 4, 4], [5, 5, 5, 5], 0, False),
+        ([4, 4, 4, 6], [5, 5, 5, 5], 0, True),
+        ([4, 4, 6, 6], [5, 5, 5, 5], 0, False),
+        ([4, 4, 4, 4], [5, 5, 5, 5], 5, False),
+    ],
+)
+def test_when_memory_counts_as_misleading(warm, cold, promise, expected):
+    experience = Experience(CaseBase(), 4)
+    experience.warm.extend(warm)
+    experience.cold.extend(cold)
+    assert experience.misleads(promise) is expected
+
+
+def test_it_escapes_the_harm_that_cigar_does_on_allocation():
+    plain, cigar, ours = (
+        late_mean("allocation", method, 2, problems=30) for method in ("ga", "cigar", "adaptive")
+    )
+    assert cigar < plain - 1
+    assert ours > plain - 0.1
+
+
+def test_half_the_budget_beats_cigar_on_drifting_landscapes():
+    ours = late_mean("functions", "adaptive", 6, evaluations=1275)
+    assert ours < late_mean("functions", "cigar", 6)
+
+
+def test_help_comes_from_the_problems_own_family():
+    unit = walk("functions", stream="mixed", problems=30).advance().unit
+    for run, family in zip(unit.runs[15:], unit.families[15:], strict=True):
+        helpers = np.array(unit.families)[unit.case_base.sources(run.injections["case"])]
+        assert run.injections["share"][helpers == family].sum() > 0.5

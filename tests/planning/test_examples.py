@@ -1,0 +1,33 @@
+import pytest
+
+from cigar_core.domains.kinds import all_formats, read_problem
+from tests.planning.weeks import examples, templates
+
+
+@pytest.mark.parametrize("key", [*all_formats().layouts, "matrix"])
+def test_each_layout_has_a_template_that_reads_cleanly(key):
+    reading = read_problem(templates()[key].content)
+    layouts = all_formats().layouts
+    assert reading.layout == (layouts[key].description if key in layouts else "a distance matrix")
+    assert reading.notes == ()
+
+
+@pytest.mark.parametrize(
+    ("key", "names", "size"), [("workshop", "job_names", 30), ("deliveries", "names", 241)]
+)
+def test_a_tenth_is_replaced_in_week_two(key, names, size):
+    readings = [read_problem(week.content) for week in examples()[key].weeks]
+    first, second = (set(getattr(reading.problem, names)) for reading in readings)
+    assert len(first) == len(second) == size
+    assert len(second - first) == size // 10
+    assert not any(reading.notes for reading in readings)
+
+
+def test_the_workshop_is_as_described_and_repeatable():
+    workshop = examples()["workshop"]
+    shop = read_problem(workshop.weeks[0].content).problem
+    assert (
+        f"{len(shop.job_names)} orders on {len(shop.machine_names)} machines"
+        in workshop.description
+    )
+    assert examples()["workshop"] == workshop

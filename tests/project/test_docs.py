@@ -1,0 +1,91 @@
+"""The examples of today's docs run, and so do those of the released docs."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cigar_core
+from tests.support import cigar
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = ROOT / "tests" / "fixtures" / "docs-0.1.0"
+SMALLER = {
+    "run": "--set repeats=2 --set problems=4 --workers 1",
+    "sweep": "--set repeats=2 --set problems=4 --workers 1",
+    "claims": "--set repeats=2 --set problems=4 --workers 1",
+    "solve": "--seconds 0.2",
+}
+
+
+def examples(page, language="python"):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def commands(page):
+    lines = "".join(examples(page, "sh")).splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("cigar ")]
+
+
+def scripts():
+    """Each page's examples in order, and each released example that is no longer among them."""
+    today = {page.name: examples(page) for page in PAGES if examples(page)}
+    found = {name: "\n".join(blocks) for name, blocks in today.items()}
+    for page in sorted(RELEASED.iterdir()):
+        for number, block in enumerate(examples(page), 1):
+            if not any(block in blocks for blocks in today.values()):
+                found[f"released-{page.name}-{number}"] = block
+    return found
+
+
+@pytest.mark.parametrize("name", scripts())
+def test_python_examples_run(name, tmp_path, home):
+    (tmp_path / "example.py").write_text(scripts()[name], "utf-8")
+    command = [sys.executable, "example.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    "page", list(filter(commands, sorted(RELEASED.iterdir()))), ids=lambda page: page.name
+)
+def test_released_commands_run_in_order(page, tmp_path, workspace):
+    """Long ones are made smaller. Those that serve or need a cluster are only parsed."""
+    [orders] = examples(RELEASED / "file-formats.md", "csv")
+    for name in ("week1.csv", "week2.csv"):
+        (tmp_path / name).write_text(orders, "utf-8")
+    pd.read_csv(tmp_path / "week1.csv").to_excel(tmp_path / "week12.xlsx", index=False)
+    cigar_core.run_experiment("circuits", problems=2, repeats=1).save()
+    for command in commands(page) + settings_files(page, tmp_path):
+        only_parsed = command[0] == "serve" or "--scheduler" in command
+        added = "--help" if only_parsed else SMALLER.get(command[0], "")
+        done = cigar(*command, *added.split(), cwd=tmp_path)
+        assert done.returncode == 0, (command, done.stderr)
+        written = {"--csv", "--xlsx"} & set(command)
+        assert all((tmp_path / command[command.index(o) + 1]).stat().st_size for o in written)
+
+
+def settings_files(page, folder):
+    """Writes the page's TOML examples, and returns the commands that run them."""
+    runs = []
+    for number, settings in enumerate(examples(page, "toml")):
+        (folder / f"{number}.toml").write_text(settings, "utf-8")
+        runs.append(["run", f"{number}.toml"])
+    return runs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", cigar_core.__all__)
+def test_every_public_name_loads_and_is_documented(name):
+    assert getattr(cigar_core, name).__name__ == name
+    assert f"`{name}" in (ROOT / "docs" / "api.md").read_text("utf-8")
