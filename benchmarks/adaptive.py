@@ -4,7 +4,6 @@ python -m benchmarks.adaptive [quality] [long] [ablation] [timing] [--seed N] [-
 """
 
 import argparse
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -13,40 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.report import outcome, show
-from cigar_core.domains import load_domain, make_settings
-from cigar_core.engine import Population, Search
-from cigar_core.experiment.methods import IMPLEMENTATIONS
+from cigar_core.domains import load_domain
 from cigar_core.experiment.statistics import mean_interval
 from cigar_core.experiment.unit import Unit
-from cigar_core.experiment.walk import Walk
-from cigar_core.memory.adaptive import Adaptive
-from cigar_core.memory.adaptive.experience import Experience
-from cigar_core.memory.cases import CaseBase
-from cigar_core.numerics.problem import Encoding, Floats, Ints
-from cigar_core.settings.search import SearchSettings
+from cigar_core.numerics.problem import Floats
+from harness.ablations import ABLATIONS, Task
 
 DOMAINS = ("circuits", "jobshop", "tsp", "functions", "allocation")
 JUDGED = 25
 SHORT, LONG = 100, 1000
 Row = tuple[object, ...]
-
-
-class Task(NamedTuple):
-    domain: str
-    stream: str = "similar"
-    budget: float = 1
-    swaps: int | None = None
-    problems: int = 50
-
-    def __str__(self) -> str:
-        notes = [self.stream] * (self.stream != "similar") + ["1 swap"] * (self.swaps == 1)
-        return ", ".join([self.domain, *notes])
-
-    def walk(self, method: str, seed: int, repeat: int) -> Walk:
-        values = {"domain": self.domain, "stream": self.stream, "problems": self.problems}
-        values |= {"seed": seed} | ({"change": self.swaps} if self.swaps else {})
-        values["evaluations"] = int(make_settings(values).budget * self.budget)
-        return Walk(load_domain(self.domain), make_settings(values), method, repeat)
 
 
 class Interval(NamedTuple):
@@ -61,74 +36,6 @@ class Interval(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.mean:+.2f} ({self.low:+.2f} to {self.high:+.2f})"
-
-
-class BestLeads(Adaptive):
-    def related(self, fitness: Floats, promise: float, typical: float) -> Ints:
-        rows = super().related(fitness, promise, typical)
-        return rows[np.argsort(-fitness[rows], kind="stable")]
-
-
-class NoBreeding(Adaptive):
-    def build_on(self, search: Search, tried: Population, cases: Ints, lead: int) -> None:
-        search.admit(tried.take(slice(lead, lead + 1)))
-
-
-class NoLeaving(Adaptive):
-    def is_exhausted(self, search: Search, case: int, fitness: float, typical: float) -> bool:
-        return False
-
-
-class NoDoubt(Adaptive):
-    def could_be_luck(self, promise: float, luckiest: float, typical: float) -> bool:
-        return False
-
-
-class NoReviving(Adaptive):
-    def start(self, search: Search) -> None:
-        super().start(search)
-        self.relatives = self.relatives and self.relatives._replace(pause=sys.maxsize)
-
-
-class NoLending(Adaptive):
-    def start(self, search: Search) -> None:
-        super().start(search)
-        self.relatives = self.relatives and self.relatives._replace(late=np.inf)
-
-
-class Trusting(Experience):
-    def misleads(self, promise: float) -> bool:
-        return False
-
-
-class NoHoldingBack(Adaptive):
-    def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
-        super().__init__(settings, case_base)
-        self.experience = Trusting(case_base, settings.working_set)
-
-
-class Forgetful(Experience):
-    def most_dispensable(self, encoding: Encoding) -> int:
-        return self.working_set.index(min(self.working_set))
-
-
-class NewestOnly(Adaptive):
-    def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
-        super().__init__(settings, case_base)
-        self.experience = Forgetful(case_base, settings.working_set)
-
-
-ABLATIONS = {
-    "Best case leads, not the newest": BestLeads,
-    "No breeding from the lead": NoBreeding,
-    "No doubt about lucky cases": NoDoubt,
-    "No leaving": NoLeaving,
-    "No reviving": NoReviving,
-    "No holding back": NoHoldingBack,
-    "No lending": NoLending,
-    "Working set of the newest only": NewestOnly,
-}
-IMPLEMENTATIONS.update({name: f"{__name__}:{kind.__name__}" for name, kind in ABLATIONS.items()})
 
 
 def help_from_own_family(unit: Unit) -> tuple[float, float]:

@@ -17,9 +17,7 @@ import psutil
 
 import cigar_core
 from benchmarks.meters import Work, measure, measure_command
-from benchmarks.page_client import PageClient
 from benchmarks.report import show
-from benchmarks.shop_instances import random_shop, weeks
 from cigar_core.api.studies import read_design
 from cigar_core.domains import make_settings
 from cigar_core.domains.jobshop.kind import JOB_SHOP
@@ -30,7 +28,9 @@ from cigar_core.library.studies import create_study
 from cigar_core.planning.solving import Limits, solve
 from cigar_core.store import operator_workspace
 from cigar_core.studies.claims import trial_design
-from tests.support import Server
+from harness.page_client import PageClient
+from harness.processes import Server
+from harness.shops import random_shop, weeks
 
 SEED = 8080
 FINISHED = "Continue with this memory"

@@ -17,11 +17,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.page_client import PageClient
 from cigar_core.jobs.example import find_example
 from cigar_core.store import open_store
 from cigar_core.store.record import VISITOR_PREFIX
-from tests.support import Server, eventually, free_port
+from harness.page_client import PageClient
+from harness.processes import Server, eventually, free_port
 
 RUN, FINISHED = "Run experiment", "Continue with this memory"
 SMALL = {"Problems in a row": "10", "Repeats": "3"}

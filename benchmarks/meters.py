@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import psutil
 
-from tests.support import CIGAR
+from harness.processes import CIGAR
 
 Work = Callable[[], object]
 SAMPLE_SECONDS = 0.05

@@ -17,10 +17,12 @@ from statistics import median
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
+from cigar_core.domains import make_settings
+from cigar_core.library.experiments import create_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
-from tests.jobs.work import ENDLESS, queue
-from tests.support import CIGAR, Server, eventually, processes_of
+from harness.processes import CIGAR, Server, eventually, processes_of
 
+ENDLESS = {"domain": "circuits", "problems": 2000, "repeats": 100}
 LIMIT = 256
 SAMPLE_SECONDS = 2
 SILENT_SECONDS = 30
@@ -36,7 +38,7 @@ def find_worker(home):
 def watch(page, server, minutes):
     """The counts of open files, by process. Raises if the page dies."""
     workspace = Workspace(open_store(server.home), OPERATOR)
-    record_id = queue(workspace, ENDLESS)
+    record_id = create_experiment(workspace, make_settings(ENDLESS)).id
     eventually(lambda: workspace.own(record_id).progress)
     page.goto(server.operator_link)
     with page.expect_websocket() as opened:

@@ -17,12 +17,12 @@ from playwright.sync_api import Browser, Page, sync_playwright
 import cigar_core
 from benchmarks.load import trivial_server
 from benchmarks.meters import seconds
-from benchmarks.page_client import PageClient
 from benchmarks.report import show_targets
 from cigar_core.domains import make_settings
 from cigar_core.library.experiments import create_experiment
 from cigar_core.store import operator_workspace
-from tests.support import Server, cigar
+from harness.page_client import PageClient
+from harness.processes import Server, cigar
 
 Target = tuple[str, str, bool]
 LONG = {"repeats": 100, "problems": 50}

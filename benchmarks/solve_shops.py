@@ -19,7 +19,6 @@ import numpy as np
 
 from benchmarks.recalling import SEEDS
 from benchmarks.report import show, show_targets
-from benchmarks.shop_instances import alternating_weeks, flow_line_weeks, random_shop, weeks
 from benchmarks.shop_peers import WORKERS, cp_sat
 from benchmarks.shop_runs import Solved, polish_previous, solve
 from cigar_core.domains.jobshop.kind import JOB_SHOP
@@ -27,6 +26,7 @@ from cigar_core.domains.jobshop.search.planner import ShopPlanner
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.domains.kinds import read_problem
 from cigar_core.planning.warming import warm
+from harness.shops import alternating_weeks, flow_line_weeks, random_shop, weeks
 
 PARTS = ("gaps", "cp-sat", "memory", "hint", "hint-long")
 CLASSES = ((15, 15), (20, 20), (30, 20), (50, 15), (100, 20))

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cigar_core.store import operator_workspace
-from tests.support import Server, stop_processes
+from harness.processes import Server, stop_processes
 
 expect.set_options(timeout=90_000)
 

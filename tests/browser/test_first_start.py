@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from cigar_core.jobs.example import find_example, prepare_example
 from cigar_core.store import open_store
-from tests.support import Server
+from harness.processes import Server
 
 
 def test_the_home_page_opens_before_the_example_is_ready(browser, home):

@@ -6,8 +6,8 @@ from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.example import EXAMPLES
 from cigar_core.library.experiments import create_experiment, save_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
+from harness.processes import Server
 from tests.browser.actions import address, control, press, settle, shared_link, workspace_of
-from tests.support import Server
 
 SMALL = {"domain": "circuits", "problems": 4, "repeats": 2}
 TITLE = '<img src="/markup"> **bold** ![x](/markup) :red[no]'

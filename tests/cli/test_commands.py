@@ -10,7 +10,7 @@ import pytest
 
 import cigar_core
 from cigar_core.exports import EXPORTS
-from tests.support import cigar
+from harness.processes import cigar
 
 pytestmark = pytest.mark.usefixtures("home")
 EXAMPLES = Path(__file__).parents[2] / "examples"

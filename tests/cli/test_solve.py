@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from cigar_core import CigarError, plan_memory, solve_file
 from cigar_core.cli import app
+from harness.processes import CIGAR, cigar
 from tests.planning.weeks import shop_table
 from tests.store.damage import damage
-from tests.support import CIGAR, cigar
 
 INPUTS = Path(__file__).parents[1] / "tables" / "inputs"
 

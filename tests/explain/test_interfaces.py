@@ -12,7 +12,7 @@ from cigar_core.explain.report import full_report
 from cigar_core.explain.settings import ExplainSettings
 from cigar_core.jobs.explanations import compute_explanation, find_run
 from cigar_core.store import pack, unpack
-from tests.support import cigar
+from harness.processes import cigar
 
 SMALL = {"problems": 3, "repeats": 2, "population": 12, "generations": 8}
 

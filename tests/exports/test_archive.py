@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-from benchmarks.soak import differences
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.errors import CigarError, LimitError
 from cigar_core.experiment.replay import replay
@@ -16,7 +15,8 @@ from cigar_core.exports import EXPORTS
 from cigar_core.exports.archive import read_archive, write_archive
 from cigar_core.jobs.direct import run_directly
 from cigar_core.library.experiments import import_experiment, load_experiment
-from tests.support import cigar
+from harness.processes import cigar
+from harness.soak import differences
 
 SMALL = {"problems": 3, "repeats": 2, "population": 20, "generations": 12}
 

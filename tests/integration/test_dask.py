@@ -7,8 +7,6 @@ from contextlib import ExitStack, closing
 import pytest
 from distributed import Client
 
-from benchmarks.page_client import PageClient
-from benchmarks.soak import differences
 from cigar_core.domains import make_settings
 from cigar_core.errors import CigarError
 from cigar_core.jobs import cluster
@@ -17,8 +15,10 @@ from cigar_core.jobs.foreground import executors
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.library.experiments import load_experiment
 from cigar_core.store import open_store
+from harness.page_client import PageClient
+from harness.processes import Server, cigar, eventually, free_port
+from harness.soak import differences
 from tests.jobs.work import ENDLESS, MANY_SLICES, ONE_LONG_RUN, SMALL, queue, step_until
-from tests.support import Server, cigar, eventually, free_port
 
 pytestmark = pytest.mark.xdist_group("dask")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

@@ -17,9 +17,9 @@ from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.example import EXAMPLES
 from cigar_core.library.experiments import save_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
+from harness.processes import Server, eventually, free_port
 from tests.browser.actions import control, download, heading, press, settle
 from tests.jobs.work import SMALL
-from tests.support import Server, eventually, free_port
 
 pytestmark = pytest.mark.xdist_group("nginx")
 HOSTING = Path(__file__).parents[2] / "docs" / "hosting.md"

@@ -7,7 +7,7 @@ import pytest
 
 from cigar_core import run_experiment
 from cigar_core.domains import BUILT_IN
-from tests.support import cigar
+from harness.processes import cigar
 
 
 @pytest.mark.parametrize("domain", BUILT_IN)

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from benchmarks.soak import differences, named
 from cigar_core.domains import make_settings
 from cigar_core.errors import CigarError
 from cigar_core.jobs.computations import computed, request_computation
@@ -21,9 +20,10 @@ from cigar_core.settings.hosting import Hosting
 from cigar_core.store import Workspace, open_store
 from cigar_core.store.store import QUEUE
 from cigar_core.studies.design import sweep_design
+from harness.processes import eventually
+from harness.soak import differences, named
 from tests.jobs.work import ENDLESS, MANY_SLICES, ONE_LONG_RUN, SMALL, queue, step_until
 from tests.store.damage import damage
-from tests.support import eventually
 
 
 @pytest.fixture(scope="module")

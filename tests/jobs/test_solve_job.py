@@ -29,6 +29,7 @@ from cigar_core.library.solves import (
 from cigar_core.planning.previous import previous_plan
 from cigar_core.store import Workspace, open_store, pack, unpack
 from cigar_core.store.record import VISITOR_PREFIX
+from harness.processes import eventually
 from tests.planning.weeks import (
     examples,
     plan,
@@ -36,7 +37,6 @@ from tests.planning.weeks import (
     shop_table,
     stops_table,
 )
-from tests.support import eventually
 
 SHOP = problem(shop_table(0, 15, 15))
 

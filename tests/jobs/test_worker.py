@@ -4,10 +4,10 @@ import subprocess
 
 import psutil
 
-from benchmarks.soak import VICTIMS, descendants, is_alive, soak
 from cigar_core.jobs.launcher import ensure_worker
+from harness.processes import CIGAR, cigar, eventually, processes_of
+from harness.soak import VICTIMS, descendants, is_alive, soak
 from tests.jobs.work import SMALL, queue
-from tests.support import CIGAR, cigar, eventually, processes_of
 
 
 def test_an_idle_worker_exits_and_leaves_no_process(home, workspace, monkeypatch):

@@ -2,7 +2,7 @@
 
 from cigar_core.domains import make_settings
 from cigar_core.library.experiments import create_experiment
-from tests.support import eventually
+from harness.processes import eventually
 
 SMALL = {"domain": "circuits", "problems": 4, "repeats": 3}
 MANY_SLICES = {"domain": "jobshop", "problems": 25, "repeats": 3}

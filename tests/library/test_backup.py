@@ -11,7 +11,7 @@ from cigar_core.library.restore import restore
 from cigar_core.settings.hosting import Hosting
 from cigar_core.store import OPERATOR, Store, Workspace, open_store
 from cigar_core.store.store import QUEUE
-from tests.support import cigar
+from harness.processes import cigar
 
 
 def contents(store):

@@ -9,7 +9,7 @@ from cigar_core.domains import make_settings
 from cigar_core.exports import EXPORTS
 from cigar_core.jobs.foreground import run_in_foreground
 from cigar_core.library.experiments import create_experiment
-from tests.support import cigar
+from harness.processes import cigar
 
 SMALL = {"problems": 3, "repeats": 2, "population": 20, "generations": 12}
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.page_client import PageClient
 from cigar_core import open_experiment
 from cigar_core.domains import BUILT_IN
 from cigar_core.engine import Search
@@ -21,7 +20,8 @@ from cigar_core.library.plan_memory import PlanMemory
 from cigar_core.library.studies import load_study
 from cigar_core.store import open_store, operator_workspace
 from cigar_core.store.vault import FORMAT
-from tests.support import Server
+from harness.page_client import PageClient
+from harness.processes import Server
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

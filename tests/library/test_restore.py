@@ -5,7 +5,6 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from benchmarks.soak import differences
 from cigar_core import Bits, optimise, plan_memory
 from cigar_core.cli import app
 from cigar_core.domains import make_settings
@@ -14,11 +13,12 @@ from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.foreground import run_in_foreground
 from cigar_core.library.experiments import load_experiment, save_experiment
 from cigar_core.store import open_store, operator_workspace
+from harness.processes import cigar
+from harness.soak import differences
 from tests.jobs.work import SMALL, queue
 from tests.library.test_old_stores import FIXTURES
 from tests.planning.weeks import plan, shop_table
 from tests.store.damage import damage
-from tests.support import cigar
 
 
 def command(*arguments):

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.adaptive import ABLATIONS, Task, measure
+from harness.ablations import ABLATIONS, Task
 
 TASKS = (
     Task("circuits", problems=20),
@@ -11,7 +11,11 @@ TASKS = (
 )
 
 
+def bests(task, method):
+    return [run.best for run in task.walk(method, 1, 0).advance().unit.runs]
+
+
 @pytest.mark.parametrize("ablation", ABLATIONS)
 def test_an_ablation_changes_the_search(ablation):
     """One that overrides an outdated name would be reported as having no effect."""
-    assert any(measure(task, ablation, 1, 0) != measure(task, "adaptive", 1, 0) for task in TASKS)
+    assert any(bests(task, ablation) != bests(task, "adaptive") for task in TASKS)

@@ -16,7 +16,7 @@ import cigar_core
 from cigar_core import CigarError
 from cigar_core.cli import app
 from cigar_core.exports import EXPORTS
-from tests.support import CIGAR
+from harness.processes import CIGAR
 
 resource = pytest.importorskip("resource")
 ROOT = Path(__file__).parents[2]

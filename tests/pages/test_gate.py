@@ -7,11 +7,11 @@ import requests
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.page_client import PageClient
 from cigar_core.settings.hosting import MEGABYTE
 from cigar_core.store.access import new_key
+from harness.page_client import PageClient
+from harness.processes import Server, free_port
 from tests.library.test_old_stores import FIXTURES
-from tests.support import Server, free_port
 
 pytestmark = pytest.mark.xdist_group("gate")
 

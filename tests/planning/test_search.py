@@ -3,11 +3,11 @@ import threading
 import numpy as np
 import pytest
 
-from benchmarks.shop_instances import random_shop
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
 from cigar_core.errors import SettingsError
 from cigar_core.planning.planner import Strategy
 from cigar_core.planning.search import descent, search_plan
+from harness.shops import random_shop
 
 A_DAY = 86_400
 

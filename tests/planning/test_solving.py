@@ -151,7 +151,7 @@ def test_after_warming_a_search_loads_no_more_kernels():
 import gc
 from itertools import islice
 from numba.core.dispatcher import Dispatcher
-from benchmarks.shop_instances import flow_line_weeks
+from harness.shops import flow_line_weeks
 from cigar_core.jobs.solve_job import warm_up
 from cigar_core.planning.solving import Earlier, Limits
 from tests.planning.weeks import *

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import cigar_core
-from tests.support import cigar
+from harness.processes import cigar
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from tests.support import CIGAR, Server
+from harness.processes import CIGAR, Server
 
 ROOT = Path(__file__).parents[2]
 

@@ -20,8 +20,8 @@ from cigar_core.store import OPERATOR, Store, Workspace, open_store, pack, unpac
 from cigar_core.store.access import operator_key, owner_of
 from cigar_core.store.store import QUEUE, RECORD_BYTES
 from cigar_core.store.vault import FORMAT, Vault
+from harness.processes import cigar
 from tests.store.damage import damage
-from tests.support import cigar
 
 ENDLESS_WRITER = """
 import itertools, sys

@@ -14,7 +14,7 @@ from cigar_core.settings.hosting import MEGABYTE, Hosting, hosting_from_environm
 from cigar_core.store import open_store
 from cigar_core.store.store import RECORD_BYTES
 from cigar_core.studies.design import sweep_design
-from tests.support import cigar
+from harness.processes import cigar
 
 SHOP = b"2 2\n0 3 1 2\n1 4 0 1\n"
 

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from cigar_core import run_experiment
+from harness.processes import Server, cigar, eventually, processes_of, stop_processes
 from tests.browser.actions import download, heading, press, settle
-from tests.support import Server, cigar, eventually, processes_of, stop_processes
 
 WINE = Path(os.environ["CIGAR_WINE"])
 PYTHON = ["wine", str(WINE / "python" / "python.exe")]

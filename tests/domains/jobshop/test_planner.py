@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.shop_instances import flow_line_weeks, random_shop, weeks
 from cigar_core.domains.jobshop.checker import check_schedule
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
@@ -19,6 +18,7 @@ from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.engine import Population
 from cigar_core.errors import CigarError
 from cigar_core.planning.search import search_plan
+from harness.shops import flow_line_weeks, random_shop, weeks
 
 NEVER = np.zeros(1, np.bool_)
 AWKWARD_DURATIONS = st.sampled_from([0, 0, 1, 2, 3, 0.1, 1e-12]) | st.floats(0, 100)

@@ -1,4 +1,4 @@
-"""Real processes for tests and benchmarks."""
+"""The command line and the server as real processes."""
 
 import os
 import re
