@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.common.dialogs import show_open_dialog
-from pages.common.gate import Gate
+from pages.common.middleware import AccessMiddleware
 from pages.common.session import keep_worker_alive
 from pages.common.startup import lifespan
 from pages.common.text import add_styles, friendly_errors
@@ -33,4 +33,4 @@ def main() -> None:
         page.run()
 
 
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)])
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(AccessMiddleware)])

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cigar_core.jobs.example import find_example
+from cigar_core.library.example import find_example
 from cigar_core.store import open_store
 from cigar_core.store.record import VISITOR_PREFIX
 from harness.page_client import PageClient

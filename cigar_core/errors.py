@@ -18,5 +18,12 @@ class StoreError(CigarError):
     """The data folder cannot be read or written."""
 
 
+class DamageError(StoreError):
+    """One stored value cannot be read. The rest of the store can."""
+
+    def __str__(self) -> str:
+        return "Part of this record is damaged and cannot be read. A backup can restore it."
+
+
 class FitnessError(CigarError):
     """A user's fitness function raised, or returned something other than numbers."""

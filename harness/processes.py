@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import psutil
 
-from cigar_core.jobs.example import find_example
+from cigar_core.library.example import find_example
 from cigar_core.store import open_store
 
 CIGAR = [sys.executable, "-m", "cigar_core.cli"]

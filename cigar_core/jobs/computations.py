@@ -1,20 +1,18 @@
 """One-off work on stored results, such as a replay. It can be done again, so few are kept."""
 
-from functools import partial
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
+from cigar_core.errors import DamageError
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.replay import frames, replay
 from cigar_core.experiment.unit import Arrays
 from cigar_core.exports import EXPORTS
-from cigar_core.jobs.job import Job, Progress, Task
+from cigar_core.jobs.job import SingleTaskJob
 from cigar_core.library.experiments import load_experiment
-from cigar_core.store import Record, Workspace, open_store, pack, unpack
-from cigar_core.store.vault import DamageError
+from cigar_core.store import Record, Workspace, pack, unpack
 
 COMPUTATIONS = {
     "replay": "cigar_core.jobs.computations:replay_frames",
@@ -60,19 +58,7 @@ def export_file(workspace: Workspace, stop: Stop, experiment: str, kind: str, as
     return {"content": np.frombuffer(data, np.uint8)}
 
 
-class ComputationJob(Job):
-    _started = False
-
-    def next_task(self) -> Task | None:
-        if self._started:
-            return None
-        self._started = True
-        return partial(_compute, self.workspace.home, self.workspace.owner, self.record.request)
-
-    def accept(self, result: bytes) -> Progress:
-        return Progress(1.0, {"result": result})
-
-
-def _compute(home: Path, owner: str, request: dict[str, Any], stop: Stop) -> bytes:
-    function = resolve_name(COMPUTATIONS[request["name"]])
-    return pack(function(Workspace(open_store(home), owner), stop, **request["arguments"]))
+class ComputationJob(SingleTaskJob):
+    def run(self, stop: Stop) -> dict[str, bytes]:
+        function = resolve_name(COMPUTATIONS[self.record.request["name"]])
+        return {"result": pack(function(self.workspace, stop, **self.record.request["arguments"]))}

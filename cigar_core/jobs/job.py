@@ -1,3 +1,5 @@
+"""The interface between the scheduler and each kind of work."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,7 +12,7 @@ KINDS = {
     "solve": "cigar_core.jobs.solve_job:SolveJob",
     "computation": "cigar_core.jobs.computations:ComputationJob",
 }
-"""What carries out each kind of queued record."""
+"""The `Job` class of each kind of queued record. It is imported when first needed."""
 
 Task = Callable[[Callable[[], bool]], Any]
 """Picklable and repeatable. It runs in another process, and asks its argument whether to stop."""
@@ -42,4 +44,22 @@ class Job(ABC):
     def accept(self, result: Any) -> Progress: ...
 
     def summary(self) -> dict[str, Any]:
+        """What the finished record says of its result."""
         return {}
+
+
+class SingleTaskJob(Job):
+    """A job that is one long task. A copy of the job runs it, in a child process."""
+
+    _started = False
+
+    @abstractmethod
+    def run(self, stop: Callable[[], bool]) -> dict[str, bytes] | None:
+        """Do the work, and return any parts that are to be stored."""
+
+    def next_task(self) -> Task | None:
+        started, self._started = self._started, True
+        return None if started else self.run
+
+    def accept(self, result: dict[str, bytes] | None) -> Progress:
+        return Progress(1.0, result or {})

@@ -15,7 +15,7 @@ from cigar_core.settings.hosting import hosting_from_environment
 from cigar_core.store import open_store
 from cigar_core.store.store import QUEUE, SERVER_LOCK, WORKER_LOCK
 
-TEND_SECONDS = 1
+POLL_SECONDS = 1
 HIDDEN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 """Windows ignores `start_new_session`. With DETACHED_PROCESS, each child would open a window."""
 
@@ -44,7 +44,7 @@ def ensure_worker(home: Path) -> None:
             )
 
 
-def tend_worker(home: Path) -> None:
+def supervise_worker(home: Path) -> None:
     """For the life of a server: keep queued work going, even while no page is open."""
     store = open_store(home)
     presence = store.lock(SERVER_LOCK)
@@ -53,7 +53,7 @@ def tend_worker(home: Path) -> None:
             if ours := _started.get(home):
                 ours.poll()  # lets the system forget a worker that has ended
             if not presence.is_locked:
-                presence.acquire(timeout=TEND_SECONDS)
+                presence.acquire(timeout=POLL_SECONDS)
             if store.listed(QUEUE):
                 ensure_worker(home)
-        time.sleep(TEND_SECONDS)
+        time.sleep(POLL_SECONDS)

@@ -85,7 +85,7 @@ class Scheduler:
         except Timeout:
             return False
         with self._failing(record_id):
-            with self._store.vault.transaction():
+            with self._store.transaction():
                 record = self._store.record(record_id)
                 if not (record.active or (resume and record.resumable)):
                     lock.release()
@@ -100,7 +100,7 @@ class Scheduler:
         lock.release()
         with suppress(StoreError):
             if not self._store.is_readable(record_id):
-                self._store.delist(QUEUE, record_id)
+                self._store.remove_from_list(QUEUE, record_id)
         return False
 
     def step(self) -> None:

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from cigar_core.domains.kinds import kinds
 from cigar_core.errors import CigarError
-from cigar_core.jobs.job import Job, Progress, Task
+from cigar_core.jobs.job import Progress, SingleTaskJob
 from cigar_core.library.solve_parts import pack_outcome
 from cigar_core.library.solves import load_outcome, load_problem, memory_of
 from cigar_core.library.solving import solve_and_remember
 from cigar_core.planning.outcome import Outcome
 from cigar_core.planning.solving import Limits
 from cigar_core.planning.warming import warm
-from cigar_core.store import Workspace, open_store
+from cigar_core.store import Workspace
 
 
 def warm_up(stop: Callable[[], bool]) -> None:
@@ -25,16 +23,11 @@ def warm_up(stop: Callable[[], bool]) -> None:
             warm(kind)
 
 
-class SolveJob(Job):
-    _started = False
+class SolveJob(SingleTaskJob):
+    def run(self, stop: Callable[[], bool]) -> None:
+        _solve(self.workspace, self.record.id, stop)
 
-    def next_task(self) -> Task | None:
-        if self._started:
-            return None
-        self._started = True
-        return partial(_solve, self.workspace.home, self.workspace.owner, self.record.id)
-
-    def accept(self, result: None) -> Progress:
+    def accept(self, result: object) -> Progress:
         if following := self.record.request.get("then"):
             with suppress(CigarError):
                 self.workspace.resume(following)
@@ -44,8 +37,7 @@ class SolveJob(Job):
         return self.workspace.own(self.record.id).summary
 
 
-def _solve(home: Path, owner: str, record_id: str, stop: Callable[[], bool]) -> None:
-    workspace = Workspace(open_store(home), owner)
+def _solve(workspace: Workspace, record_id: str, stop: Callable[[], bool]) -> None:
     record, problem = workspace.own(record_id), load_problem(workspace, record_id)
     seconds = record.request["seconds"]
     # A task that runs again, after a crash or a stop, must not lose the plan that it had.

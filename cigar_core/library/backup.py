@@ -10,13 +10,13 @@ from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from cigar_core.errors import NotFoundError, StoreError
+from cigar_core.errors import DamageError, NotFoundError, StoreError
 from cigar_core.output.files import open_atomic
 from cigar_core.output.wording import counted, listed
 from cigar_core.store.codec import UNREADABLE
+from cigar_core.store.database import FORMAT
 from cigar_core.store.record import Record
 from cigar_core.store.store import GALLERY, Store
-from cigar_core.store.vault import FORMAT, DamageError
 
 INDEX = "backup.json"
 MOST_NAMED = 5
@@ -134,7 +134,7 @@ def _write(store: Store, file: BinaryIO, *, whole: bool) -> int:
 
 
 def _snapshot(store: Store, record_id: str) -> tuple[Entry, dict[str, bytes]]:
-    with store.vault.transaction():
+    with store.transaction():
         record, names = store.record(record_id), store.part_names(record_id)
         parts, published = store.sound_parts(record_id), record_id in store.listed(GALLERY)
     damaged = [name for name in names if name not in parts]

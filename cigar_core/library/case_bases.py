@@ -5,13 +5,12 @@ import warnings
 from contextlib import suppress
 
 from cigar_core.engine import Run
-from cigar_core.errors import SettingsError
+from cigar_core.errors import DamageError, SettingsError
 from cigar_core.experiment.unit import detail_arrays, restore_runs, score_arrays
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Encoding, Floats
 from cigar_core.output.wording import counted
 from cigar_core.store import Record, Workspace, pack, unpack
-from cigar_core.store.vault import DamageError
 
 _read_so_far = threading.local()
 """Case bases by record id. Sound runs never change, so each is read once."""

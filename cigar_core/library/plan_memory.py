@@ -3,7 +3,7 @@
 import time
 import warnings
 
-from cigar_core.errors import NotFoundError, SettingsError, StoreError
+from cigar_core.errors import DamageError, NotFoundError, SettingsError, StoreError
 from cigar_core.library.memory_file import LONGEST_TITLE, Saved, read_memory, write_memory
 from cigar_core.library.stored_plans import (
     Entry,
@@ -19,7 +19,6 @@ from cigar_core.planning.problem import UserProblem
 from cigar_core.planning.solving import Earlier
 from cigar_core.settings.arguments import checked
 from cigar_core.store import Record, Workspace
-from cigar_core.store.vault import DamageError
 
 __all__ = ["KIND", "LONGEST_NAME", "Entry", "PlanMemory", "memory_records", "tidy_title"]
 

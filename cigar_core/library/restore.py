@@ -4,14 +4,13 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from cigar_core.errors import NotFoundError
+from cigar_core.errors import DamageError, NotFoundError
 from cigar_core.library.backup import Entry, read_backup
 from cigar_core.library.case_bases import NamedCaseBase
 from cigar_core.library.plan_memory import KIND as PLAN_MEMORY
 from cigar_core.library.stored_plans import StoredPlans
 from cigar_core.store import Record, Store, Workspace
 from cigar_core.store.store import GALLERY
-from cigar_core.store.vault import DamageError
 
 FOUND_BY_NAME = (NamedCaseBase.KIND, PLAN_MEMORY)
 KEPT_OF_NAME = 45
@@ -29,14 +28,14 @@ def restore(store: Store, path: Path) -> Tally:
     """Add what is missing and mend what is damaged, one record at a time."""
     changed, gallery_lost = [], store.gallery_is_damaged()
     for entry, parts in read_backup(path):
-        with store.vault.transaction():
+        with store.transaction():
             try:
                 changed.append(_mend(store, entry, parts))
                 publish = gallery_lost
             except NotFoundError:
                 changed.append(publish := _add(store, entry, parts))
             if publish and entry.published:
-                store.enlist(GALLERY, entry.record.id)
+                store.add_to_list(GALLERY, entry.record.id)
     if store.gallery_is_damaged():
         store.set_list(GALLERY, [])
     return Tally(sum(changed), len(changed) - sum(changed))
@@ -46,7 +45,7 @@ def _add(store: Store, entry: Entry, parts: dict[str, bytes]) -> bool:
     record = _as_restored(store, entry.record)
     store.add(record, {name: parts.get(name, b"") for name in entry.parts}, limited=False)
     for name in entry.damaged:
-        store.vault.mark_damaged(f"part/{record.id}/{name}")
+        store.database.mark_damaged(f"part/{record.id}/{name}")
     _mend(store, entry, parts)
     return True
 
@@ -62,7 +61,7 @@ def _mend(store: Store, entry: Entry, old: dict[str, bytes]) -> bool:
         changed = True
     damaged = set(store.part_names(record_id)) - store.sound_parts(record_id).keys()
     for name in damaged & old.keys():
-        if store.vault.mend(f"part/{record_id}/{name}", old[name]):
+        if store.database.mend(f"part/{record_id}/{name}", old[name]):
             damaged.remove(name)
             changed = True
     # What is still damaged has changed since the backup, and other parts may depend on it.

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cigar_core.domains.kinds import kind_of
+from cigar_core.errors import DamageError
 from cigar_core.library.memory_file import Saved
 from cigar_core.library.solve_parts import pack_problem, unpack_problem
 from cigar_core.numerics.problem import Table
 from cigar_core.planning.likeness import SKETCH, sketch
 from cigar_core.planning.plan import Plan
 from cigar_core.store import Record, Workspace, pack, unpack
-from cigar_core.store.vault import DamageError
 
 PARTS = ("sketch", "problem", "plan")
 """A removed problem's stay, empty, so that a restore does not bring it back."""

@@ -5,9 +5,9 @@ import re
 import secrets
 from functools import cache
 
+from cigar_core.errors import DamageError
 from cigar_core.store.record import OPERATOR, VISITOR_PREFIX
 from cigar_core.store.store import Store
-from cigar_core.store.vault import DamageError
 
 KEY_PATTERN = re.compile("[0-9a-f]{48}")
 
@@ -20,9 +20,9 @@ def new_key() -> str:
 def operator_key(store: Store) -> str:
     """Made once, so that the operator's link and cookie survive a restart."""
     if not _stored_key(store):
-        with store.vault.transaction():
+        with store.transaction():
             if not _stored_key(store):
-                store.vault.set("operator-key", new_key().encode())
+                store.database.set("operator-key", new_key().encode())
     return _stored_key(store)
 
 
@@ -41,6 +41,6 @@ def fingerprint(key: str) -> str:
 
 def _stored_key(store: Store) -> str:
     try:
-        return (store.vault.get("operator-key") or b"").decode()
+        return (store.database.get("operator-key") or b"").decode()
     except DamageError:
         return ""

@@ -1,119 +1,116 @@
-"""The SQLite file under diskcache: its connections, and wiping what was deleted from it."""
+"""Durable values with checksums, and plain messages for what can go wrong with them."""
 
-import shutil
+import errno
 import sqlite3
-import weakref
-from contextlib import suppress
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import diskcache
 
-JOURNAL_BYTES = 2**22
-"""The journal keeps this much room, so that a full disk can still be read and tidied."""
-PAGES_PER_STEP = 200
-"""Few enough for the journal's room."""
-REWRITTEN_BYTES = 20_000_000
-"""Rewriting a larger file after each deletion would hold everyone up."""
+from cigar_core.errors import DamageError, StoreError
+from cigar_core.store.sqlite_cache import SqliteCache
+
+FORMAT = 1
+NO_CHECKSUM = -1
+"""Of a value that is known to be damaged. No bytes have it."""
+DISK_FULL = "The disk is full. What was stored before is safe; free some space and try again."
 
 
-class BytesOnly(diskcache.Disk):  # type: ignore[misc]
-    def put(self, key: str) -> tuple[str, bool]:
-        return str(key), True
-
-    def get(self, key: str, raw: bool) -> str:
-        return key
-
-    def store(self, value: bytes, read: bool, key: Any = None) -> tuple[int, int, None, bytes]:
-        return 0, diskcache.core.MODE_RAW, None, bytes(value)
-
-    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes:
-        return value if isinstance(value, bytes) else b""
-
-
-class Database(diskcache.Cache):  # type: ignore[misc]
-    """Text keys and bytes values, inside SQLite, never evicted or pickled."""
-
+class Database:
     def __init__(self, folder: Path) -> None:
-        super().__init__(
-            folder,
-            disk=BytesOnly,
-            eviction_policy="none",
-            cull_limit=0,
-            sqlite_synchronous=2,
-            # Before 3.51.3, SQLite's write-ahead log has a rare race between connections.
-            sqlite_journal_mode="persist",
-            sqlite_journal_size_limit=JOURNAL_BYTES,
-            sqlite_secure_delete=1,
-            sqlite_auto_vacuum=2,
-        )
-        self._file = Path(self.directory, diskcache.core.DBNAME)
-        if self._was_never_rewritten() and self._has_room():
+        self.folder = folder
+        self._thread = threading.local()
+        with self._explained():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._check_format()
+            self._cache = SqliteCache(folder)
+
+    def get(self, key: str) -> bytes | None:
+        """SQLite does not notice a changed byte, so each value is tagged with its checksum."""
+        with self._explained():
+            stored: tuple[bytes | None, int | None] = self._cache.get(key, tag=True)
+        value, checksum = stored
+        if checksum not in (None, zlib.crc32(value or b"")):
+            raise DamageError
+        return value
+
+    def size(self, key: str) -> int | None:
+        """Of a damaged value too."""
+        with self._explained():
+            value = self._cache.get(key)
+        return None if value is None else len(value)
+
+    def set(self, key: str, value: bytes) -> None:
+        with self.transaction():
+            self._cache.set(key, value, tag=zlib.crc32(value))
+
+    def mend(self, key: str, value: bytes) -> bool:
+        """Write `value` if the checksum shows that it is what the key held before the damage."""
+        with self.transaction():
+            found, checksum = self._cache.get(key, tag=True)
+            if same := checksum == zlib.crc32(value) or (
+                checksum != NO_CHECKSUM and found == value
+            ):
+                self.set(key, value)
+        return bool(same)
+
+    def mark_damaged(self, key: str) -> None:
+        with self.transaction():
+            self._cache.set(key, b"", tag=NO_CHECKSUM)
+
+    def delete(self, key: str) -> None:
+        with self.transaction():
+            self._cache.delete(key)
             self.wipe()
 
-    @property
-    def _con(self) -> sqlite3.Connection:
-        """This thread's connection. diskcache would leave it open after the thread has ended."""
-        connection: sqlite3.Connection = super()._con
-        if not hasattr(self._local, "closer") or self._local.closer.connection is not connection:
-            self._local.closer = _Closer(connection)
-        return connection
-
-    @property
-    def in_transaction(self) -> bool:
-        return self._con.in_transaction
-
-    def keys(self, prefix: str, containing: bytes) -> list[str]:
-        query = "SELECT key FROM Cache WHERE key >= ?1 AND key < ?1 || char(1114111)"
-        query += " AND (?2 = x'' OR instr(value, ?2)) ORDER BY rowid"
-        return [key for (key,) in self._con.execute(query, (prefix, containing))]
-
-    def choose_wiping(self) -> None:
-        """Zeroing freed pages takes room in the journal. Without room, `wipe` cuts them off."""
-        self._pragma(f"secure_delete = {'ON' if self._has_room() else 'FAST'}")
+    def keys(self, prefix: str, containing: bytes = b"") -> list[str]:
+        """The keys that start with `prefix` and whose values hold `containing`, oldest first."""
+        with self._explained():
+            return self._cache.keys(prefix, containing)
 
     def wipe(self) -> None:
-        """Give free pages back to the disk, and zero the journal, which holds pages as they were.
+        """When this transaction ends, leave no earlier value in any of the store's files."""
+        self._thread.wipe = True
 
-        What fails here is made up for by the next call.
-        """
-        with suppress(sqlite3.Error):
-            # Only a rewrite reaches the stray copies of rows that SQLite, rarely, leaves in a page.
-            small = self._file.stat().st_size < REWRITTEN_BYTES
-            if (small or self._was_never_rewritten()) and self._has_room():
-                self._con.executescript("VACUUM; PRAGMA user_version = 1")
-        with suppress(sqlite3.Error):
-            for _ in range(0, self._pragma("freelist_count"), PAGES_PER_STEP):
-                self._con.executescript(f"PRAGMA incremental_vacuum({PAGES_PER_STEP})")
-        # While this transaction holds the lock and writes nothing, no one uses the journal.
-        with (
-            suppress(sqlite3.Error, OSError, diskcache.Timeout),
-            self.transact(),
-            Path(f"{self._file}-journal").open("r+b") as journal,
-        ):
-            journal.write(bytes(JOURNAL_BYTES))
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the writes inside happen, or none. Transactions may nest."""
+        with self._explained():
+            if outermost := not self._cache.in_transaction:
+                self._cache.choose_wiping()
+            with self._cache.transact():
+                yield
+            if outermost and vars(self._thread).pop("wipe", False):
+                self._cache.wipe()
 
-    def _was_never_rewritten(self) -> bool:
-        """Such a file may hold what an earlier CIGAR deleted without wiping."""
-        return not self._pragma("user_version")
+    def close(self) -> None:
+        """Close this thread's connection now, as Windows needs before the folder is removed."""
+        self._cache.close()
 
-    def _has_room(self) -> bool:
-        needed = 2 * self._file.stat().st_size + JOURNAL_BYTES
-        return shutil.disk_usage(self.directory).free > needed
+    def _check_format(self) -> None:
+        # The version is a file's name, so that it is written whole and read without opening
+        # the database, which diskcache would write to.
+        marks = (mark.suffix[1:] for mark in self.folder.glob("format.*"))
+        found = [int(mark) for mark in marks if mark.isdecimal()]
+        if found and max(found) > FORMAT:
+            raise StoreError(
+                f"The data in {self.folder} was written by a newer CIGAR (format {max(found)}; "
+                f"this one reads up to {FORMAT}) and has been left untouched. Upgrade CIGAR."
+            )
+        if not found:
+            (self.folder / f"format.{FORMAT}").touch()
 
-    def _pragma(self, statement: str) -> int:
-        [(value,)] = self._con.execute(f"PRAGMA {statement}")
-        return int(value)
-
-
-class _Closer:
-    """Closes a connection when dropped, as a thread's local values are when the thread ends."""
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
-        weakref.finalize(self, _close, connection).atexit = False
-
-
-def _close(connection: sqlite3.Connection) -> None:
-    with suppress(sqlite3.ProgrammingError):  # another thread's, which the collector will close
-        connection.close()
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError, diskcache.Timeout) as error:
+            # After a full disk SQLite rolls back by itself, and diskcache's own attempt then fails.
+            cause = error.__context__ if "cannot rollback" in str(error) else error
+            if "disk is full" in str(cause) or getattr(cause, "errno", None) == errno.ENOSPC:
+                raise StoreError(DISK_FULL) from error
+            reason = str(cause) or "it is locked or read-only"
+            raise StoreError(f"The data folder {self.folder} cannot be used: {reason}.") from error

@@ -12,11 +12,11 @@ from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 from pydantic import ValidationError
 
-from cigar_core.errors import NotFoundError, StoreError
+from cigar_core.errors import DamageError, NotFoundError, StoreError
 from cigar_core.settings.hosting import Hosting, hosting_from_environment
+from cigar_core.store.database import Database
 from cigar_core.store.limits import check_queue, check_storage
 from cigar_core.store.record import OPERATOR, VISITOR_PREFIX, Record
-from cigar_core.store.vault import DamageError, Vault
 
 QUEUE = "queue"
 GALLERY = "gallery"
@@ -30,31 +30,38 @@ RECORD_BYTES = 4000
 class Store:
     def __init__(self, home: Path) -> None:
         self.home = home
-        self.vault = Vault(home / "store")
+        self.database = Database(home / "store")
+        self.transaction = self.database.transaction
         self.scratch = home / "run"
         """Locks and signals between processes; nothing here needs to be kept."""
         self.scratch.mkdir(mode=0o700, exist_ok=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the same folder."""
+        return open_store, (self.home,)
 
     @property
     def hosting(self) -> Hosting:
         """As the server last started with. It is stored so that the worker obeys it too."""
         try:
-            return Hosting.model_validate_json(self.vault.get("hosting") or b"{}", extra="ignore")
+            return Hosting.model_validate_json(
+                self.database.get("hosting") or b"{}", extra="ignore"
+            )
         except DamageError:
             return hosting_from_environment()
 
     @hosting.setter
     def hosting(self, hosting: Hosting) -> None:
         with suppress(StoreError):
-            if self.vault.get("hosting") and hosting == self.hosting:
+            if self.database.get("hosting") and hosting == self.hosting:
                 return  # so that a server can start on a full disk
-        self.vault.set("hosting", hosting.model_dump_json().encode())
+        self.database.set("hosting", hosting.model_dump_json().encode())
 
     def add(
         self, record: Record, parts: Mapping[str, bytes] | None = None, *, limited: bool = True
     ) -> Record:
-        with self.vault.transaction():
-            if self.vault.size(f"record/{record.id}") is not None:
+        with self.transaction():
+            if self.database.size(f"record/{record.id}") is not None:
                 raise StoreError("Something is already stored under this id.")
             self._charge(record.owner, RECORD_BYTES, limited)
             self.put(record)
@@ -62,12 +69,12 @@ class Store:
 
     def put(self, record: Record) -> None:
         """Write a record over whatever parts are stored under its id."""
-        with self.vault.transaction():
-            keys = self.vault.keys(f"part/{record.id}/")
-            size = sum(self.vault.size(key) or 0 for key in keys)
+        with self.transaction():
+            keys = self.database.keys(f"part/{record.id}/")
+            size = sum(self.database.size(key) or 0 for key in keys)
             self._write(record.model_copy(update={"parts": len(keys), "size": size}))
             for name in _lists_of(record) - {QUEUE}:
-                self.enlist(name, record.id)
+                self.add_to_list(name, record.id)
 
     def record(self, record_id: str) -> Record:
         record = self._read(record_id)
@@ -90,33 +97,33 @@ class Store:
         **changes: Any,
     ) -> Record:
         """Write parts and change fields, all or nothing. The queue follows the status."""
-        with self.vault.transaction():
+        with self.transaction():
             record = self._read(record_id)
             count, size = record.parts, record.size
             for name, data in (parts or {}).items():
-                replaced = self.vault.size(f"part/{record_id}/{name}")
+                replaced = self.database.size(f"part/{record_id}/{name}")
                 if replaced is None:  # the format lists the names, though the keys tell them too
-                    self.vault.set(f"name/{record_id}/{count}", name.encode())
+                    self.database.set(f"name/{record_id}/{count}", name.encode())
                     count += 1
                 size += len(data) - (replaced or 0)
-                self.vault.set(f"part/{record_id}/{name}", data)
+                self.database.set(f"part/{record_id}/{name}", data)
             self._charge(record.owner, size - record.size, limited)
             if changes.keys() & {"title", "notes"} or b"" in (parts or {}).values():
-                self.vault.wipe()
+                self.database.wipe()
             record = record.model_copy(update=changes | {"parts": count, "size": size})
             self._write(record)
             if changes.get("status") == "queued":
                 self._enqueue(record)
             elif "status" in changes and not record.active:
-                self.delist(QUEUE, record_id)
+                self.remove_from_list(QUEUE, record_id)
         return record
 
     def part(self, record_id: str, name: str) -> bytes | None:
-        return self.vault.get(f"part/{record_id}/{name}")
+        return self.database.get(f"part/{record_id}/{name}")
 
     def part_names(self, record_id: str) -> list[str]:
         prefix = f"part/{record_id}/"
-        return [key.removeprefix(prefix) for key in self.vault.keys(prefix)]
+        return [key.removeprefix(prefix) for key in self.database.keys(prefix)]
 
     def sound_parts(self, record_id: str, prefix: str = "") -> dict[str, bytes]:
         """The parts whose names start with `prefix`, without the damaged ones."""
@@ -128,32 +135,32 @@ class Store:
         return parts
 
     def drop_parts(self, record_id: str, names: Iterable[str]) -> None:
-        with self.vault.transaction():
+        with self.transaction():
             record = self._read(record_id)
             for key in (f"part/{record_id}/{name}" for name in names):
-                self._charge(record.owner, -(self.vault.size(key) or 0), limited=False)
-                self.vault.delete(key)
+                self._charge(record.owner, -(self.database.size(key) or 0), limited=False)
+                self.database.delete(key)
             kept = self.part_names(record_id)
             for number, name in enumerate(kept):
-                self.vault.set(f"name/{record_id}/{number}", name.encode())
+                self.database.set(f"name/{record_id}/{number}", name.encode())
             for number in range(len(kept), record.parts):
-                self.vault.delete(f"name/{record_id}/{number}")
+                self.database.delete(f"name/{record_id}/{number}")
             self.put(record)
 
     def delete(self, record_id: str, owner: str) -> None:
         """Remove a record, even a damaged one, with its pieces and anyone's computations on it."""
-        with self.vault.transaction():
+        with self.transaction():
             for piece in self.listed(f"pieces/{record_id}"):
                 self.delete(piece, owner)
-            parts = self.vault.keys(f"part/{record_id}/")
-            if self.vault.size(f"record/{record_id}") is not None:
-                freed = RECORD_BYTES + sum(self.vault.size(key) or 0 for key in parts)
+            parts = self.database.keys(f"part/{record_id}/")
+            if self.database.size(f"record/{record_id}") is not None:
+                freed = RECORD_BYTES + sum(self.database.size(key) or 0 for key in parts)
                 self._charge(owner, -freed, limited=False)
-            names = self.vault.keys(f"name/{record_id}/")
+            names = self.database.keys(f"name/{record_id}/")
             for key in (*parts, *names, f"record/{record_id}", f"list/pieces/{record_id}"):
-                self.vault.delete(key)
+                self.database.delete(key)
             for name in (f"owner/{owner}", QUEUE, GALLERY):
-                self.delist(name, record_id)
+                self.remove_from_list(name, record_id)
             for other in self._readable(self.all_ids(mentioning=f'"{record_id}"')):
                 if other.kind == "computation":
                     self.delete(other.id, other.owner)
@@ -164,7 +171,7 @@ class Store:
         return bool(self._readable([record_id]))
 
     def all_ids(self, mentioning: str = "") -> list[str]:
-        keys = self.vault.keys("record/", mentioning.encode())
+        keys = self.database.keys("record/", mentioning.encode())
         return [key.removeprefix("record/") for key in keys]
 
     def all_records(self) -> list[Record]:
@@ -174,32 +181,32 @@ class Store:
     def listed(self, name: str) -> list[str]:
         """The ids in a named list, oldest first."""
         try:
-            ids: list[str] = json.loads(self.vault.get(f"list/{name}") or b"[]")
+            ids: list[str] = json.loads(self.database.get(f"list/{name}") or b"[]")
         except DamageError:
             if name == GALLERY:
                 return []  # the records do not tell, so it is left for a restore to mend
-            with self.vault.transaction():
+            with self.transaction():
                 ids = [record.id for record in self.all_records() if name in _lists_of(record)]
                 self.set_list(name, ids)
         return ids
 
     def set_list(self, name: str, ids: list[str]) -> None:
-        self.vault.set(f"list/{name}", json.dumps(ids).encode())
+        self.database.set(f"list/{name}", json.dumps(ids).encode())
 
     def gallery_is_damaged(self) -> bool:
         try:
-            self.vault.get(f"list/{GALLERY}")
+            self.database.get(f"list/{GALLERY}")
         except DamageError:
             return True
         return False
 
-    def enlist(self, name: str, record_id: str) -> None:
-        with self.vault.transaction():
+    def add_to_list(self, name: str, record_id: str) -> None:
+        with self.transaction():
             if record_id not in (ids := self.listed(name)):
                 self.set_list(name, [*ids, record_id])
 
-    def delist(self, name: str, record_id: str) -> None:
-        with self.vault.transaction():
+    def remove_from_list(self, name: str, record_id: str) -> None:
+        with self.transaction():
             if record_id in (ids := self.listed(name)):
                 ids.remove(record_id)
                 self.set_list(name, ids)
@@ -226,7 +233,7 @@ class Store:
         if record.owner.startswith(VISITOR_PREFIX):
             waiting = self._readable(set(self.listed(QUEUE)) - {record.id})
             check_queue(self.hosting, record, [r for r in waiting if r.owner != OPERATOR])
-        self.enlist(QUEUE, record.id)
+        self.add_to_list(QUEUE, record.id)
 
     def _charge(self, owner: str, size: int, limited: bool) -> None:
         """Keep count of the bytes that each visitor, and all of them, have stored."""
@@ -236,17 +243,17 @@ class Store:
             if limited and size > 0:
                 check_storage(self.hosting, *totals)
             for key, total in zip(keys, totals, strict=True):
-                self.vault.set(key, str(total).encode())
+                self.database.set(key, str(total).encode())
 
     def _usage(self, key: str, owner_prefix: str) -> int:
         try:
-            return int(self.vault.get(key) or 0)
+            return int(self.database.get(key) or 0)
         except DamageError:
             records = (r for r in self.all_records() if r.owner.startswith(owner_prefix))
             return sum(RECORD_BYTES + record.size for record in records)
 
     def _read(self, record_id: str) -> Record:
-        data = self.vault.get(f"record/{record_id}")
+        data = self.database.get(f"record/{record_id}")
         if data is None:
             raise NotFoundError("Nothing is stored under this id. It may have been deleted.")
         try:
@@ -255,7 +262,7 @@ class Store:
             raise DamageError from error
 
     def _write(self, record: Record) -> None:
-        self.vault.set(f"record/{record.id}", record.model_dump_json().encode())
+        self.database.set(f"record/{record.id}", record.model_dump_json().encode())
 
 
 def _lists_of(record: Record) -> set[str]:

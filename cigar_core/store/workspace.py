@@ -99,18 +99,18 @@ class Workspace:
         self._check_writable()
         if not self.is_operator:
             raise LimitError("Only the operator can change the gallery.")
-        change = self._store.enlist if published else self._store.delist
+        change = self._store.add_to_list if published else self._store.remove_from_list
         change(GALLERY, self.own(record_id, "experiment").id)
 
     def stop(self, record_id: str) -> None:
-        with self._store.vault.transaction():
+        with self._store.transaction():
             for record in self._with_pieces(record_id):
                 if record.active:
                     self._store.update(record.id, status="stopped", seconds_left=None)
 
     def resume(self, record_id: str) -> None:
         """Put unfinished work back in the worker's queue."""
-        with self._store.vault.transaction():
+        with self._store.transaction():
             for record in self._with_pieces(record_id):
                 if record.resumable:
                     self._store.update(record.id, status="queued", message="")
@@ -124,7 +124,7 @@ class Workspace:
         self._store.delete(record_id, self.owner)
 
     def transaction(self) -> AbstractContextManager[None]:
-        return self._store.vault.transaction()
+        return self._store.transaction()
 
     def _check_writable(self, fields: Mapping[str, Any] | None = None) -> None:
         if self.read_only:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import streamlit as st
 
@@ -10,25 +10,26 @@ from cigar_core.store.record import new_id
 from pages.common.text import friendly_errors
 
 OPEN = "dialog"
+Width = Literal["small", "medium"]
 
 
 class Dialog(NamedTuple):
     title: str
-    width: Literal["small", "medium"]
+    width: Width
     body: Callable[[], None]
     place: tuple[str, str | None] | None = None
     """The page and the id in its address, once the dialog has been shown over them."""
 
 
-def dialog_opener(
-    title: str, body: Callable[[str], None], width: Literal["small", "medium"] = "small"
-) -> Callable[[], None]:
-    """A button's `on_click`. `body` gets a new key each time, so that no earlier edit returns."""
+def dialog_button(
+    label: str, body: Callable[[str], None], width: Width = "small", title: str = "", **button: Any
+) -> None:
+    """A button that opens a dialog. `body` gets a new key each time, so no earlier edit returns."""
 
     def open_dialog() -> None:
-        st.session_state[OPEN] = Dialog(title, width, partial(body, new_id()))
+        st.session_state[OPEN] = Dialog(title or label, width, partial(body, new_id()))
 
-    return open_dialog
+    st.button(label, on_click=open_dialog, **button)
 
 
 def show_open_dialog(page: str) -> None:

@@ -10,15 +10,15 @@ from cigar_core.errors import NotFoundError
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.verdict import Verdict, verdict
-from cigar_core.jobs.example import EXAMPLES, find_example
 from cigar_core.jobs.launcher import ensure_worker
+from cigar_core.library.example import EXAMPLES, find_example
 from cigar_core.library.experiments import load_experiment
 from cigar_core.settings.hosting import MEGABYTE, hosting_from_environment
 from cigar_core.store import Record, Workspace, open_store
 from cigar_core.store.access import new_key, owner_of
-from cigar_core.store.vault import DISK_FULL
-from pages.common.gate import owner_from
+from cigar_core.store.database import DISK_FULL
 from pages.common.links import linked_choice
+from pages.common.middleware import owner_from
 from pages.common.text import notice
 
 Built = TypeVar("Built")

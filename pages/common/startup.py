@@ -9,8 +9,9 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from cigar_core.jobs.example import prepare_example
-from cigar_core.jobs.launcher import ensure_worker, tend_worker
+from cigar_core.jobs.direct import run_directly
+from cigar_core.jobs.launcher import ensure_worker, supervise_worker
+from cigar_core.library.example import prepare_example
 from cigar_core.settings.hosting import hosting_from_environment
 from cigar_core.store import open_store
 from cigar_core.store.access import operator_key
@@ -23,11 +24,11 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     store = open_store()
     hosting = hosting_from_environment()
     print("Starting CIGAR.", flush=True)
-    prepare_example(store, in_worker=not hosting.read_only)
+    prepare_example(store, run_directly if hosting.read_only else None)
     if not hosting.read_only:
         store.hosting = hosting
         ensure_worker(store.home)
-        threading.Thread(target=tend_worker, args=[store.home], daemon=True).start()
+        threading.Thread(target=supervise_worker, args=[store.home], daemon=True).start()
     link = f"{_address()}?key={operator_key(store)}"
     print(
         f"\nYour own link, with your history and no limits. Keep it secret:\n  {link}\n"

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from cigar_core.jobs.example import find_example
+from cigar_core.library.example import find_example
 from cigar_core.store import open_store
 from tests.browser.actions import settle
 

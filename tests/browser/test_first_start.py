@@ -1,13 +1,13 @@
 from playwright.sync_api import expect
 
-from cigar_core.jobs.example import find_example, prepare_example
+from cigar_core.library.example import find_example, prepare_example
 from cigar_core.store import open_store
 from harness.processes import Server
 
 
 def test_the_home_page_opens_before_the_example_is_ready(browser, home):
     store, server = open_store(home), Server(home)
-    prepare_example(store, in_worker=True)
+    prepare_example(store)
     with browser.new_page() as page:
         try:
             # Holding its lock keeps the worker away, as compiling does on a real first start.

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from cigar_core.domains import make_settings
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.example import EXAMPLES
+from cigar_core.library.example import EXAMPLES
 from cigar_core.library.experiments import save_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
 from harness.processes import Server, eventually, free_port

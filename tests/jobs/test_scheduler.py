@@ -155,11 +155,11 @@ def test_work_that_outgrows_its_room_fails_clearly_and_can_be_resumed(scheduler,
     assert "may store 0 MB" in finish(scheduler, visitor, record_id).message
     store.hosting = Hosting()
     visitor.resume(record_id)
-    with closing(sqlite3.connect(store.vault.folder / "cache.db")) as connection:
+    with closing(sqlite3.connect(store.database.folder / "cache.db")) as connection:
         [(pages,)] = connection.execute("PRAGMA page_count")
-    store.vault._cache.reset("sqlite_max_page_count", pages + 8, update=False)
+    store.database._cache.reset("sqlite_max_page_count", pages + 8, update=False)
     assert "The disk is full" in finish(scheduler, visitor, record_id).message
-    store.vault._cache.reset("sqlite_max_page_count", 10**6, update=False)
+    store.database._cache.reset("sqlite_max_page_count", 10**6, update=False)
     visitor.resume(record_id)
     finish(scheduler, visitor, record_id)
     assert not differences(load_experiment(visitor, record_id), run_directly(make_settings(values)))

@@ -19,7 +19,7 @@ from cigar_core.library.experiments import load_experiment
 from cigar_core.library.plan_memory import PlanMemory
 from cigar_core.library.studies import load_study
 from cigar_core.store import open_store, operator_workspace
-from cigar_core.store.vault import FORMAT
+from cigar_core.store.database import FORMAT
 from harness.page_client import PageClient
 from harness.processes import Server
 

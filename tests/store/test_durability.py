@@ -18,8 +18,8 @@ from cigar_core.errors import LimitError, NotFoundError, StoreError
 from cigar_core.settings.hosting import Hosting
 from cigar_core.store import OPERATOR, Store, Workspace, open_store, pack, unpack
 from cigar_core.store.access import operator_key, owner_of
+from cigar_core.store.database import FORMAT, Database
 from cigar_core.store.store import QUEUE, RECORD_BYTES
-from cigar_core.store.vault import FORMAT, Vault
 from harness.processes import cigar
 from tests.store.damage import damage
 
@@ -89,11 +89,11 @@ def test_a_failed_transaction_leaves_no_trace(workspace):
 
 
 def test_nothing_is_evicted_past_the_size_limit_of_diskcache(tmp_path):
-    vault = Vault(tmp_path)
-    vault._cache.reset("size_limit", 1000)
+    database = Database(tmp_path)
+    database._cache.reset("size_limit", 1000)
     for number in range(30):
-        vault.set(str(number), bytes(40_000))
-    assert len(vault.keys("")) == 30
+        database.set(str(number), bytes(40_000))
+    assert len(database.keys("")) == 30
     assert not list(tmp_path.rglob("*.val"))
 
 
@@ -134,7 +134,7 @@ def test_a_newer_format_is_refused_untouched(home, workspace):
 def test_a_file_that_is_no_database_gets_a_message(tmp_path):
     (tmp_path / "cache.db").write_bytes(b"not a database" * 100)
     with pytest.raises(StoreError, match="cannot be used"):
-        Vault(tmp_path)
+        Database(tmp_path)
 
 
 @pytest.mark.parametrize("key", ["record/{}", "part/{}/a"])
@@ -147,7 +147,7 @@ def test_damage_to_one_record_is_named_and_spares_the_rest(home, workspace, key)
     assert workspace.parts(sound.id) == {"a": b"first", "b": b"second"}
     workspace.delete(broken.id)
     assert workspace.records("note") == [sound]
-    assert not [key for key in open_store().vault.keys("") if broken.id in key]
+    assert not [key for key in open_store().database.keys("") if broken.id in key]
 
 
 def test_damaged_lists_are_worked_out_again(home, workspace):
@@ -214,7 +214,7 @@ def test_a_full_disk_gets_a_message_and_deleting_makes_room(home, workspace):
     large = workspace.create("note", {"a": bytes(2_000_000)})
     small = workspace.create("note", {"a": b"kept"})
     [(pages,)] = sql(home, "PRAGMA page_count")
-    open_store().vault._cache.reset("sqlite_max_page_count", pages, update=False)
+    open_store().database._cache.reset("sqlite_max_page_count", pages, update=False)
     with pytest.raises(StoreError, match="The disk is full"):
         workspace.create("note", {"a": bytes(500_000)})
     with pytest.raises(StoreError, match="The disk is full"):

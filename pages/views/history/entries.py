@@ -7,7 +7,7 @@ from cigar_core.library.experiments import stored_settings
 from cigar_core.library.studies import current_state
 from cigar_core.settings.controls import controls
 from cigar_core.store import Record
-from pages.common.dialogs import close_dialog, dialog_opener
+from pages.common.dialogs import close_dialog, dialog_button
 from pages.common.lists import PAGE_SIZE, ago, pick_page
 from pages.common.progress import show_progress, watch
 from pages.common.session import workspace
@@ -55,8 +55,8 @@ def _show_entry(record: Record) -> None:
     with actions, st.container(horizontal=True, horizontal_alignment="right"):
         if record.status != "damaged":
             _show_actions(record)
-        opener = dialog_opener("Delete this for good?", partial(_confirm_deletion, record))
-        st.button("Delete", key=f"delete.{record.id}", type="tertiary", on_click=opener)
+        confirm, title = partial(_confirm_deletion, record), "Delete this for good?"
+        dialog_button("Delete", confirm, title=title, key=f"delete.{record.id}", type="tertiary")
     if record.active:
         watch(record.id, show_progress, every=1)
 

@@ -21,7 +21,7 @@ from cigar_core.studies.design import (
     sweep_design,
     sweepable,
 )
-from pages.common.dialogs import dialog_opener
+from pages.common.dialogs import dialog_button
 from pages.common.form import SECTIONS, Form, pick_domain
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
@@ -65,9 +65,7 @@ def show_seeding() -> None:
 
 
 def show_tweak_button(design: Design) -> None:
-    label = "Tweak and rerun"
-    opener = dialog_opener(label, partial(_tweak, design), "medium")
-    st.button(label, icon=":material/tune:", on_click=opener)
+    dialog_button("Tweak and rerun", partial(_tweak, design), "medium", icon=":material/tune:")
 
 
 def _tweak(design: Design, name: str) -> None:

@@ -11,7 +11,7 @@ from cigar_core.library.experiments import fixed_by_memory, stored_settings
 from cigar_core.output.wording import counted
 from cigar_core.settings.controls import controls
 from cigar_core.store import Record
-from pages.common.dialogs import dialog_opener
+from pages.common.dialogs import dialog_button
 from pages.common.form import SECTIONS, Form, run_button
 from pages.common.session import workspace
 from pages.views.results.sharing import show_owner_actions, show_share_button
@@ -46,9 +46,12 @@ def show_actions(record: Record) -> None:
         if can_rerun(record) and not record.active:
             tweak_button(record, icon=":material/tune:")
         if can_rerun(record) and record.status == "finished":
-            label = "Continue with this memory"
-            opener = dialog_opener(label, partial(_carry_on, record), "medium")
-            st.button(label, icon=":material/fast_forward:", on_click=opener)
+            dialog_button(
+                "Continue with this memory",
+                partial(_carry_on, record),
+                "medium",
+                icon=":material/fast_forward:",
+            )
         show_share_button()
         show_owner_actions(record)
 
@@ -58,9 +61,9 @@ def can_rerun(record: Record) -> bool:
 
 
 def tweak_button(record: Record, icon: str | None = None) -> None:
-    label = "Tweak and rerun"
-    opener = dialog_opener(label, partial(_tweak, record), "medium")
-    st.button(label, key=f"tweak.{record.id}", icon=icon, on_click=opener)
+    dialog_button(
+        "Tweak and rerun", partial(_tweak, record), "medium", key=f"tweak.{record.id}", icon=icon
+    )
 
 
 def _tweak(record: Record, key: str) -> None:

@@ -9,8 +9,8 @@ from cigar_core.library.experiments import import_experiment
 from cigar_core.library.studies import current_state
 from cigar_core.store import Record
 from cigar_core.store.workspace import MAX_NOTES, MAX_TITLE
-from pages.common.dialogs import close_dialog, dialog_opener
-from pages.common.gate import visitor_key
+from pages.common.dialogs import close_dialog, dialog_button
+from pages.common.middleware import visitor_key
 from pages.common.progress import is_mine
 from pages.common.session import upload_limit, workspace
 from pages.common.text import friendly_errors, heading
@@ -29,9 +29,7 @@ def show_share_button() -> None:
 def show_owner_actions(record: Record) -> None:
     if not is_mine(record) or workspace().read_only:
         return
-    label = "Title and notes"
-    opener = dialog_opener(label, partial(_describe, record))
-    st.button(label, icon=":material/edit:", on_click=opener)
+    dialog_button("Title and notes", partial(_describe, record), icon=":material/edit:")
     if workspace().is_operator and record.status == "finished":
         published = record.id in {shown.id for shown in workspace().gallery()}
         label = "Remove from gallery" if published else "Publish to gallery"

@@ -1,27 +1,30 @@
-"""The finished experiment that a first visit shows."""
+"""The finished experiment that the home page shows."""
+
+from collections.abc import Callable
 
 from cigar_core.domains import make_settings
-from cigar_core.jobs.direct import run_directly
+from cigar_core.experiment.result import Experiment
 from cigar_core.library.experiments import create_experiment, save_experiment
+from cigar_core.settings.search import Settings
 from cigar_core.store import Record, Store, Workspace
 
 EXAMPLES = "examples"
 
 
-def prepare_example(store: Store, *, in_worker: bool) -> None:
-    """Have the circuits preset run, unless it has been. An unfinished example is begun afresh."""
+def prepare_example(store: Store, run: Callable[[Settings], Experiment] | None = None) -> None:
+    """Queue the circuits preset unless it is stored. Where there is no worker, pass `run`."""
     examples, settings = Workspace(store, EXAMPLES), make_settings({"domain": "circuits"})
     for record in examples.records("experiment"):
-        if record.status == "finished" or (record.active and in_worker):
+        if record.status == "finished" or (record.active and not run):
             return
         examples.delete(record.id)
-    if in_worker:
-        create_experiment(examples, settings)
+    if run:
+        save_experiment(examples, run(settings))
     else:
-        save_experiment(examples, run_directly(settings))
+        create_experiment(examples, settings)
 
 
 def find_example(store: Store) -> Record:
-    """The server has prepared it on starting, but the worker may still be running it."""
+    """The example's record, which may still be queued or running."""
     records = Workspace(store, EXAMPLES).records("experiment")  # a restore may have added others
     return max(records, key=lambda record: (record.status == "finished", record.active))

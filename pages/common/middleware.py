@@ -44,7 +44,7 @@ def owner_from(cookies: Mapping[str, str]) -> str | None:
     return owner_of(open_store(), visitor_key(cookies))
 
 
-class Gate:
+class AccessMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
