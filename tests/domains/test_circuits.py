@@ -6,7 +6,7 @@ import pytest
 from cigar_core.domains import make_settings
 from cigar_core.domains.circuits import Circuits, truth_table
 from cigar_core.domains.circuits.figure import describe_gates, wrong_rows
-from cigar_core.domains.circuits.grid import UNUSED, USED, AccessMiddleware, Style, grid_figure
+from cigar_core.domains.circuits.grid import UNUSED, USED, Gate, Style, grid_figure
 from cigar_core.domains.circuits.problem import Circuit
 from cigar_core.domains.circuits.wiring import GATE_NAMES, outputs, reads, used_gates
 from cigar_core.errors import SettingsError
@@ -121,7 +121,7 @@ def test_a_gate_uses_only_the_inputs_it_reads(last, feeders):
 @pytest.mark.parametrize("columns", [1, 12])
 def test_the_grid_takes_the_callers_labels_and_styles(columns):
     fixed, maybe = Style("Fixed", "#112233"), Style("", "#445566", dash="dot")
-    figure = grid_figure([[AccessMiddleware("<b>\nOR", fixed, [(1, maybe)])] * columns] * 3)
+    figure = grid_figure([[Gate("<b>\nOR", fixed, [(1, maybe)])] * columns] * 3)
     assert [trace.name for trace in figure.data if trace.showlegend] == ["Fixed"]
     assert sum(trace.line.dash == "dot" for trace in figure.data) == 1
     (labels,) = (trace.text for trace in figure.data if trace.mode == "text")

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.domains.base import Drawing
-from cigar_core.domains.circuits.grid import UNUSED, USED, AccessMiddleware, grid_figure, runs_down
+from cigar_core.domains.circuits.grid import UNUSED, USED, Gate, grid_figure, runs_down
 from cigar_core.domains.circuits.problem import Circuit, input_table
 from cigar_core.domains.circuits.wiring import GATE_NAMES, input_names, outputs, reads, used_gates
 from cigar_core.numerics.problem import Genome, Ints
@@ -45,14 +45,14 @@ def draw(circuit: Circuit, genome: Genome) -> Drawing:
     )
 
 
-def describe_gates(gates: Ints, second_rows: Ints) -> list[list[AccessMiddleware]]:
+def describe_gates(gates: Ints, second_rows: Ints) -> list[list[Gate]]:
     used, (reads_first, reads_second) = used_gates(gates, second_rows), reads(gates)
 
-    def describe(row: int, column: int) -> AccessMiddleware:
+    def describe(row: int, column: int) -> Gate:
         at = row, column
         style, name = USED if used[at] else UNUSED, GATE_NAMES[gates[at]]
         sources = ((row, reads_first[at]), (int(second_rows[at]), reads_second[at]))
-        return AccessMiddleware(
+        return Gate(
             gate_label(name),
             style,
             [(source, style) for source, read in sources if read],

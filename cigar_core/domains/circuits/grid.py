@@ -29,7 +29,7 @@ UNUSED = Style("Has no effect", theme.NEUTRAL, 0.45)
 
 
 @dataclass(frozen=True)
-class AccessMiddleware:
+class Gate:
     label: str
     """Up to three short lines, split by newlines."""
     style: Style
@@ -43,11 +43,11 @@ def runs_down(columns: int) -> bool:
     return columns > MOST_COLUMNS_ACROSS
 
 
-def grid_figure(gates: Sequence[Sequence[AccessMiddleware]]) -> go.Figure:
+def grid_figure(gates: Sequence[Sequence[Gate]]) -> go.Figure:
     """`gates` is by row, then column."""
     canvas = _Canvas(len(gates), len(gates[0]))
     wires: dict[Style, list[complex]] = defaultdict(list)
-    boxes: dict[Style, dict[complex, AccessMiddleware]] = defaultdict(dict)
+    boxes: dict[Style, dict[complex, Gate]] = defaultdict(dict)
     for row, line in enumerate(gates):
         for column, gate in enumerate(line):
             boxes[gate.style][complex(column, row)] = gate
@@ -98,7 +98,7 @@ class _Canvas:
     def add_wires(self, path: list[complex], style: Style) -> None:
         self._add(path, mode="lines", line=_line(style), hoverinfo="skip", showlegend=False)
 
-    def add_gates(self, gates: dict[complex, AccessMiddleware], style: Style) -> None:
+    def add_gates(self, gates: dict[complex, Gate], style: Style) -> None:
         corner, mirrored = self.half, self.half.conjugate()
         outline = (corner, mirrored, -corner, -mirrored, corner, _GAP)
         self._add(

@@ -8,7 +8,7 @@ import numpy as np
 
 from cigar_core.domains.base import Drawing
 from cigar_core.domains.circuits.figure import gate_label
-from cigar_core.domains.circuits.grid import AccessMiddleware, Style, grid_figure
+from cigar_core.domains.circuits.grid import Gate, Style, grid_figure
 from cigar_core.domains.circuits.problem import GATE_SETS, Circuit
 from cigar_core.domains.circuits.wiring import GATE_NAMES, reads
 from cigar_core.numerics.problem import Genome
@@ -40,7 +40,7 @@ def draw_schema(circuit: Circuit, schema: str, genome: Genome, notes: Sequence[s
 
 def describe_schema(
     circuit: Circuit, schema: str, genome: Genome, notes: Sequence[str]
-) -> list[list[AccessMiddleware]]:
+) -> list[list[Gate]]:
     rows, width, chosen = circuit.inputs, circuit.gate_bits, circuit.decode(genome)[0]
     columns, reaching = [], {0}
     for column in reversed(range(circuit.columns)):
@@ -59,11 +59,9 @@ def describe_schema(
             )
             if row in reaching:
                 style = FIXED if len(types) == 1 else OPEN
-                gates.append(
-                    AccessMiddleware(_label(names), style, _wires(types, wiring, row, rows), note)
-                )
+                gates.append(Gate(_label(names), style, _wires(types, wiring, row, rows), note))
             else:
-                gates.append(AccessMiddleware(" ", IDLE, [], note))
+                gates.append(Gate(" ", IDLE, [], note))
         reaching = {source for gate in gates for source, _ in gate.wires}
         columns.append(gates)
     return [list(row) for row in zip(*reversed(columns), strict=True)]
