@@ -49,7 +49,7 @@ def help_from_own_family(unit: Unit) -> tuple[float, float]:
 
 
 def measure(task: Task, method: str, seed: int, repeat: int) -> dict[str, float]:
-    unit = task.walk(method, seed, repeat).advance().unit
+    unit = task.runner(method, seed, repeat).advance().unit
     best = np.array([run.best for run in unit.runs])
     own, total = help_from_own_family(unit)
     return {
@@ -155,16 +155,16 @@ def ablation(bench: Bench) -> None:
 
 def timing(bench: Bench) -> None:
     def seconds(domain: str, method: str, problems: int) -> float:
-        walk = Task(domain, problems=problems).walk(method, bench.seed, 0)
+        runner = Task(domain, problems=problems).runner(method, bench.seed, 0)
         start = time.perf_counter()
-        walk.advance()
+        runner.advance()
         return time.perf_counter() - start
 
-    def compare(name: str, limit: float, turns: int, *walks: tuple[str, int]) -> Row:
+    def compare(name: str, limit: float, turns: int, *runners: tuple[str, int]) -> Row:
         """The shortest time of one (method, problems) over that of another, taking turns."""
         ratios = []
         for domain in DOMAINS:
-            times = [[seconds(domain, *walk) for walk in walks] for _ in range(turns)]
+            times = [[seconds(domain, *runner) for runner in runners] for _ in range(turns)]
             ratios.append(np.divide(*np.min(times, axis=0)))
         return name, *(f"{ratio:.2f}" for ratio in ratios), limit, outcome(max(ratios) <= limit)
 

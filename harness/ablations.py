@@ -8,7 +8,7 @@ import numpy as np
 from cigar_core.domains import load_domain, make_settings
 from cigar_core.engine import Population, Search
 from cigar_core.experiment.methods import IMPLEMENTATIONS
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.memory.adaptive import Adaptive
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
@@ -27,11 +27,11 @@ class Task(NamedTuple):
         notes = [self.stream] * (self.stream != "similar") + ["1 swap"] * (self.swaps == 1)
         return ", ".join([self.domain, *notes])
 
-    def walk(self, method: str, seed: int, repeat: int) -> Walk:
+    def runner(self, method: str, seed: int, repeat: int) -> UnitRunner:
         values = {"domain": self.domain, "stream": self.stream, "problems": self.problems}
         values |= {"seed": seed} | ({"change": self.swaps} if self.swaps else {})
         values["evaluations"] = int(make_settings(values).budget * self.budget)
-        return Walk(load_domain(self.domain), make_settings(values), method, repeat)
+        return UnitRunner(load_domain(self.domain), make_settings(values), method, repeat)
 
 
 class BestLeads(Adaptive):
@@ -42,7 +42,7 @@ class BestLeads(Adaptive):
 
 class NoBreeding(Adaptive):
     def build_on(self, search: Search, tried: Population, cases: Ints, lead: int) -> None:
-        search.admit(tried.take(slice(lead, lead + 1)))
+        search.admit(tried.take(slice(lead, lead + 1)), leaving=1)
 
 
 class NoLeaving(Adaptive):
@@ -58,13 +58,13 @@ class NoDoubt(Adaptive):
 class NoReviving(Adaptive):
     def start(self, search: Search) -> None:
         super().start(search)
-        self.relatives = self.relatives and self.relatives._replace(pause=sys.maxsize)
+        self.related_cases = self.related_cases and self.related_cases._replace(pause=sys.maxsize)
 
 
 class NoLending(Adaptive):
     def start(self, search: Search) -> None:
         super().start(search)
-        self.relatives = self.relatives and self.relatives._replace(late=np.inf)
+        self.related_cases = self.related_cases and self.related_cases._replace(late=np.inf)
 
 
 class Trusting(Experience):

@@ -33,8 +33,8 @@ class LocalSearchSettings(Settings):
 
     @model_validator(mode="after")
     def _generations_stay_short(self) -> Self:
-        auditions = "adaptive" in self.methods and self.working_set > self.population
-        batch = "working_set" if auditions else "population"
+        tries_cases = "adaptive" in self.methods and self.working_set > self.population
+        batch = "working_set" if tries_cases else "population"
         if (moves := getattr(self, batch) * self.local_search) > self.MAX_MOVES_PER_GENERATION:
             raise ValueError(
                 f"{batch} × moves of local search (local_search) must be at most "

@@ -6,24 +6,23 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.encodings.shared import Size, check_size, cross_at_two_points
-from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.compiled import jitable_methods, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 from cigar_core.settings.arguments import checked_constructor
 
 
+@jitable_methods
 class BitOperators(NamedTuple):
-    """In a form that the compiled loop can call too."""
-
     length: int
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         return cross_at_two_points(genomes, parents, rng)
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
-        # A Poisson number of darts hits each bit, independently, at least once with probability
+        # A Poisson number of uniform draws hits each bit, independently, with probability
         # `rate`. That takes about one draw per flip instead of one per bit.
-        darts_per_bit = -math.log1p(-min(rate, 1 - 1e-12))
-        _flip_those_hit(genomes, rng.random(rng.poisson(darts_per_bit * genomes.size)))
+        hits_per_bit = -math.log1p(-min(rate, 1 - 1e-12))
+        _flip_those_hit(genomes, rng.random(rng.poisson(hits_per_bit * genomes.size)))
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         return _agreement(these, those)
@@ -40,10 +39,6 @@ class Bits:
     def __post_init__(self) -> None:
         check_size("length", self.length)
 
-    @property
-    def operators(self) -> BitOperators | None:
-        return None if self.uniform else BitOperators(self.length)
-
     def random(self, count: int, rng: Generator) -> Genomes:
         size = count * self.length
         noise = rng.bit_generator.random_raw(size // 64 + 1).view(np.uint8)
@@ -53,8 +48,8 @@ class Bits:
         return bool(np.isin(genomes, (0, 1)).all())
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        if self.operators:
-            return self.operators.cross(genomes, parents, rng)
+        if not self.uniform:
+            return cross_at_two_points(genomes, parents, rng)
         mask = self.random((len(parents) + 1) // 2, rng).repeat(2, axis=0)[: len(parents)]
         return np.where(mask, genomes[parents[:, 1]], genomes[parents[:, 0]])
 
@@ -66,10 +61,10 @@ class Bits:
 
 
 @kernel
-def _flip_those_hit(genomes: Genomes, darts: Floats) -> None:
+def _flip_those_hit(genomes: Genomes, draws: Floats) -> None:
     bits = genomes.reshape(genomes.size)
-    for dart in darts:
-        bits[np.uint64(dart * len(bits))] |= 2
+    for draw in draws:
+        bits[np.uint64(draw * len(bits))] |= 2
     for position in range(len(bits)):
         bits[position] = (bits[position] ^ (bits[position] >> 1)) & 1
 

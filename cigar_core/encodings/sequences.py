@@ -5,13 +5,13 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.encodings.shared import Size, check_size, cross_at_two_points, lcs_similarity, swap
+from cigar_core.numerics.compiled import jitable_methods
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 from cigar_core.settings.arguments import checked_constructor
 
 
+@jitable_methods
 class SequenceOperators(NamedTuple):
-    """In a form that the compiled loop can call too."""
-
     length: int
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
@@ -34,10 +34,6 @@ class Sequence:
     def __post_init__(self) -> None:
         check_size("length", self.length)
         check_size("symbols", self.symbols)
-
-    @property
-    def operators(self) -> SequenceOperators | None:
-        return None if self.resets else SequenceOperators(self.length)
 
     def random(self, count: int, rng: Generator) -> Genomes:
         return rng.integers(self.symbols, size=(count, self.length), dtype=np.int16)

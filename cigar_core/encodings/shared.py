@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cdist
 
 from cigar_core.errors import SettingsError
-from cigar_core.numerics.compiled import copy_genes, either_way, kernel
+from cigar_core.numerics.compiled import copy_genes, jitable, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 MAX_LENGTH = 30_000
@@ -34,7 +34,7 @@ def _as_text(genomes: Genomes) -> list[str]:
     return words
 
 
-@either_way
+@jitable
 def cross_at_two_points(genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
     return _two_point(genomes, parents, rng.random(((len(parents) + 1) // 2, 2)))
 

@@ -6,10 +6,10 @@ from numpy.random import Generator
 
 from cigar_core.engine.ledger import SCORED, Ledger
 from cigar_core.engine.population import Population, select
-from cigar_core.numerics.compiled import either_way
+from cigar_core.numerics.compiled import jitable
 
 
-@either_way
+@jitable
 def breed(
     population: Population,
     generations: int,

@@ -8,7 +8,7 @@ from cigar_core.numerics.problem import Floats, Genome, Genomes, Improve, Proble
 
 
 class Scorer(NamedTuple):
-    """How the Python loop scores: after local search, if any, and keeping a history, if any."""
+    """The Python loop's fitness function, with optional local search and history."""
 
     problem: Problem
     improve: Improve | None

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cigar_core.engine.population import Population
 from cigar_core.engine.run import CASE, INJECTION, TRACE, Run
-from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.compiled import jitable_methods, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints, Table
 
 MOTHER, FATHER, BORN, LAST_ALIVE, SOURCE = range(5)
@@ -17,6 +17,7 @@ NATIVE = -2
 """The source of an individual that was not injected. Any other is a case's number, or NO_CASE."""
 
 
+@jitable_methods
 class Ledger(NamedTuple):
     """Plain arrays, so that the compiled loop writes in the same ledger as Python does."""
 
@@ -157,11 +158,11 @@ def _tables(
 
 
 @kernel
-def ancestry(lineage: NDArray[np.int32], heir: int) -> Floats:
-    """Each individual's share of `heir`'s family tree: half for a parent, and so on."""
+def ancestry(lineage: NDArray[np.int32], descendant: int) -> Floats:
+    """Each individual's share of a family tree: half for a parent, and so on."""
     share = np.zeros(len(lineage))
-    share[heir] = 1.0
-    for child in range(heir, -1, -1):
+    share[descendant] = 1.0
+    for child in range(descendant, -1, -1):
         if share[child] > 0 and lineage[child, MOTHER] != NOBODY:
             half = max(share[child] / 2, 1e-300)  # a remote ancestor must not round to none
             share[lineage[child, MOTHER]] += half

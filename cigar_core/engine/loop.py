@@ -1,19 +1,19 @@
 from collections.abc import Callable
 
+from cigar_core.engine.injection import Newcomers
 from cigar_core.engine.run import Run
 from cigar_core.engine.search import Search
-from cigar_core.numerics.problem import Genomes, Ints
 
 
 class Source:
     """Where individuals from outside a run come from. This one has none: the plain GA."""
 
-    def founders(self, search: Search) -> tuple[Genomes, Ints] | None:
-        """Genomes, with their case numbers, that take places in the first population."""
+    def founders(self, search: Search) -> Newcomers | None:
+        """Individuals that take places in the first population."""
         return None
 
     def inject(self, search: Search) -> int | None:
-        """`audition` and `admit` newcomers, if it is time to.
+        """Inject newcomers into the search, if it is time to.
 
         Returns how many generations may pass before it is called again; None stands for one.
         """

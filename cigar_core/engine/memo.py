@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cigar_core.numerics.compiled import copy_genes, kernel
+from cigar_core.numerics.compiled import copy_genes, jitable_methods, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 SLOT_BITS = 9
 
 
+@jitable_methods
 class Memo(NamedTuple):
     scorer: Any
     genomes: Genomes

@@ -1,10 +1,10 @@
-"""Who breeds and who survives."""
+"""Selection of parents, and survival."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core.numerics.compiled import copy_genes, either_way, kernel
+from cigar_core.numerics.compiled import copy_genes, jitable, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 
@@ -21,7 +21,7 @@ class Population(NamedTuple):
         return Population(self.genomes[rows], self.fitness[rows], self.ids[rows])
 
 
-@either_way
+@jitable
 def best_of(these: Population, those: Population, size: int, leaving: int = 0) -> Population:
     """The best `size` of sorted `these`, less the last `leaving`, and `those`, which win ties."""
     genomes, fitness, ids = _merge(
@@ -31,7 +31,7 @@ def best_of(these: Population, those: Population, size: int, leaving: int = 0) -
     return Population(genomes, fitness, ids)
 
 
-@either_way
+@jitable
 def elitist(parents: Population, children: Population) -> Population:
     """The paper's CHC survival: parents and children compete for the same places."""
     return best_of(parents, children, len(parents.ids), 0)

@@ -5,17 +5,17 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.engine.breeding import breed
+from cigar_core.engine.compiled_loop import CompiledLoop, ElitistRules
 from cigar_core.engine.evaluation import Scorer
-from cigar_core.engine.fused import Donor, ElitistRules, FusedLoop, can_fuse
+from cigar_core.engine.injection import Newcomers, Schedule, inject, score
 from cigar_core.engine.ledger import GENERATION, Ledger, open_ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
-from cigar_core.numerics.problem import Genomes, Improve, Ints, Problem
+from cigar_core.numerics.problem import CompiledProblem, Genomes, Improve, Ints, Problem
 
-NO_PARENTS = np.empty((0, 2), np.int64)
 NO_IDS = np.empty(0, np.int64)
-FUSED_GENERATIONS = 32
-"""The most in one compiled stretch, which cannot be stopped."""
+COMPILED_GENERATIONS = 32
+"""The most in one call of the compiled loop, which cannot be stopped."""
 
 
 @dataclass(frozen=True)
@@ -51,71 +51,78 @@ class Search:
         history = self.scored_genomes if keep_history else None
         self._scorer = Scorer(problem, rules.improve, rng, history)
         plain = rules.survive is elitist and not rules.improve and not keep_history
-        self._fusable = plain and can_fuse(problem)
-        self._fused: FusedLoop | None = None
-        self._donor: Donor | None = None
+        self.compiled = plain and isinstance(problem, CompiledProblem)
+        self._loop: CompiledLoop | None = None
+        self._schedule: Schedule | None = None
 
-    def populate(self, founders: tuple[Genomes, Ints] | None) -> None:
+    def populate(self, founders: Newcomers | None) -> None:
+        """Make the first population from the founders, and fill it up at random."""
         size = min(self.rules.population, self.remaining)
-        if founders is not None and len(founders[0]) >= size:
-            strangers = founders[0]
+        if founders and len(founders.genomes) >= size:
+            random = founders.genomes
         else:
             # A whole population is drawn even for fewer places, so that methods meet the same one.
-            strangers = self.encoding.random(size, self.rng)
-        self.ledger = open_ledger(self.rules.evaluations, self.problem.maximise, strangers)
-        self.population = Population(strangers[:0], np.empty(0), NO_IDS)
-        if founders is not None:
-            genomes, cases = founders
-            self._join(self.audition(genomes[:size], cases[:size]))
-        if free := size - len(self.population.ids):
-            self._join(self._score(strangers[:free], NO_IDS))
+            random = self.encoding.random(size, self.rng)
+        self.ledger = open_ledger(self.rules.evaluations, self.problem.maximise, random)
+        self.population = Population(random[:0], np.empty(0), NO_IDS)
+        if founders:
+            self.inject(Newcomers(founders.genomes[:size], founders.cases[:size]))
+        self.inject(Newcomers(random[: size - len(self.population.ids)], NO_IDS))
 
-    def audition(self, genomes: Genomes, cases: Ints) -> Population:
-        """Score newcomers, as many as the budget allows, without yet letting them in."""
-        return self._score(genomes[: self.remaining].copy(), np.ascontiguousarray(cases, np.int64))
+    def inject(self, newcomers: Newcomers) -> None:
+        """Score newcomers, as many as the budget allows, and let them in."""
+        ledger, size = self._ledger_for(1), self.rules.population
+        self.population = inject(self.population, newcomers, size, self._scorer, ledger)
+        self.remaining = self.rules.evaluations - ledger.scored
 
-    def admit(self, newcomers: Population, staying: Ints | None = None) -> None:
-        """Put newcomers in place of the worst members, or of all but the rows `staying`."""
-        if staying is not None:
-            self.population = self.population.take(staying)
-        self._join(newcomers, leaving=len(newcomers.ids) if staying is None else 0)
+    def score(self, genomes: Genomes, cases: Ints) -> Population:
+        """The first half of `inject`, for a method that chooses among newcomers by their scores."""
+        scored = score(genomes, cases, self._scorer, self._ledger_for(1))
+        self.remaining -= len(scored.ids)
+        return scored
 
-    def delegate(self, donor: Donor) -> bool:
-        """Leave the next `advance`'s injections to the compiled loop, if that is possible."""
-        self._donor = donor if self._fusable else None
-        return self._fusable
+    def admit(self, scored: Population, leaving: int = 0) -> None:
+        """The second half: the worst `leaving` members go, and the rest compete with `scored`."""
+        self.population = best_of(self.population, scored, self.rules.population, leaving)
+
+    def follow(self, schedule: Schedule, *, compiled: bool) -> int:
+        """Inject if it is time to, and return the generations until this must be called again.
+
+        `compiled` says that numba can call the injector, so that the compiled loop can take over.
+        """
+        if compiled and self.compiled:
+            self._schedule = schedule
+            return self.remaining
+        injector, interval, rng = schedule
+        if self.generation % interval == 0:
+            self.inject(injector.newcomers(self.population, self.encoding, self.ledger, rng))
+        return interval - self.generation % interval
 
     def advance(self, generations: int) -> None:
         """Breed at least one generation, if the budget allows, and at most `generations`."""
-        rules = self.rules
-        generations = min(generations, FUSED_GENERATIONS if self._fusable else 1)
-        ledger = self.ledger = self.ledger.with_room(2 * generations)
-        if self._fusable:
-            if not (self._fused and self._fused.ledger is ledger):
-                plain = ElitistRules(
-                    rules.population, float(rules.crossover), float(rules.mutation)
-                )
-                self._fused = FusedLoop(plain, self.problem, ledger, self.rng)
-            self.population = self._fused.breed(self.population, generations, self._donor)
-            self._donor = None
+        if self.compiled:
+            self._advance_compiled(min(generations, COMPILED_GENERATIONS))
         else:
             if self.keep_history and self.remaining:
                 self.generations.append(self.population.ids)
-            self.population = breed(
-                self.population, 1, rules, self.encoding, self._scorer, ledger, self.rng
-            )
-        self.generation = ledger.counters.item(GENERATION)
-        self.remaining = rules.evaluations - ledger.scored
+            parts = self.rules, self.encoding, self._scorer, self._ledger_for(1), self.rng
+            self.population = breed(self.population, 1, *parts)
+        self.generation = self.ledger.counters.item(GENERATION)
+        self.remaining = self.rules.evaluations - self.ledger.scored
 
     def finish(self) -> Run:
         if self.keep_history:
             self.generations.append(self.population.ids)
         return self.ledger.close(self.population.ids)
 
-    def _join(self, newcomers: Population, leaving: int = 0) -> None:
-        self.population = best_of(self.population, newcomers, self.rules.population, leaving)
+    def _advance_compiled(self, generations: int) -> None:
+        rules, ledger = self.rules, self._ledger_for(2 * generations)
+        if not (self._loop and self._loop.ledger is ledger):
+            assert isinstance(self.problem, CompiledProblem)
+            plain = ElitistRules(rules.population, float(rules.crossover), float(rules.mutation))
+            self._loop = CompiledLoop(plain, self.problem, ledger, self.rng)
+        self.population = self._loop.run(self.population, generations, self._schedule)
 
-    def _score(self, genomes: Genomes, cases: Ints) -> Population:
-        self.ledger = self.ledger.with_room(1)
-        self.remaining -= len(genomes)
-        return self.ledger.enter(genomes, self._scorer.evaluate(genomes), NO_PARENTS, NO_IDS, cases)
+    def _ledger_for(self, batches: int) -> Ledger:
+        self.ledger = self.ledger.with_room(batches)
+        return self.ledger

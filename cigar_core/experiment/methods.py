@@ -1,4 +1,4 @@
-"""What carries out each method."""
+"""The class of each method, and one run of a method on one problem."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name

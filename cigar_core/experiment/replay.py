@@ -10,8 +10,8 @@ from cigar_core.engine.ledger import FATHER, MOTHER
 from cigar_core.errors import CigarError
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.unit import Arrays
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
+from cigar_core.memory.arrays import Arrays
 
 MAX_BYTES = 400_000_000
 MAX_FRAMES = 200
@@ -46,8 +46,8 @@ def replay(
         raise CigarError(
             f"This run is too large to replay: over {MAX_BYTES // 10**6} MB of genomes."
         )
-    walk = Walk(domain, experiment.settings, method, repeat, unit.before(problem))
-    run, search = walk.solve(unit.problems[problem], keep_history=True, stop=stop)
+    runner = UnitRunner(domain, experiment.settings, method, repeat, unit.before(problem))
+    run, search = runner.solve(unit.problems[problem], keep_history=True, stop=stop)
     same = np.array_equal(run.trace, stored.trace) and np.array_equal(run.genomes, stored.genomes)
     return Replay(unit.problems[problem], run, search, same)
 

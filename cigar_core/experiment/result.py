@@ -10,7 +10,8 @@ import pandas as pd
 
 from cigar_core.domains import AnyDomain, domain_table, load_domain
 from cigar_core.errors import SettingsError
-from cigar_core.experiment.unit import Arrays, Unit
+from cigar_core.experiment.unit import Unit
+from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Floats, Table
 from cigar_core.settings.search import Settings
 

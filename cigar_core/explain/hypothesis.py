@@ -34,6 +34,9 @@ class Hypothesis(Injecting):
         thirds_spent = 3 * search.ledger.scored // search.rules.evaluations
         return bool(self._injections < thirds_spent)
 
+    def wait(self, search: Search) -> int:
+        return 1
+
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:
         # Continuous injection spreads one batch, and one look at the tree, over each interval.
         spread = self.interval if self._continuous else 1

@@ -14,7 +14,8 @@ from cigar_core.engine.run import CASE, INJECTION, NO_CASE, TRACE
 from cigar_core.errors import CigarError, LimitError, SettingsError
 from cigar_core.experiment.result import Experiment, unit_keys
 from cigar_core.experiment.stream import FAMILIES, bare
-from cigar_core.experiment.unit import SCORE, Arrays, Unit
+from cigar_core.experiment.unit import Unit
+from cigar_core.memory.arrays import SCORE, Arrays
 from cigar_core.settings.hosting import MEGABYTE
 from cigar_core.settings.search import Settings
 from cigar_core.store.codec import UNREADABLE

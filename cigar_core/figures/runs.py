@@ -7,9 +7,9 @@ import numpy as np
 from cigar_core.engine import Run
 from cigar_core.experiment.replay import DESCENDANT, INJECTED, NATIVE
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.unit import Arrays
 from cigar_core.figures.curves import objective_axis
 from cigar_core.figures.thinning import extremes
+from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Table
 from cigar_core.output.chart import Chart
 from cigar_core.output.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded, method_colour

@@ -8,10 +8,10 @@ from typing import Any
 from cigar_core.domains import load_domain
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
-from cigar_core.experiment.unit import Arrays
 from cigar_core.jobs.executors import process_pool
 from cigar_core.jobs.slices import run_unit
 from cigar_core.library.experiments import default_title
+from cigar_core.memory.arrays import Arrays
 from cigar_core.settings.search import Settings
 
 

@@ -12,7 +12,7 @@ from timeit import repeat
 from typing import NamedTuple
 
 from cigar_core.domains import load_domain
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.jobs.executors import available_cores
 from cigar_core.jobs.slices import SLICE_SECONDS, run_slice
 from cigar_core.settings.controls import controls
@@ -113,12 +113,12 @@ def _clock() -> float:
 
 def _probe(settings: Settings, method: str) -> Pace:
     began = _clock()
-    walk = Walk(load_domain(settings.domain), settings, method, 0)
+    runner = UnitRunner(load_domain(settings.domain), settings, method, 0)
     ready = _clock()
     generations = count()
-    walk.advance(stop=lambda: next(generations) > 2 and _clock() > ready + PROBE_SECONDS)
+    runner.advance(stop=lambda: next(generations) > 2 and _clock() > ready + PROBE_SECONDS)
     solved = _clock()
-    walk.remaining = 0
-    run_slice((method, 0), walk, lambda: False)
-    evaluations = sum(run.evaluations for run in walk.unit.runs)
+    runner.remaining = 0
+    run_slice((method, 0), runner, lambda: False)
+    evaluations = sum(run.evaluations for run in runner.unit.runs)
     return Pace((solved - ready) / evaluations, ready - began + _clock() - solved)

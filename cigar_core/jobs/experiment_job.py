@@ -7,7 +7,7 @@ from typing import Any
 from cigar_core.domains import load_domain
 from cigar_core.errors import CigarError
 from cigar_core.experiment.result import UnitKey, unit_keys
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.jobs.job import Job, Progress, Task
 from cigar_core.jobs.slices import Slice, run_slice
 from cigar_core.library.experiments import inherited_unit, load_experiment, part_name, summarise
@@ -27,7 +27,7 @@ class ExperimentJob(Job):
         self._domain = load_domain(self._settings.domain)
         keys, stored = unit_keys(self._settings), set(workspace.part_names(record.id))
         self._waiting = deque(key for key in keys if part_name("details", key) not in stored)
-        self._paused: deque[tuple[UnitKey, Walk]] = deque()
+        self._paused: deque[tuple[UnitKey, UnitRunner]] = deque()
         self._remaining = dict.fromkeys(self._waiting, self._settings.problems)
         self._total = len(keys) * self._settings.problems
         self._done = self._total - sum(self._remaining.values())
@@ -37,7 +37,9 @@ class ExperimentJob(Job):
         if self._waiting and (not self._paused or self._waiting[0][1] == self._paused[0][0][1]):
             key = self._waiting.popleft()
             inherited = inherited_unit(self.workspace, self._stored, key)
-            return partial(run_slice, key, Walk(self._domain, self._settings, *key, inherited))
+            return partial(
+                run_slice, key, UnitRunner(self._domain, self._settings, *key, inherited)
+            )
         return partial(run_slice, *self._paused.popleft()) if self._paused else None
 
     def accept(self, result: Slice) -> Progress:

@@ -12,7 +12,6 @@ from cigar_core.experiment.methods import Stop, make_method, make_rules
 from cigar_core.experiment.replay import replay
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.stream import Purpose, random_stream
-from cigar_core.experiment.unit import Arrays
 from cigar_core.explain.explanation import Explanation, explain
 from cigar_core.explain.history import check_explainable
 from cigar_core.explain.inside import SchemaSearch, search_inside
@@ -20,6 +19,7 @@ from cigar_core.explain.presets import PRESETS
 from cigar_core.explain.settings import ExplainSettings, PresetAndExplainSettings, PresetSettings
 from cigar_core.explain.subject import Subject
 from cigar_core.library.experiments import load_experiment
+from cigar_core.memory.arrays import Arrays
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Problem
 from cigar_core.settings.controls import controls, unknown, validate

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from cigar_core.domains import AnyDomain
 from cigar_core.experiment.methods import Stop
-from cigar_core.experiment.unit import Arrays, Unit
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
+from cigar_core.experiment.unit import Unit
+from cigar_core.memory.arrays import Arrays
 from cigar_core.settings.search import Settings
 from cigar_core.store import pack
 
@@ -17,24 +18,24 @@ SLICE_SECONDS_PER_RUN = 0.001
 @dataclass
 class Slice:
     key: tuple[str, int]
-    paused: Walk | None
+    paused: UnitRunner | None
     remaining: int
     parts: dict[str, bytes]
     """The unit's `scores` and, once it is finished, its `details`."""
 
 
-def run_slice(key: tuple[str, int], walk: Walk, stop: Stop) -> Slice | None:
-    walk.advance(SLICE_SECONDS + SLICE_SECONDS_PER_RUN * len(walk.unit), stop)
+def run_slice(key: tuple[str, int], runner: UnitRunner, stop: Stop) -> Slice | None:
+    runner.advance(SLICE_SECONDS + SLICE_SECONDS_PER_RUN * len(runner.unit), stop)
     if stop():
         return None
-    parts = {"scores": pack(walk.unit.scores())}
-    if walk.remaining:
-        return Slice(key, walk, walk.remaining, parts)
-    return Slice(key, None, 0, parts | {"details": pack(walk.unit.details())})
+    parts = {"scores": pack(runner.unit.scores())}
+    if runner.remaining:
+        return Slice(key, runner, runner.remaining, parts)
+    return Slice(key, None, 0, parts | {"details": pack(runner.unit.details())})
 
 
 def run_unit(
     domain: AnyDomain, settings: Settings, key: tuple[str, int], inherited: Unit | None
 ) -> tuple[Arrays, Arrays]:
-    unit = Walk(domain, settings, *key, inherited).advance().unit
+    unit = UnitRunner(domain, settings, *key, inherited).advance().unit
     return unit.scores(), unit.details()

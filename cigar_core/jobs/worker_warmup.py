@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.experiment.methods import Stop
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.jobs.executors import Processes
 from cigar_core.jobs.job import KINDS, Task
 from cigar_core.jobs.slices import run_slice
@@ -42,7 +42,7 @@ def _wait(futures: "list[Future[None]]") -> Iterator[None]:
 def _warm_engine(stop: Stop, method: str = "cigar") -> None:
     for name in BUILT_IN:
         settings = make_settings({"domain": name, "problems": 4, "generations": 12})
-        run_slice((method, 0), Walk(load_domain(name), settings, method, 0), stop)
+        run_slice((method, 0), UnitRunner(load_domain(name), settings, method, 0), stop)
 
 
 def _compile_the_rest(stop: Stop) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from cigar_core.engine import Run
 from cigar_core.errors import DamageError, SettingsError
-from cigar_core.experiment.unit import detail_arrays, restore_runs, score_arrays
+from cigar_core.memory.arrays import detail_arrays, restore_runs, score_arrays
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Encoding, Floats
 from cigar_core.output.wording import counted

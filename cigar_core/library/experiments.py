@@ -10,10 +10,11 @@ import numpy as np
 from cigar_core.domains import CODE_FOLDERS, domain_table, load_domain, register_domain
 from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
-from cigar_core.experiment.unit import Arrays, Unit
+from cigar_core.experiment.unit import Unit
 from cigar_core.experiment.verdict import verdict
 from cigar_core.exports.archive import MAX_UNPACKED_BYTES, read_archive
 from cigar_core.exports.settings_file import AT_START, NEEDS_MEMORY
+from cigar_core.memory.arrays import Arrays
 from cigar_core.output.wording import counted, listed
 from cigar_core.settings.controls import controls
 from cigar_core.settings.search import Settings

@@ -1,6 +1,6 @@
 import numpy as np
 
-from cigar_core.engine import Run
+from cigar_core.engine import Newcomers, Run
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 
@@ -39,6 +39,9 @@ class CaseBase:
     def sources(self, cases: Ints) -> Ints:
         """The run that each case came from."""
         return np.searchsorted(self.starts, cases, side="right") - 1
+
+    def newcomers(self, cases: Ints) -> Newcomers:
+        return Newcomers(self.genomes.take(cases, axis=0), cases)
 
     def add(self, signature: Floats, run: Run) -> None:
         start, end = len(self), len(self) + len(run.genomes)

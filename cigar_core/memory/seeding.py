@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cigar_core.engine import Search
+from cigar_core.engine import Newcomers, Search
 from cigar_core.memory.cases import problem_distances
 from cigar_core.memory.method import Method
-from cigar_core.numerics.problem import Genomes, Ints
+from cigar_core.numerics.problem import Ints
 
 STAGES = {"early": (0.0, 1 / 3), "middle": (1 / 3, 2 / 3), "late": (2 / 3, 1.0), "mix": (0.0, 1.0)}
 
@@ -13,7 +13,7 @@ STAGES = {"early": (0.0, 1 / 3), "middle": (1 / 3, 2 / 3), "late": (2 / 3, 1.0),
 class ProblemSimilarity(Method):
     """Cases from one stage of the nearest problem's run, then of the next nearest, and so on."""
 
-    def founders(self, search: Search) -> tuple[Genomes, Ints] | None:
+    def founders(self, search: Search) -> Newcomers | None:
         base = self.case_base
         if not (len(base) and self.size):
             return None
@@ -26,13 +26,13 @@ class ProblemSimilarity(Method):
             cases += (base.starts[run] + of_stage(found, self.settings.stage, wanted)).tolist()
             if len(cases) == self.size:
                 break
-        return base.genomes[cases], np.array(cases)
+        return base.newcomers(np.array(cases))
 
 
 class PreviousBest(Method):
-    def founders(self, search: Search) -> tuple[Genomes, Ints] | None:
+    def founders(self, search: Search) -> Newcomers | None:
         stored = len(self.case_base)
-        return (self.case_base.genomes[-1:], np.array([stored - 1])) if stored else None
+        return self.case_base.newcomers(np.array([stored - 1])) if stored else None
 
 
 def of_stage(found: int, stage: str, wanted: int) -> Ints:

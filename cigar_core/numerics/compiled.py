@@ -1,51 +1,30 @@
 """The few ways in which this package uses numba."""
 
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from numba import njit, types
 from numba.core import cgutils
-from numba.core.caching import FunctionCache
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic, overload_method, register_jitable
+
+from cigar_core.numerics.cache import KernelCache, source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and cache on disk, if there is a place for that.
-
-    numba keys its cache on the function's own file, so a kernel may call only kernels of the
-    same file: a changed helper elsewhere would go unnoticed. `copy_genes` is the one exception.
-    """
+    """Compile on first use and cache on disk, if there is a place for that."""
     dispatcher = njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError, OSError):  # no folder can be written
-        dispatcher._cache = _OptionalCache(function)
+        dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 
 
-class _OptionalCache(FunctionCache):  # type: ignore[misc]
-    """What `cache=True` installs, except that a damaged file or a full disk is only a miss."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        return self._attempt(super().load_overload, signature, context)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        self._attempt(super().save_overload, signature, compiled)
-
-    def _attempt(self, step: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            return step(*arguments)
-        except Exception:
-            # The index may be the damaged file, or name an older one that was not replaced.
-            with suppress(OSError):
-                Path(self._cache_file._index_path).unlink()
-            return None
-
-
 def inner_kernel(function: Function) -> Function:
-    """A part of a kernel of the same file, compiled and cached with it. It cannot allocate.
+    """A part of a kernel, compiled and cached with it. It cannot allocate.
 
     In return numba counts no references to its arrays, which costs an atomic operation for each
     array in each call.
@@ -54,9 +33,28 @@ def inner_kernel(function: Function) -> Function:
     return cast(Function, njit(error_model="numpy", **options)(function))
 
 
-def either_way(function: Function) -> Function:
-    """Plain Python when Python calls it, and compiled when the compiled loop does."""
+def jitable(function: Function) -> Function:
+    """Plain Python when Python calls it, and compiled when a kernel does."""
     return cast(Function, register_jitable(error_model="numpy")(function))
+
+
+def jitable_methods(named_tuple: Function) -> Function:
+    """Make the public methods of a named tuple `jitable`."""
+    source_digest(named_tuple)  # now, while the files are those that were imported
+    for name, method in vars(named_tuple).items():
+        if inspect.isfunction(method) and not name.startswith("_"):
+            jitable(method)
+            _register_method(name)
+    return named_tuple
+
+
+@cache
+def _register_method(name: str) -> None:
+    def method_of_the_class(self: Any, *arguments: Any) -> Any:
+        method: Any = getattr(self.instance_class, name, None)
+        return method and (lambda self, *arguments: method(self, *arguments))
+
+    overload_method(types.BaseNamedTuple, name, strict=False)(method_of_the_class)
 
 
 def _copy_genes(

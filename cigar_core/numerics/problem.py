@@ -1,7 +1,8 @@
 """What the engine needs to know about a problem."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, final
 
 import numpy as np
 from numpy.random import Generator
@@ -48,3 +49,28 @@ class Problem(Protocol):
 
     def evaluate(self, genomes: Genomes) -> Floats:
         """The objective of each genome, in the problem's own units."""
+
+
+class CompiledProblem(ABC):
+    """The base of problems that choose the compiled loop, being so quick that Python would show.
+
+    Both parts are named tuples with `jitable_methods`.
+    """
+
+    memoise = False
+    """Whether looking a genome up among recent ones is faster than scoring it."""
+
+    @property
+    @abstractmethod
+    def scorer(self) -> Any:
+        """The fitness function, as the method `evaluate`."""
+
+    @property
+    @abstractmethod
+    def operators(self) -> Any:
+        """The encoding's `cross` and `mutate`."""
+
+    @final
+    def evaluate(self, genomes: Genomes) -> Floats:
+        values: Floats = self.scorer.evaluate(genomes)
+        return values

@@ -13,9 +13,9 @@ import numba
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.engine import NO_CASE, Population, Rules, Run, Search, Source, evolve
+from cigar_core.engine import NO_CASE, Newcomers, Population, Rules, Run, Search, Source, evolve
 from cigar_core.errors import SettingsError
-from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genome
 from cigar_core.planning.planner import Planner, Strategy
 
 MAX_INDIVIDUALS = 2_000_000
@@ -71,7 +71,7 @@ def search_plan(
             if strategy.polish:
                 recalled = np.flatnonzero(founders.cases != NO_CASE)
                 local.improve([founders.genomes[row] for row in recalled], rng, strategy.polish)
-            return evolve(search, founders, local.finished)
+            return evolve(search, _Seeding(founders), local.finished)
         finally:
             local.halt[0] = True  # or an exception would wait for the threads' whole effort
 
@@ -109,17 +109,16 @@ def _fit_strategy(
 
 
 @dataclass
-class _Founders(Source):
-    genomes: Genomes
-    cases: Ints
+class _Seeding(Source):
+    first_population: Newcomers
 
-    def founders(self, search: Search) -> tuple[Genomes, Ints]:
-        return self.genomes, self.cases
+    def founders(self, search: Search) -> Newcomers:
+        return self.first_population
 
 
 def _choose_founders(
     planner: Planner[Any], remembered: Sequence[Genome], strategy: Strategy, rng: Generator
-) -> _Founders:
+) -> Newcomers:
     """A whole population, so that it is one batch. The best leads, so that no cut loses it."""
     variants = [
         strategy.variant(remembered[0], rng) for _ in range(len(remembered), strategy.seeded)
@@ -130,7 +129,7 @@ def _choose_founders(
     rows = [best, *np.delete(np.arange(len(known)), best)][: strategy.population]
     free = strategy.population - len(rows)
     genomes = np.concatenate([known[rows], planner.encoding.random(free, rng)])
-    return _Founders(genomes, np.concatenate([cases[rows], np.full(free, NO_CASE)]))
+    return Newcomers(genomes, np.concatenate([cases[rows], np.full(free, NO_CASE)]))
 
 
 @dataclass

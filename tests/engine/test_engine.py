@@ -6,11 +6,19 @@ from scipy import stats
 
 from cigar_core.domains import load_domain, make_settings
 from cigar_core.encodings import Bits
-from cigar_core.engine import Population, Rules, Search, Source, elitist, evolve, generational
-from cigar_core.engine.fused import can_fuse
+from cigar_core.engine import (
+    Newcomers,
+    Population,
+    Rules,
+    Search,
+    Source,
+    elitist,
+    evolve,
+    generational,
+)
 from cigar_core.engine.ledger import NOBODY, ancestry
 from cigar_core.engine.population import select
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 
 
 @dataclass
@@ -111,7 +119,7 @@ class Gift(Source):
         if search.generation == 2:
             self.before = search.population
             genomes = np.array([[1] * 40, [0] * 40], np.uint8)
-            search.admit(search.audition(genomes, np.array([7, 8])))
+            search.inject(Newcomers(genomes, np.array([7, 8]), replace_worst=True))
             self.after = search.population
 
 
@@ -152,9 +160,10 @@ def test_a_parent_has_half_of_a_family_tree():
 )
 def test_the_compiled_loop_gives_exactly_what_the_python_loop_gives(values, method):
     settings = make_settings(values | {"problems": 3})
-    walk = Walk(load_domain(settings.domain), settings, method, 0).advance()
-    problem = walk.unit.problems[0]
-    compiled, interpreted = (walk.solve(problem, keep_history=keep)[0] for keep in (False, True))
-    assert can_fuse(problem)
+    runner = UnitRunner(load_domain(settings.domain), settings, method, 0).advance()
+    problem = runner.unit.problems[0]
+    compiled, fast = runner.solve(problem)
+    interpreted, slow = runner.solve(problem, keep_history=True)
+    assert (fast.compiled, slow.compiled) == (True, False)
     for table in ("trace", "cases", "genomes", "injections"):
         assert np.array_equal(getattr(compiled, table), getattr(interpreted, table))

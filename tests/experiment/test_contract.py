@@ -9,7 +9,7 @@ import pytest
 import cigar_core
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.experiment.replay import replay
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.settings.methods import METHODS
 
 SMALL = {"problems": 5, "repeats": 2, "population": 12, "evaluations": 203, "inject_every": 3}
@@ -57,11 +57,11 @@ def test_methods_meet_the_same_problems_and_empty_memory_is_the_plain_ga(domain,
 @domains
 @methods
 def test_a_unit_can_be_paused_and_moved_after_every_problem(domain, method):
-    walk = Walk(load_domain(domain), make_settings({"domain": domain, **SMALL}), method, 1)
-    while walk.remaining:
-        walk = pickle.loads(pickle.dumps(walk.advance(seconds=0)))
+    runner = UnitRunner(load_domain(domain), make_settings({"domain": domain, **SMALL}), method, 1)
+    while runner.remaining:
+        runner = pickle.loads(pickle.dumps(runner.advance(seconds=0)))
     whole = everything(domain).experiment.unit(method, 1)
-    assert np.array_equal(walk.unit.case_base.genomes, whole.case_base.genomes)
+    assert np.array_equal(runner.unit.case_base.genomes, whole.case_base.genomes)
 
 
 @domains

@@ -13,10 +13,10 @@ from cigar_core.engine.run import TRACE
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import compare, holm, paired_gains, repeats_needed
 from cigar_core.experiment.targets import times_to_target
-from cigar_core.experiment.unit import SCORE
 from cigar_core.experiment.verdict import verdict
 from cigar_core.exports.statistics_view import readable_statistics
 from cigar_core.figures.curves import quality_chart, trend
+from cigar_core.memory.arrays import SCORE
 
 
 def gain_of(differences):

@@ -10,7 +10,7 @@ from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.encodings import Bits
 from cigar_core.engine import Search, evolve
 from cigar_core.experiment.methods import make_rules
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.memory.adaptive import Adaptive
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
@@ -20,9 +20,9 @@ SMALL = {"problems": 12, "population": 20, "generations": 25, "working_set": 5}
 LENGTH = 60
 
 
-def walk(domain, method="adaptive", repeat=0, inherited=None, **values):
+def runner(domain, method="adaptive", repeat=0, inherited=None, **values):
     chosen = make_settings({"domain": domain, **values})
-    return Walk(load_domain(domain), chosen, method, repeat, inherited)
+    return UnitRunner(load_domain(domain), chosen, method, repeat, inherited)
 
 
 def record(run):
@@ -30,7 +30,7 @@ def record(run):
 
 
 def late_mean(domain, method, repeats, **values):
-    units = [walk(domain, method, repeat, **values).advance().unit for repeat in range(repeats)]
+    units = [runner(domain, method, repeat, **values).advance().unit for repeat in range(repeats)]
     return np.mean([[run.best for run in unit.runs[len(unit) // 2 :]] for unit in units])
 
 
@@ -70,37 +70,37 @@ def solve_all(problems, **values):
 
 @pytest.mark.parametrize("domain", BUILT_IN)
 def test_an_empty_memory_gives_the_plain_ga(domain):
-    ours, plain = (walk(domain, name, **SMALL).advance().unit.runs for name in ("adaptive", "ga"))
+    ours, plain = (runner(domain, name, **SMALL).advance().unit.runs for name in ("adaptive", "ga"))
     assert record(ours[0]) == record(plain[0])
     assert record(ours[1]) != record(plain[1])
 
 
 def test_an_injection_share_of_zero_gives_the_plain_ga():
-    walks = (walk("circuits", name, inject_percent=0, **SMALL) for name in ("adaptive", "ga"))
-    ours, plain = (list(map(record, each.advance().unit.runs)) for each in walks)
+    runners = (runner("circuits", name, inject_percent=0, **SMALL) for name in ("adaptive", "ga"))
+    ours, plain = (list(map(record, each.advance().unit.runs)) for each in runners)
     assert ours == plain
 
 
 @pytest.mark.parametrize("domain", BUILT_IN)
 def test_a_fresh_object_repeats_any_run_from_the_case_base(domain):
-    unit = walk(domain, stream="mixed", **SMALL).advance().unit
+    unit = runner(domain, stream="mixed", **SMALL).advance().unit
     for index, run in enumerate(unit.runs):
-        fresh = walk(domain, inherited=unit.before(index), stream="mixed", **SMALL)
+        fresh = runner(domain, inherited=unit.before(index), stream="mixed", **SMALL)
         assert record(fresh.solve(unit.problems[index])[0]) == record(run)
 
 
 def test_a_walk_survives_pickling_between_problems():
-    paused = walk("tsp", **SMALL)
+    paused = runner("tsp", **SMALL)
     while paused.remaining:
         paused = pickle.loads(pickle.dumps(paused.advance(seconds=0)))
-    whole = walk("tsp", **SMALL).advance()
+    whole = runner("tsp", **SMALL).advance()
     assert list(map(record, paused.unit.runs)) == list(map(record, whole.unit.runs))
 
 
 @pytest.mark.parametrize("earlier", ["ga", "cigar", "immigrants", "previous-best"])
 def test_it_continues_the_memory_of_another_method(earlier):
-    unit = walk("functions", earlier, **SMALL).advance().unit
-    run = walk("functions", inherited=unit, **SMALL).solve(unit.problems[-1])[0]
+    unit = runner("functions", earlier, **SMALL).advance().unit
+    run = runner("functions", inherited=unit, **SMALL).solve(unit.problems[-1])[0]
     assert run.best <= unit.runs[-1].best
 
 
@@ -193,7 +193,7 @@ def test_half_the_budget_beats_cigar_on_drifting_landscapes():
 
 
 def test_help_comes_from_the_problems_own_family():
-    unit = walk("functions", stream="mixed", problems=30).advance().unit
+    unit = runner("functions", stream="mixed", problems=30).advance().unit
     for run, family in zip(unit.runs[15:], unit.families[15:], strict=True):
         helpers = np.array(unit.families)[unit.case_base.sources(run.injections["case"])]
         assert run.injections["share"][helpers == family].sum() > 0.5

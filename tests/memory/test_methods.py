@@ -6,7 +6,7 @@ from cigar_core.domains import load_domain, make_settings
 from cigar_core.encodings import Bits
 from cigar_core.engine import NO_CASE, Population
 from cigar_core.experiment.fates import case_table, help_matrix, injection_table
-from cigar_core.experiment.walk import Walk
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.memory.retrieval import chooser
 from cigar_core.memory.seeding import of_stage
 
@@ -20,7 +20,7 @@ def retrieved(strategy, count, rng=None, cases=CASES):
 
 def unit_of(method, **values):
     settings = make_settings({"domain": "circuits", "problems": 8} | values)
-    return Walk(load_domain(settings.domain), settings, method, 0).advance().unit
+    return UnitRunner(load_domain(settings.domain), settings, method, 0).advance().unit
 
 
 def test_strict_strategies_take_the_closest_and_the_farthest():

@@ -1,10 +1,14 @@
 """Kernels run whatever the state of numba's cache."""
 
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+from cigar_core import numerics
 
 PROGRAM = """
 from cigar_core.numerics.compiled import kernel
@@ -14,6 +18,36 @@ def twice(number):
     return 2 * number
 
 print(twice(21), twice(0.25), len(twice.stats.cache_hits))
+"""
+HELPER = """
+from cigar_core.constants import FACTOR
+from cigar_core.numerics.compiled import kernel
+
+@kernel
+def scaled(number):
+    return FACTOR * number
+"""
+GIVEN = """
+from typing import NamedTuple
+from cigar_core.numerics.compiled import jitable_methods
+
+@jitable_methods
+class Given(NamedTuple):
+    number: int
+
+    def more(self, base):
+        return base + 1
+"""
+CALLER = """
+from cigar_core.helper import scaled
+from cigar_core.numerics.compiled import kernel
+from given import Given
+
+@kernel
+def call(given):
+    return given.more(scaled(given.number))
+
+print(call(Given(10)), len(call.stats.cache_hits))
 """
 COMPILED, LOADED = "42 0.5 0", "42 0.5 2"
 
@@ -39,6 +73,23 @@ def test_an_empty_or_cut_cache_file_is_compiled_afresh_and_mended(run, tmp_path,
     for file in tmp_path.glob(f"__pycache__/*.{suffix}"):
         os.truncate(file, int(share * file.stat().st_size))
     assert [run(), run()] == [COMPILED, LOADED]
+
+
+def test_an_edit_to_what_a_kernel_calls_or_is_given_is_compiled_afresh(run, tmp_path):
+    package = tmp_path / "cigar_core"
+    copied = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(numerics.__file__).parent, package / "numerics", ignore=copied)
+    (package / "__init__.py").touch()
+    (package / "constants.py").write_text("FACTOR = 2")
+    (package / "helper.py").write_text(HELPER)
+    (tmp_path / "given.py").write_text(GIVEN)
+    (tmp_path / "tiny.py").write_text(CALLER)
+    assert [run(), run()] == ["21 0", "21 1"]
+    (package / "constants.py").write_text("FACTOR = 30")
+    assert run() == "301 0"
+    (tmp_path / "given.py").write_text(GIVEN.replace("+ 1", "+ 5 "))
+    assert [run(), run()] == ["305 0", "305 1"]
+    assert len(list(tmp_path.glob("__pycache__/*.nbc"))) == 1
 
 
 def test_kernels_run_where_no_folder_can_be_written(run, tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 from cigar_core.domains import load_domain
 from cigar_core.engine.run import TRACE
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.unit import SCORE
+from cigar_core.memory.arrays import SCORE
 from cigar_core.studies.design import Study
 
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cigar_core.encodings import Bits
-from cigar_core.numerics.compiled import kernel
-from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
+from cigar_core.encodings.bits import BitOperators
+from cigar_core.numerics.compiled import jitable_methods, kernel
+from cigar_core.numerics.problem import CompiledProblem, Floats, Genome, Genomes, Ints
 
 KINDS = 4
 
@@ -26,9 +27,8 @@ class Terms(NamedTuple):
     """Y."""
 
 
+@jitable_methods
 class Scorer(NamedTuple):
-    """The fitness function, in a form that the compiled loop can call too."""
-
     weights: Floats
     numbers: Floats
     targets: Ints
@@ -42,7 +42,7 @@ class Scorer(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Assignment:
+class Assignment(CompiledProblem):
     priority: Floats
     """ρ, by objective."""
     value: Floats
@@ -75,8 +75,9 @@ class Assignment:
     def signature(self) -> Floats:
         return self.risk.ravel()
 
-    def evaluate(self, genomes: Genomes) -> Floats:
-        return self.scorer.evaluate(genomes)
+    @property
+    def operators(self) -> BitOperators:
+        return BitOperators(self.encoding.length)
 
     def terms(self, genome: Genome) -> Terms:
         alone = (self.scorer._replace(weights=one).evaluate(genome[None])[0] for one in np.eye(3))

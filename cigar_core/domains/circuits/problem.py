@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cigar_core.encodings import Bits
-from cigar_core.numerics.compiled import kernel
-from cigar_core.numerics.problem import Floats, Genomes, Ints
+from cigar_core.encodings.bits import BitOperators
+from cigar_core.numerics.compiled import jitable_methods, kernel
+from cigar_core.numerics.problem import CompiledProblem, Floats, Genomes, Ints
 
 Words: TypeAlias = NDArray[np.uint64]
 
@@ -23,9 +24,8 @@ XOR, AND, OR, NOT, WIRE = 0b0110, 0b1000, 0b1110, 0b0011, 0b1100
 GATE_SETS = {"all": tuple(range(16)), "simple": (XOR, AND, OR, NOT, WIRE, XOR, AND, OR)}
 
 
+@jitable_methods
 class Scorer(NamedTuple):
-    """The fitness function, in a form that the compiled loop can call too."""
-
     target: Words
     inputs: Words
     gates: Words
@@ -36,7 +36,7 @@ class Scorer(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Circuit:
+class Circuit(CompiledProblem):
     table: NDArray[np.uint8]
     """The wanted output for each input combination, counting up; input 0 is the highest bit."""
     columns: int
@@ -60,8 +60,9 @@ class Circuit:
     def signature(self) -> Floats:
         return self.table.astype(np.float64)
 
-    def evaluate(self, genomes: Genomes) -> Floats:
-        return self.scorer.evaluate(genomes)
+    @property
+    def operators(self) -> BitOperators:
+        return BitOperators(self.encoding.length)
 
     @cached_property
     def scorer(self) -> Scorer:

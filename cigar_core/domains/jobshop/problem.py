@@ -12,36 +12,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cigar_core.encodings import Sequence
-from cigar_core.numerics.compiled import kernel
-from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
+from cigar_core.encodings.sequences import SequenceOperators
+from cigar_core.numerics.compiled import jitable_methods, kernel
+from cigar_core.numerics.problem import CompiledProblem, Floats, Genome, Genomes, Ints
 
 LONGEST_TASK = 99
 Words: TypeAlias = NDArray[np.uint32]
 
 
+@jitable_methods
 class Scorer(NamedTuple):
-    """The fitness function, in a form that the compiled loop can call too."""
-
     tasks: Words
     """Each one's job, machine (numbered on from the jobs), duration, and whether it ends a job."""
     remainders: NDArray[np.uint8]
     """Each gene modulo each number of unfinished jobs."""
-
-    @property
-    def slow(self) -> bool:
-        """Looking a genome up among recent ones takes far less time than decoding it."""
-        return True
 
     def evaluate(self, genomes: Genomes) -> Floats:
         return _schedule(genomes, self.tasks, self.remainders)[0]
 
 
 @dataclass(frozen=True, eq=False)
-class Workshop:
+class Workshop(CompiledProblem):
     machines: Ints
     """The machine of each task, by job and step."""
     durations: Ints
     maximise = False
+    memoise = True
 
     @property
     def encoding(self) -> Sequence:
@@ -54,8 +50,9 @@ class Workshop:
         places = steps * (LONGEST_TASK / self.machines.shape[1])
         return np.append(np.take_along_axis(self.durations, steps, axis=1), places)
 
-    def evaluate(self, genomes: Genomes) -> Floats:
-        return self.scorer.evaluate(genomes)
+    @property
+    def operators(self) -> SequenceOperators:
+        return SequenceOperators(self.machines.size)
 
     def starts(self, genome: Genome) -> Ints:
         """When each task starts, by job and step."""

@@ -44,8 +44,8 @@ class Experience:
     def most_dispensable(self, encoding: Encoding) -> int:
         """The place, in the staler half of the working set, of the case most like a fresher one."""
         genomes = self.case_base.genomes.take(self.working_set, axis=0)
-        likeness = encoding.similarity(genomes[: len(genomes) // 2], genomes)
-        return int(np.triu(likeness, 1).max(axis=1).argmax())
+        similarity = encoding.similarity(genomes[: len(genomes) // 2], genomes)
+        return int(np.triu(similarity, 1).max(axis=1).argmax())
 
     def misleads(self, promise: float) -> bool:
         """Whether to start from scratch although a case has just scored `promise`."""

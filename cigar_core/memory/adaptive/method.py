@@ -3,19 +3,19 @@
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.engine import Donor, Population, Search, elitist
+from cigar_core.engine import Newcomers, Population, Schedule, Search
 from cigar_core.engine.population import best_of
-from cigar_core.memory.adaptive.crossing import Relatives, cross_with
 from cigar_core.memory.adaptive.experience import Experience
+from cigar_core.memory.adaptive.related_cases import RelatedCases, cross_with
 from cigar_core.memory.cases import CaseBase
 from cigar_core.memory.method import Method
-from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genome, Ints
 from cigar_core.settings.search import SearchSettings
 
-AUDITION_SHARE = 0.25
+TRIAL_SHARE = 0.25
 """The most of a budget that is spent on trying cases."""
 LATE = 0.75
-"""Cases that were held back lend to a run once this share of its budget is spent."""
+"""Cases that were held back are crossed into a run once this share of its budget is spent."""
 BEYOND_LUCK = 0.5
 """A sure case beats the best random solution by this share of that one's lead over the median."""
 STUCK = 0.85
@@ -24,48 +24,39 @@ STILL_FITS = 0.85
 """A case that keeps this share of its advantage over random solutions needs no repair."""
 TOP_UP = 3
 """Newcomers at a time during a run, as a multiple of the injection share."""
-REVIVAL_EVALUATIONS = 100
-"""The least between two revivals, whose upkeep would otherwise outweigh a small population's."""
+PAUSE_EVALUATIONS = 100
+"""The least between two injections, which would otherwise cost more than a small population."""
 
 
 class Adaptive(Method):
     def __init__(self, settings: SearchSettings, case_base: CaseBase) -> None:
         super().__init__(settings, case_base)
         self.experience = Experience(case_base, settings.working_set)
-        self.pause = -(-REVIVAL_EVALUATIONS // settings.population)
+        self.pause = -(-PAUSE_EVALUATIONS // settings.population)
 
     def begin(self, signature: Floats, rng: Generator) -> None:
         super().begin(signature, rng)
-        self.relatives: Relatives | None = None
+        self.related_cases: RelatedCases | None = None
         self.held_back = False
 
-    def founders(self, search: Search) -> tuple[Genomes, Ints] | None:
-        """A budget of one population leaves nothing for an audition, so cases take places in it."""
+    def founders(self, search: Search) -> Newcomers | None:
+        """A budget of one population leaves nothing to try cases on, so they take places in it."""
         if search.remaining > search.rules.population or not len(cases := self.shortlist(search)):
             return None
-        return self.case_base.genomes[cases], cases
+        return self.case_base.newcomers(cases)
 
     def inject(self, search: Search) -> int:
         if search.generation == 0:
             self.start(search)
-        if not self.relatives:
+        if not self.related_cases:
             return search.remaining
         interval = 1 if self.held_back else self.pause
-        if search.delegate(Donor(self.relatives, interval, self.rng)):
-            return search.remaining
-        offer = self.relatives.offer(search.population, search.encoding, search.ledger, self.rng)
-        if len(offer.cases):
-            newcomers = search.audition(offer.genomes, offer.cases)
-            if offer.binding:
-                search.admit(newcomers)
-            else:
-                _compete(search, newcomers)
-        return interval - search.generation % interval
+        return search.follow(Schedule(self.related_cases, interval, self.rng), compiled=True)
 
     def shortlist(self, search: Search) -> Ints:
         """The working set, or as much of it as the budget affords, newest first."""
         self.experience.catch_up(search.encoding, 1.0 if search.problem.maximise else -1.0)
-        affordable = min(int(AUDITION_SHARE * search.rules.evaluations), search.remaining)
+        affordable = min(int(TRIAL_SHARE * search.rules.evaluations), search.remaining)
         cases = self.experience.working_set[::-1][: affordable if self.size else 0]
         return np.array(sorted(cases, reverse=True), np.int64)
 
@@ -73,7 +64,7 @@ class Adaptive(Method):
         cases = self.shortlist(search)
         if not len(cases):
             return
-        tried = search.audition(self.case_base.genomes.take(cases, axis=0), cases)
+        tried = search.score(self.case_base.genomes.take(cases, axis=0), cases)
         promise = float(tried.fitness.max())
         typical = float(search.population.fitness[len(search.population.ids) // 2])
         if promise <= typical:
@@ -83,12 +74,14 @@ class Adaptive(Method):
         top_up = min(TOP_UP * self.size, search.rules.population - 1)
         self.held_back = self.experience.misleads(promise)
         late = LATE * search.rules.evaluations if self.held_back else np.inf
-        self.relatives = Relatives(self.case_base.genomes, best_first, top_up, self.pause, late)
+        self.related_cases = RelatedCases(
+            self.case_base.genomes, best_first, top_up, self.pause, late
+        )
         if self.held_back or not search.remaining:
             return
         lead = int(rows[0])
         if self.could_be_luck(promise, float(search.population.fitness[0]), typical):
-            _compete(search, tried)
+            search.admit(tried)
         elif self.is_exhausted(search, cases[lead], float(tried.fitness[lead]), typical):
             self.leave(search, tried.genomes[lead], cases[lead])
         else:
@@ -104,7 +97,7 @@ class Adaptive(Method):
         return np.flatnonzero(fitness >= min(halfway, promise))
 
     def could_be_luck(self, promise: float, luckiest: float, typical: float) -> bool:
-        """The best of many strangers beats a typical random solution, but seldom all by far.
+        """The best of many unrelated cases beats a typical random solution, but seldom all by far.
 
         Where runs get stuck anyway, evaluations are to spare and a doubtful case is worth a try.
         """
@@ -132,17 +125,13 @@ class Adaptive(Method):
         mate_rows = mates.ids[picks] - tried.ids[0]  # negative for members of the population
         after_mate = 2 * distances[: len(picks)] > distances[len(picks) + picks]
         sources = cases[np.where(after_mate & (mate_rows >= 0), mate_rows, lead)]
-        _compete(search, tried.take(slice(lead, lead + 1)))
-        _compete(search, search.audition(children, sources))
+        search.admit(tried.take(slice(lead, lead + 1)))
+        search.inject(Newcomers(children, sources))
 
     def leave(self, search: Search, genome: Genome, case: int) -> None:
         """Cross the lead with the random population; let in only the children least like it."""
-        encoding, strangers = search.encoding, search.population.genomes
-        children = cross_with(genome, strangers, np.arange(len(strangers)), encoding, self.rng)
-        likeness = encoding.similarity(genome[None], children)[0]
-        far = np.argsort(likeness, kind="stable")[: len(children) // 2]
-        _compete(search, search.audition(children[far], np.full(len(far), case)))
-
-
-def _compete(search: Search, newcomers: Population) -> None:
-    search.population = elitist(search.population, newcomers)
+        encoding, members = search.encoding, search.population.genomes
+        children = cross_with(genome, members, np.arange(len(members)), encoding, self.rng)
+        similarity = encoding.similarity(genome[None], children)[0]
+        far = np.argsort(similarity, kind="stable")[: len(children) // 2]
+        search.inject(Newcomers(children[far], np.full(len(far), case)))

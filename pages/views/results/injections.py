@@ -5,8 +5,8 @@ import streamlit as st
 from streamlit import column_config as column
 
 from cigar_core.experiment.fates import injection_table
-from cigar_core.experiment.unit import Arrays
 from cigar_core.figures.runs import population_chart
+from cigar_core.memory.arrays import Arrays
 from cigar_core.store import Record
 from pages.common.charts import show_chart, show_solution
 from pages.common.links import linked_stop, linked_toggle

@@ -12,8 +12,8 @@ from cigar_core.experiment.unit import Unit
 from cigar_core.settings.search import Settings
 
 
-class Walk:
-    """A unit in the making. It can be paused between problems and sent to another process."""
+class UnitRunner:
+    """Solves a unit's problems. It can be paused between them and sent to another process."""
 
     def __init__(
         self,
@@ -30,8 +30,8 @@ class Walk:
         self._stream = Stream(domain, settings, repeat)
         self._stream.pass_over(self.unit.problems, self.unit.families)
 
-    def advance(self, seconds: float = np.inf, stop: Stop | None = None) -> "Walk":
-        """Solve problems for about `seconds`. After `stop` has fired, the walk is of no use."""
+    def advance(self, seconds: float = np.inf, stop: Stop | None = None) -> "UnitRunner":
+        """Solve problems for about `seconds`. After `stop` has fired, the runner is of no use."""
         deadline = time.monotonic() + seconds
         while self.remaining and not (stop and stop()):
             problem, family = self._stream.next()

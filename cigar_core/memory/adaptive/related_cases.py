@@ -1,20 +1,21 @@
-"""Newcomers that are bred from cases, in a form that the compiled loop can call too."""
+"""The injections of the method `adaptive` during a run: crosses of its best with stored cases."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.engine import Offer, Population
+from cigar_core.engine import Newcomers, Population
 from cigar_core.engine.ledger import GENERATION, SCORED, Ledger
-from cigar_core.numerics.compiled import copy_genes, either_way, kernel
+from cigar_core.numerics.compiled import copy_genes, jitable, jitable_methods, kernel
 from cigar_core.numerics.problem import Encoding, Genome, Genomes, Ints
 
-LENDERS = 3
-"""How many of the best cases may lend to a run that started without them."""
+LATE_CASES = 3
+"""How many of the best cases are crossed into a run that started without them."""
 
 
-class Relatives(NamedTuple):
+@jitable_methods
+class RelatedCases(NamedTuple):
     """The cases that scored well on this problem, and when a run takes in their children."""
 
     cases: Genomes
@@ -22,28 +23,25 @@ class Relatives(NamedTuple):
     """Best first."""
     size: int
     pause: int
-    """Generations between revivals."""
+    """Generations between injections into a converged population."""
     late: float
-    """Evaluations after which the best cases lend in every generation."""
+    """Evaluations after which the best cases are crossed in at every generation."""
 
-    def offer(
+    def newcomers(
         self, population: Population, encoding: Encoding, ledger: Ledger, rng: Generator
-    ) -> Offer:
-        """A population of equals is revived by newcomers even if they are worse.
-
-        One that has grown up without memory takes only what it can use.
-        """
+    ) -> Newcomers:
+        """Children that replace the worst of a converged population, and otherwise compete."""
         generation, fitness = ledger.counters[GENERATION], population.fitness
-        reviving = fitness[0] == fitness[-1] and generation % self.pause == 0
-        if generation == 0 or not (reviving or ledger.counters[SCORED] > self.late):
-            return Offer(self.cases[:0], self.rows[:0], False)
-        among = len(self.rows) if reviving else min(len(self.rows), LENDERS)
+        converged = fitness[0] == fitness[-1] and generation % self.pause == 0
+        if generation == 0 or not (converged or ledger.counters[SCORED] > self.late):
+            return Newcomers(self.cases[:0], self.rows[:0], False)
+        among = len(self.rows) if converged else min(len(self.rows), LATE_CASES)
         rows = self.rows[rng.integers(0, among, self.size)]
         children = cross_with(population.genomes[0], self.cases, rows, encoding, rng)
-        return Offer(children, rows, reviving)
+        return Newcomers(children, rows, converged)
 
 
-@either_way
+@jitable
 def cross_with(
     genome: Genome, mates: Genomes, rows: Ints, encoding: Encoding, rng: Generator
 ) -> Genomes:
