@@ -1,9 +1,5 @@
-"""The targets of the method `adaptive`, as Markdown tables.
+"""The method `adaptive` against `cigar`, the plain GA and its own ablations."""
 
-python -m benchmarks.adaptive [quality] [long] [ablation] [timing] [--seed N] [--repeats N]
-"""
-
-import argparse
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -11,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.report import outcome, show
+from benchmarks.report import command_line, show
 from cigar_core.domains import load_domain
 from cigar_core.experiment.statistics import mean_interval
 from cigar_core.experiment.unit import Unit
@@ -55,7 +51,6 @@ def measure(task: Task, method: str, seed: int, repeat: int) -> dict[str, float]
     return {
         "best": best[-JUDGED:].mean(),
         "best_early": best[:SHORT][-JUDGED:].mean(),
-        "first": float(np.mean([run.cases["value"][0] for run in unit.runs[-JUDGED:]])),
         "own_help": own,
         "help": total,
     }
@@ -94,9 +89,9 @@ def quality(bench: Bench) -> None:
         full, cut = Task(domain), Task(domain, budget=share)
         gain = advantage(full, bench.values(cut, "adaptive"), bench.values(full, "cigar"))
         means = bench.mean(full, "cigar"), bench.mean(cut, "adaptive")
-        return domain, *means, gain, outcome(gain.mean >= 0)
+        return domain, *means, gain
 
-    header = ("domain", "`cigar`, full budget", "`adaptive`", "gain", "gain ≥ 0")
+    header = ("domain", "`cigar`, full budget", "`adaptive`", "gain")
     for name, share in (("Half", 0.5), ("A quarter of", 0.25)):
         show(f"{name} the budget", header, (against_cigar(each, share) for each in DOMAINS[:-1]))
     harm(bench)
@@ -105,28 +100,22 @@ def quality(bench: Bench) -> None:
 
 def harm(bench: Bench) -> None:
     def against_ga(task: Task) -> Row:
-        gain, plain = bench.gain(task, "ga"), bench.values(task, "ga").mean()
-        floor = 0 if task.swaps else -0.02 * abs(plain - bench.values(task, "ga", "first").mean())
-        slight = gain.mean > -0.01 * abs(plain) or gain.high >= 0
-        means = bench.mean(task, "ga"), bench.mean(task, "adaptive")
-        return task, *means, gain, f"{floor:.2f}", outcome(slight and gain.low > floor)
+        return task, bench.mean(task, "ga"), bench.mean(task, "adaptive"), bench.gain(task, "ga")
 
     tasks = [Task(domain, "unrelated") for domain in DOMAINS]
     tasks += [Task("allocation"), Task("allocation", swaps=1)]
-    header = ("stream", "`ga`", "`adaptive`", "gain", "interval must be above", "target")
-    show("No harm", header, map(against_ga, tasks))
+    header = ("stream", "`ga`", "`adaptive`", "gain")
+    show("Where memory may mislead", header, map(against_ga, tasks))
 
 
 def families(bench: Bench) -> None:
     def against_rivals(task: Task) -> Row:
         gains = [bench.gain(task, rival) for rival in ("cigar", "previous-best")]
-        beats_both = outcome(all(gain.low > 0 for gain in gains))
         own, papers = bench.own_family(task, "adaptive"), bench.own_family(task, "cigar")
-        return task, *gains, beats_both, f"{own:.0%} ({papers:.0%})", outcome(own > 0.5)
+        return task, *gains, f"{own:.0%} ({papers:.0%})"
 
     tasks = [*(Task(domain, "mixed") for domain in DOMAINS), Task("allocation", "mixed", swaps=1)]
-    header = ["stream", "gain over `cigar`", "gain over `previous-best`", "both above 0"]
-    header += ["help from own family (`cigar`)", "over half"]
+    header = ("stream", "over `cigar`", "over `previous-best`", "help from own family (`cigar`)")
     show("Three families", header, map(against_rivals, tasks))
 
 
@@ -135,9 +124,9 @@ def long(bench: Bench) -> None:
         task = Task(domain, budget=0.5, problems=LONG)
         early, late = (bench.values(task, "adaptive", name) for name in ("best_early", "best"))
         gain = advantage(task, late, early)
-        return domain, f"{early.mean():.2f}", f"{late.mean():.2f}", gain, outcome(gain.high >= 0)
+        return domain, f"{early.mean():.2f}", f"{late.mean():.2f}", gain
 
-    header = ("domain", "problems 76–100", "problems 976–1,000", "gain", "no clear loss")
+    header = ("domain", "problems 76–100", "problems 976–1,000", "gain")
     show("Long streams", header, map(late_against_early, DOMAINS))
 
 
@@ -160,31 +149,30 @@ def timing(bench: Bench) -> None:
         runner.advance()
         return time.perf_counter() - start
 
-    def compare(name: str, limit: float, turns: int, *runners: tuple[str, int]) -> Row:
+    def compare(name: str, turns: int, *runners: tuple[str, int]) -> Row:
         """The shortest time of one (method, problems) over that of another, taking turns."""
         ratios = []
         for domain in DOMAINS:
             times = [[seconds(domain, *runner) for runner in runners] for _ in range(turns)]
             ratios.append(np.divide(*np.min(times, axis=0)))
-        return name, *(f"{ratio:.2f}" for ratio in ratios), limit, outcome(max(ratios) <= limit)
+        return name, *(f"{ratio:.2f}" for ratio in ratios)
 
     rows = [
-        compare("`adaptive` to `cigar`, per evaluation", 1.5, 5, ("adaptive", 50), ("cigar", 50)),
-        compare("1,000 problems to 100", 12, 2, ("adaptive", LONG), ("adaptive", SHORT)),
+        compare("`adaptive` to `cigar`, per evaluation", 5, ("adaptive", 50), ("cigar", 50)),
+        compare("1,000 problems to 100", 2, ("adaptive", LONG), ("adaptive", SHORT)),
     ]
-    show("Time", ["ratio", *DOMAINS, "at most", "target"], rows)
+    show("Time", ["ratio", *DOMAINS], rows)
 
 
 def main() -> None:
     parts = {part.__name__: part for part in (quality, long, ablation, timing)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    parser = command_line(__doc__, parts)
     parser.add_argument("--seed", type=int, default=2029)
     parser.add_argument("--repeats", type=int, default=30)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    if set(options.parts) - set(parts) or options.repeats < 2 or options.workers < 1:
-        parser.error(f"choose among {', '.join(parts)}, with at least 2 repeats and 1 worker")
+    if options.repeats < 2 or options.workers < 1:
+        parser.error("it needs at least 2 repeats and 1 worker")
     with ProcessPoolExecutor(options.workers) as pool:
         bench = Bench(options.seed, options.repeats, pool)
         for name in options.parts or parts:

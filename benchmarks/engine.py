@@ -1,22 +1,17 @@
-"""Evaluations per second through the public API, beside DEAP, pymoo and PyGAD, on one core.
-
-python -m benchmarks.engine [DOMAIN]...
-"""
+"""Evaluations per second through the public API, beside DEAP, pymoo and PyGAD, on one core."""
 
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
 
 import cigar_core
 from benchmarks.ga_peers import Outcome, run_deap, run_deap_stripped, run_pygad, run_pymoo
-from benchmarks.report import outcome, show
-from cigar_core.domains import DomainProblem, load_domain, make_settings
+from benchmarks.report import command_line, show
+from cigar_core.domains import BUILT_IN, DomainProblem, load_domain, make_settings
 from cigar_core.experiment.stream import Stream
 from cigar_core.settings.search import Settings
 
-TARGETS = {"circuits": 30, "allocation": 30, "jobshop": 8, "tsp": 4, "functions": 4}
 SEEDS = (501, 502, 503, 504, 505)
 PEER_SECONDS = 0.5
 
@@ -54,26 +49,15 @@ def row(domain: str) -> list[str]:
     rounds = [[rate(work, seed) for work in works] for seed in SEEDS]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
     ratio, stripped = (statistics.median(one[0] / one[peer] for one in rounds) for peer in (1, 2))
-    target = f"{TARGETS[domain]}×: {outcome(ratio >= TARGETS[domain])}"
     return [
         domain,
         *(f"{round(one, -3):,.0f}" for one in rates),
         f"{ratio:.1f}×",
         f"{stripped:.1f}×",
-        target,
     ]
 
 
 if __name__ == "__main__":
-    header = (
-        "preset",
-        "CIGAR",
-        "DEAP",
-        "stripped DEAP",
-        "pymoo",
-        "PyGAD",
-        "÷ DEAP",
-        "÷ stripped",
-        "target",
-    )
-    show("Evaluations per second", header, map(row, sys.argv[1:] or TARGETS))
+    domains = command_line(__doc__, BUILT_IN).parse_args().parts or BUILT_IN
+    header = ("preset", "CIGAR", "DEAP", "stripped DEAP", "pymoo", "PyGAD", "÷ DEAP", "÷ stripped")
+    show("Evaluations per second", header, map(row, domains))

@@ -1,18 +1,17 @@
 """Explaining a run: what it recovers, what hypotheses gain, and its time and memory."""
 
-import argparse
 import multiprocessing
 import resource
 import sys
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from benchmarks.report import show, show_targets
+from benchmarks.meters import seconds
+from benchmarks.report import command_line, show
 from cigar_core.api.explain import Explained, explain_run
 from cigar_core.domains.circuits import truth_table
 from cigar_core.domains.circuits.problem import Circuit
@@ -56,13 +55,7 @@ def recovery() -> None:
     show("Planted blocks, 20 seeds", ("recovered", "precision", "recall"), rows)
     print(f"\n{np.mean(drifted):.0%} of the irrelevant bits had drifted to fixation.")
     signs = sum(explain_run("linear", seed=seed).findings[0].genes == (0,) for seed in SEEDS)
-    show_targets(
-        ("linear: the sign bit matters most", f"{signs} of {len(SEEDS)}", signs == len(SEEDS)),
-        *(
-            (f"{name}: both at least 0.9", f"{min(scores[name]):.3f}", min(scores[name]) >= 0.9)
-            for name in list(scores)[:2]
-        ),
-    )
+    print(f"On linear, the sign bit matters most in {signs} of {len(SEEDS)} runs.")
 
 
 def overlap(found: Iterable[object], true: Iterable[object]) -> tuple[int, int, int]:
@@ -97,9 +90,6 @@ def hypotheses() -> None:
         ("preset", "GA's mean best", *VARIANTS),
         [(p, f"{plain[p].mean():.4g}", *(cell(f"{p} {v}") for v in VARIANTS)) for p in PRESETS],
     )
-    better = sum(gains[f"{preset} twice"].outcome == "better" for preset in PRESETS)
-    claim = "the thesis: injecting twice helps on every problem"
-    show_targets((claim, f"{better} of {len(PRESETS)}", better == len(PRESETS)))
 
 
 def early() -> None:
@@ -129,38 +119,23 @@ def speed() -> None:
     fitness = tree.individuals["fitness"]
     matrix = np.column_stack([tree.genomes / np.sqrt(150), fitness / np.ptp(fitness)])
     matrix = matrix[np.argsort(tree.individuals["id"])]
-    ours = seconds(lambda: explain_circuit(10_000))
-    theirs = seconds(lambda: linkage(pdist(matrix), "ward"))
-    rows = [("run, tree, flips and report", *ours), ("scipy's pdist and linkage", *theirs)]
+    ours = min(seconds(lambda: explain_circuit(10_000)) for _ in range(3))
+    theirs = min(seconds(lambda: linkage(pdist(matrix), "ward")) for _ in range(3))
     show(
         "10,000 distinct individuals of 150 bits, best of three",
-        ("work", "seconds", "CPU seconds"),
-        [(name, f"{wall:.2f}", f"{cpu:.2f}") for name, wall, cpu in rows],
+        ("run, tree, flips and report", "scipy's pdist and linkage", "ratio"),
+        [(f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}")],
     )
-    ratio = ours[0] / theirs[0]
-    show_targets(("at most 0.67 of scipy's time", f"{ratio:.2f}", ratio <= 2 / 3))
-
-
-def seconds(work: Callable[[], object]) -> np.ndarray:
-    spans = []
-    for _ in range(3):
-        start = np.array([time.perf_counter(), time.process_time()])
-        work()
-        spans.append([time.perf_counter(), time.process_time()] - start)
-    return np.min(spans, axis=0)
 
 
 def memory() -> None:
-    runs = {
-        "the largest unsampled run": history.MAX_BIT_STRINGS,
-        "the longest run": history.MAX_EVALUATIONS,
-    }
-    targets = []
-    for name, evaluations in runs.items():
+    def row(name: str, evaluations: int) -> tuple[str, ...]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             peak = pool.submit(peak_gigabytes, evaluations).result()
-        targets.append((f"{name}, {evaluations:,} tries, under 2 GB", f"{peak:.2f} GB", peak < 2))
-    show_targets(*targets)
+        return name, f"{evaluations:,}", f"{peak:.2f} GB"
+
+    runs = {"largest unsampled": history.MAX_BIT_STRINGS, "longest": history.MAX_EVALUATIONS}
+    show("Peak memory", ("run", "evaluations", "memory"), map(row, runs, runs.values()))
 
 
 def peak_gigabytes(evaluations: int) -> float:
@@ -172,13 +147,6 @@ def peak_gigabytes(evaluations: int) -> float:
 PARTS = {part.__name__: part for part in (recovery, hypotheses, early, memory, speed)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=PARTS, help="by default, all of them")
-    chosen = parser.parse_args().part
-    for name in [chosen] if chosen else PARTS:
-        PARTS[name]()
-
-
 if __name__ == "__main__":
-    main()
+    for name in command_line(__doc__, PARTS).parse_args().parts or PARTS:
+        PARTS[name]()

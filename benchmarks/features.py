@@ -1,7 +1,4 @@
-"""Every feature through the API, the command line and the page, at the usual size and ten times it.
-
-python -m benchmarks.features
-"""
+"""Every feature through the API, the command line and the page, at two sizes."""
 
 import os
 import tempfile
@@ -17,7 +14,7 @@ import psutil
 
 import cigar_core
 from benchmarks.meters import Work, measure, measure_command
-from benchmarks.report import show
+from benchmarks.report import command_line, show
 from cigar_core.api.studies import read_design
 from cigar_core.domains import make_settings
 from cigar_core.domains.jobshop.kind import JOB_SHOP
@@ -251,6 +248,7 @@ def rows(server: Server, folder: Path) -> Iterator[tuple[str, ...]]:
 
 
 def main() -> None:
+    command_line(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ["CIGAR_HOME"] = str(folder / "home")

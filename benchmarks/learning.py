@@ -1,12 +1,9 @@
-"""CIGAR against the plain GA on every preset, on five seeds that nothing was tuned on.
-
-python -m benchmarks.learning
-"""
+"""CIGAR against the plain GA on every preset, on five seeds that nothing was tuned on."""
 
 from collections.abc import Iterator
 
 import cigar_core
-from benchmarks.report import show
+from benchmarks.report import command_line, show
 from cigar_core.domains import BUILT_IN
 from cigar_core.exports.statistics_view import with_interval
 from cigar_core.output.wording import number
@@ -24,5 +21,6 @@ def rows() -> Iterator[tuple[object, ...]]:
 
 
 if __name__ == "__main__":
+    command_line(__doc__).parse_args()
     header = ("preset", "seed", "GA", "CIGAR", "gain [95% interval]", "verdict")
     show("The last 25 of 50 problems, 10 repeats", header, rows())

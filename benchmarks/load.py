@@ -1,11 +1,8 @@
 """Visitors who all arrive at once on loopback, open a result and start a small experiment.
 
 The same clients then make as many requests of a trivial Streamlit page.
-
-    python -m benchmarks.load [--visitors 30]
 """
 
-import argparse
 import subprocess
 import sys
 import tempfile
@@ -17,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.report import command_line, show
 from cigar_core.library.example import find_example
 from cigar_core.store import open_store
 from cigar_core.store.record import VISITOR_PREFIX
@@ -89,8 +87,12 @@ def trivial_server(folder):
             process.kill()
 
 
+def summary(seconds):
+    return f"{np.percentile(seconds, 95):.2f} ({np.median(seconds):.2f})" if seconds else ""
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = command_line(__doc__)
     parser.add_argument("--visitors", type=int, default=30)
     visitors = parser.parse_args().visitors
     with tempfile.TemporaryDirectory() as scratch:
@@ -103,16 +105,11 @@ def main():
             assert "Traceback" not in server.log.read_text(), server.log.read_text()
         with trivial_server(Path(scratch)) as link:
             trivial = crowd(link, "", visitors, waits=False)
-    print(f"{visitors} visitors, no error. Seconds, 95th percentile (median):\n")
-    print("| step | CIGAR | trivial page |\n|---|---|---|")
-    for step in cigar:
-        cells = (
-            f"{np.percentile(steps[step], 95):.2f} ({np.median(steps[step]):.2f})"
-            if step in steps
-            else ""
-            for steps in (cigar, trivial)
-        )
-        print(f"| {step} | {' | '.join(cells)} |")
+    show(
+        f"{visitors} visitors, no error. Seconds, 95th percentile (median)",
+        ("step", "CIGAR", "trivial page"),
+        [(step, summary(cigar[step]), summary(trivial[step])) for step in cigar],
+    )
 
 
 if __name__ == "__main__":

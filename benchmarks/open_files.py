@@ -1,13 +1,8 @@
 """The open files of the server and the worker, while a browser watches a run that never ends.
 
 Both work under the limit that macOS sets by default.
-
-    python -m benchmarks.open_files [--minutes 10]
 """
 
-import argparse
-import os
-import shutil
 import sys
 import tempfile
 import time
@@ -15,12 +10,15 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from benchmarks.report import command_line, show
 from cigar_core.domains import make_settings
 from cigar_core.library.experiments import create_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
+from harness.browser import chromium
 from harness.processes import CIGAR, Server, eventually, processes_of
+from harness.soak import named
 
 ENDLESS = {"domain": "circuits", "problems": 2000, "repeats": 100}
 LIMIT = 256
@@ -29,10 +27,6 @@ SILENT_SECONDS = 30
 """A page that gets nothing for this long has died."""
 LEEWAY = 4
 """Files that are open for a moment, such as a rerun's connection and its journal."""
-
-
-def find_worker(home):
-    return next((p for p in processes_of(home) if "cigar_core.jobs.worker" in p.cmdline()), None)
 
 
 def watch(page, server, minutes):
@@ -45,7 +39,8 @@ def watch(page, server, minutes):
         page.goto(f"{server.url}/results?id={record_id}")
     stop = page.get_by_role("button", name="Stop").first
     expect(page.get_by_text("% done")).to_be_visible(timeout=120_000)
-    processes = {"server": psutil.Process(server.process.pid), "worker": find_worker(server.home)}
+    worker = named(processes_of(server.home), "cigar_core.jobs.worker")[0]
+    processes = {"server": psutil.Process(server.process.pid), "worker": worker}
     counts, end = {name: [] for name in processes}, time.monotonic() + 60 * minutes
     while time.monotonic() < end:
         page.wait_for_timeout(1000 * SAMPLE_SECONDS)
@@ -65,24 +60,21 @@ def grows(counts):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = command_line(__doc__)
     parser.add_argument("--minutes", type=float, default=10)
     minutes = parser.parse_args().minutes
     limited = ["sh", "-c", f'ulimit -n {LIMIT} && exec "$@"', "sh", *CIGAR]
     with (
         tempfile.TemporaryDirectory() as scratch,
         Server(Path(scratch) / "home", command=limited) as server,
-        sync_playwright() as playwright,
+        chromium() as browser,
     ):
-        browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CIGAR_BROWSER") or shutil.which("chromium"),
-            args=["--disable-background-networking"],
-        )
         counts = watch(browser.new_page(), server, minutes)
-    print(f"Minutes watched: {minutes:g}. Open files, of at most {LIMIT}:\n")
-    print("| process | first | greatest | last |\n|---|---|---|---|")
-    for name, seen in counts.items():
-        print(f"| {name} | {seen[0]} | {max(seen)} | {seen[-1]} |")
+    show(
+        f"Open files over {minutes:g} minutes, of at most {LIMIT}",
+        ("process", "first", "greatest", "last"),
+        [(name, seen[0], max(seen), seen[-1]) for name, seen in counts.items()],
+    )
     if growing := [name for name, seen in counts.items() if grows(seen)]:
         sys.exit(f"The count grows: {', '.join(growing)}.")
 

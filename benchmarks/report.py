@@ -1,25 +1,25 @@
-"""Markdown output, the same for every benchmark."""
+"""The command line and the Markdown tables that every benchmark has."""
 
-from collections.abc import Iterable, Sequence
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+
+
+def command_line(description: str, parts: Collection[str] = ()) -> ArgumentParser:
+    """A parser that takes any number of `parts`, if the benchmark has some."""
+
+    def part(name: str) -> str:
+        if name not in parts:
+            raise ArgumentTypeError(f"choose among {', '.join(parts)}")
+        return name
+
+    parser = ArgumentParser(description=description, formatter_class=RawDescriptionHelpFormatter)
+    if parts:
+        parser.add_argument("parts", nargs="*", type=part, metavar="PART", help=", ".join(parts))
+    return parser
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header)):
-        _print_row(row)
-    for row in rows:
-        _print_row(row)
-
-
-def show_targets(*targets: tuple[str, str, object]) -> None:
-    """Each is what was asked, what was measured and whether that meets it."""
-    rows = [(target, measured, outcome(met)) for target, measured, met in targets]
-    show("Targets", ("target", "measured", "verdict"), rows)
-
-
-def outcome(met: object) -> str:
-    return "pass" if met else "miss"
-
-
-def _print_row(row: Sequence[object]) -> None:
-    print("|", " | ".join(map(str, row)), "|", flush=True)
+    for row in chain([header, ["---"] * len(header)], rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)

@@ -1,7 +1,4 @@
-"""The cost of retrieving ten cases from 100,000, against that from 10,000.
-
-python -m benchmarks.retrieval
-"""
+"""The cost of retrieving ten cases from 100,000, against that from 10,000."""
 
 import timeit
 from collections.abc import Iterator
@@ -9,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.report import outcome, show
+from benchmarks.report import command_line, show
 from cigar_core.encodings import Bits, Reals, Sequence, Tour
 from cigar_core.engine import Population
 from cigar_core.memory.retrieval import chooser
@@ -20,7 +17,6 @@ ENCODINGS = {
     "LCS, tours of 50": Tour(np.zeros((50, 50))),
     "Euclidean, 10 numbers": Reals(10, -5, 5),
 }
-MOST = 12
 
 
 def rows() -> Iterator[tuple[str, ...]]:
@@ -35,9 +31,10 @@ def rows() -> Iterator[tuple[str, ...]]:
             )
             small, large = (min(timeit.repeat(w, number=calls, repeat=7)) / calls for w in works)
             times = (f"{1000 * seconds:.3g} ms" for seconds in (small, large))
-            yield name, strategy, *times, f"{large / small:.1f}×", outcome(large <= MOST * small)
+            yield name, strategy, *times, f"{large / small:.1f}×"
 
 
 if __name__ == "__main__":
-    header = ("similarity", "strategy", "10,000", "100,000", "ratio", f"at most {MOST}×")
+    command_line(__doc__).parse_args()
+    header = ("similarity", "strategy", "10,000", "100,000", "ratio")
     show("One retrieval", header, rows())

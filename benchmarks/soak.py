@@ -1,17 +1,14 @@
-"""Kill the worker, a pool child, the server or `cigar run` at random moments, and lose nothing.
+"""Kill the worker, a pool child, the server or `cigar run` at random moments, and lose nothing."""
 
-python -m benchmarks.soak [--kills 50] [--seed 0]
-"""
-
-import argparse
 import tempfile
 from pathlib import Path
 
+from benchmarks.report import command_line
 from harness.soak import soak
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = command_line(__doc__)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()

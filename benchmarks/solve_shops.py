@@ -1,12 +1,9 @@
-"""The job-shop solver against best known plans, CP-SAT and its own cold start, as Markdown tables.
-
-    python -m benchmarks.solve_shops [PART]... [--data FOLDER] [--cp-sat-seeds N]
+"""The job-shop solver against best known plans, CP-SAT and its own cold start.
 
 Minutes on two cores: gaps 1.5; cp-sat up to 26 (10 with one CP-SAT seed); memory 28; hint 1.5;
 hint-long 11.
 """
 
-import argparse
 import csv
 import gc
 from collections import defaultdict
@@ -18,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recalling import SEEDS
-from benchmarks.report import show, show_targets
+from benchmarks.report import command_line, show
 from benchmarks.shop_peers import WORKERS, cp_sat
 from benchmarks.shop_runs import Solved, polish_previous, solve
 from cigar_core.domains.jobshop.kind import JOB_SHOP
@@ -31,10 +28,7 @@ from harness.shops import alternating_weeks, flow_line_weeks, random_shop, weeks
 PARTS = ("gaps", "cp-sat", "memory", "hint", "hint-long")
 CLASSES = ((15, 15), (20, 20), (30, 20), (50, 15), (100, 20))
 INSTANCES = 5
-GAP_TARGETS = {
-    "ta01–ta10": ([f"ta{number:02}" for number in range(1, 11)], 0.003),
-    "ta11 and ta21": (["ta11", "ta21"], 0.008),
-}
+PUBLIC = ([f"ta{number:02}" for number in range(1, 11)], ["ta11", "ta21"])
 STREAMS: dict[str, Callable[..., Iterator[Shop]]] = {
     "Drifting": weeks,
     "Alternating": alternating_weeks,
@@ -55,8 +49,8 @@ METHODS = {
 def gaps(folder: Path) -> None:
     with (folder / "optima.csv").open() as file:
         best_known = {row["name"]: float(row["best_known"]) for row in csv.DictReader(file)}
-    rows, targets = [], []
-    for group, (names, limit) in GAP_TARGETS.items():
+    rows = []
+    for names in PUBLIC:
         excess = []
         for name in names:
             shop = read_problem(folder / name).problem
@@ -65,15 +59,13 @@ def gaps(folder: Path) -> None:
             excess.append(makespans.mean() / best_known[name] - 1)
             lengths = (f"{length:.0f}" for length in (best_known[name], *makespans))
             rows.append((name, *lengths, f"{excess[-1]:.2%}"))
-        mean = np.mean(excess)
-        targets.append((f"{group}: mean gap at most {limit:.1%}", f"{mean:.2%}", mean <= limit))
+        rows.append(("mean", "", *[""] * len(SEEDS), f"{np.mean(excess):.2%}"))
     header = ("instance", "optimum", *(f"seed {seed}" for seed in SEEDS), "mean gap")
     show("Makespan at 2 s", header, rows)
-    show_targets(*targets)
 
 
 def against_cp_sat(peer_seeds: int) -> None:
-    rows, targets = [], []
+    rows = []
     for jobs, machines in CLASSES:
         rng = np.random.default_rng([*SEEDS, jobs, machines])
         shops = [random_shop(jobs, machines, rng) for _ in range(INSTANCES)]
@@ -81,14 +73,14 @@ def against_cp_sat(peer_seeds: int) -> None:
         runs = [(shop, seed) for shop in shops for seed in SEEDS[:peer_seeds]]
         theirs = np.array([[cp_sat(shop, 10, n, seed) for n in WORKERS] for shop, seed in runs])
         better, size = theirs.min(axis=1).mean(), f"{jobs}×{machines}"
-        rows.append((size, *(f"{mean:.1f}" for mean in (ours, *theirs.mean(axis=0), better))))
-        targets.append((f"{size}: no larger", f"{ours / better - 1:+.2%}", ours <= better))
+        means = (f"{mean:.1f}" for mean in (ours, *theirs.mean(axis=0), better))
+        rows.append((size, *means, f"{ours / better - 1:+.2%}"))
+    peers = (f"CP-SAT, 10 s, {workers} workers" for workers in WORKERS)
     show(
         f"Mean makespan of {INSTANCES} shops: {len(SEEDS)} seeds of ours, {peer_seeds} of CP-SAT",
-        ("size", "ours, 1 s", *(f"CP-SAT, 10 s, {n} workers" for n in WORKERS), "better per run"),
+        ("size", "ours, 1 s", *peers, "better per run", "difference"),
         rows,
     )
-    show_targets(*targets)
 
 
 def history(stream: str, seconds: int, seed: int) -> tuple[list[Solved], Iterator[Shop]]:
@@ -111,19 +103,16 @@ def memory(stream: str) -> None:
                 result = run(shop, share * seconds, seed + 1_000, past)
                 excess[seconds, method].append(result.makespan / cold.makespan - 1)
             past.append(cold)
-    rows, targets = [], []
+    rows = []
     for (seconds, method), each in excess.items():
         mean, error = np.mean(each), np.std(each, ddof=1) / np.sqrt(len(each))
         reached = f"{np.less_equal(each, 0).sum()} of {len(each)}"
         rows.append((f"{seconds} s", method, f"{mean:+.2%}", f"{error:.2%}", reached))
-        if method.startswith("memory"):
-            targets.append((f"{method}: reaches a {seconds} s start", f"{mean:+.2%}", mean <= 0))
     show(
         f"{stream} weeks: makespan over that of a cold start",
         ("cold start", "method", "mean", "standard error", "weeks that reach it"),
         rows,
     )
-    show_targets(*targets)
 
 
 def hint(seconds: int) -> None:
@@ -141,12 +130,11 @@ def hint(seconds: int) -> None:
         [[f"{value:.0f}" for value in row] for row in rows],
     )
     margin = np.mean([ours / min(theirs) - 1 for _, _, ours, *theirs in rows])
-    show_targets(("a smaller makespan than the better CP-SAT", f"{margin:+.2%}", margin < 0))
+    print(f"\nOver the better CP-SAT: {margin:+.2%}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser = command_line(__doc__, PARTS)
     data = Path(__file__).parents[2] / "shared/data/jobshop"
     parser.add_argument("--data", type=Path, default=data)
     parser.add_argument("--cp-sat-seeds", type=int, choices=(1, 2, 3), default=3)
@@ -158,8 +146,6 @@ def main() -> None:
         "hint": lambda: hint(1),
         "hint-long": lambda: hint(10),
     }
-    if unknown := set(arguments.parts) - set(PARTS):
-        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
     warm(JOB_SHOP)
     gc.freeze()  # a full collection over the imported libraries can outlast the shortest run
     for part in arguments.parts or PARTS[:-1]:

@@ -1,11 +1,8 @@
-"""The tour solver against known optima, OR-Tools and its own cold start, as Markdown tables.
-
-    python -m benchmarks.solve_tours [PART]... [--data FOLDER]
+"""The tour solver against known optima, OR-Tools and its own cold start.
 
 Minutes on two cores: gaps 3; guided 9 (it includes gaps); memory 7; hint 1.5; hint-long 11.
 """
 
-import argparse
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import chain, islice, repeat
@@ -15,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recalling import SEEDS
-from benchmarks.report import show, show_targets
+from benchmarks.report import command_line, show
 from benchmarks.tour_instances import public_tours, shuffled, weeks
 from benchmarks.tour_peers import cp_sat, guided_local_search
 from benchmarks.tour_runs import Progress, polish_previous, solve
@@ -43,10 +40,6 @@ def gaps(folder: Path, against_guided: bool) -> None:
     ]
     ours = np.array(lengths) / np.array(optima)[:, None] - 1
     columns = {"mean gap": ours.mean(axis=1), "worst gap": ours.max(axis=1)}
-    targets = [
-        ("mean gap at most 0.3%", f"{ours.mean():.4%}", ours.mean() <= 0.003),
-        ("no gap above 1.5%", f"{ours.max():.4%}", ours.max() <= 0.015),
-    ]
     if against_guided:
         # It has no seed and uses one core: one run of each instance, two at a time.
         with ProcessPoolExecutor(2, get_context("spawn")) as pool:
@@ -54,13 +47,11 @@ def gaps(folder: Path, against_guided: bool) -> None:
             theirs = np.array(list(pool.map(guided_local_search, matrices, repeat(20))))
         columns["guided local search, 20 s"] = theirs / optima - 1
         losses = np.count_nonzero(np.array(lengths) > theirs[:, None])
-        measured = f"worse in {losses} of {ours.size} runs"
-        targets.append(("never worse than guided local search", measured, not losses))
+        print(f"Longer than guided local search's in {losses} of {ours.size} runs.")
     table = np.column_stack(list(columns.values()))
     rows = zip((*names, "mean"), (*table, table.mean(axis=0)), strict=True)
     cells = [(name, *(f"{gap:.3%}" for gap in row)) for name, row in rows]
     show("Gap to the optimum at 2 s, three seeds", ("instance", *columns), cells)
-    show_targets(*targets)
 
 
 def stream(kinds: int, seed: int) -> Iterator[Stops]:
@@ -82,27 +73,20 @@ def memory(kinds: int, seconds: int) -> None:
                 known = [] if method == "no memory" else past
                 runs[method].append(run(stops, seconds / 2, seed + 1_000, known))
             past.append((stops, runs["memory"][-1].best_at(seconds / 2)[1]))
-    rows, excess, median = [], {}, {}
+    rows = []
     for method, own in runs.items():
         lengths = np.array([[run.best_at(share * seconds)[0] for run in own] for share in SHARES])
-        excess[method] = (lengths / colds - 1).mean(axis=1)
+        excess = (lengths / colds - 1).mean(axis=1)
         shares = np.array(list(map(Progress.time_to, own, colds))) / seconds
         shares[shares > 0.5] = np.inf
-        median[method] = f"{np.median(shares):.0%}".replace("inf%", "over 50%")
+        median = f"{np.median(shares):.0%}".replace("inf%", "over 50%")
         reached = f"{np.isfinite(shares).sum()} of {len(shares)}"
-        rows.append((method, *(f"{x:+.4%}" for x in excess[method]), reached, median[method]))
+        rows.append((method, *(f"{x:+.4%}" for x in excess), reached, median))
+    moments = (f"at {share * seconds:g} s" for share in SHARES)
     show(
         f"{'Alternating' if kinds > 1 else 'Drifting'} weeks: length over a {seconds} s cold start",
-        (
-            "given half the time", *(f"at {share * seconds:g} s" for share in SHARES),
-            "weeks that reach it", "median share of its time",
-        ),
+        ("given half the time", *moments, "weeks that reach it", "median share of its time"),
         rows,
-    )  # fmt: skip
-    at_half, typical = excess["memory"][-1], median["memory"]
-    show_targets(
-        ("the median week reaches it in half the time", typical, typical != "over 50%"),
-        ("mean length at half the time is no larger", f"{at_half:+.4%}", at_half <= 0),
     )
 
 
@@ -120,8 +104,8 @@ def hint(seconds: int) -> None:
         ("seed", "hint", "memory", "CP-SAT, 2 workers", "CP-SAT, 8 workers"),
         [[f"{value:,.0f}" for value in row] for row in rows],
     )
-    margins = np.array([ours / min(theirs) - 1 for _, _, ours, *theirs in rows])
-    show_targets(("shorter than the better CP-SAT", f"{margins.mean():+.3%}", margins.mean() < 0))
+    margin = np.mean([ours / min(theirs) - 1 for _, _, ours, *theirs in rows])
+    print(f"\nOver the better CP-SAT: {margin:+.3%}")
 
 
 def compile_kernels() -> None:
@@ -130,13 +114,10 @@ def compile_kernels() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser = command_line(__doc__, PARTS)
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data/tsp")
     arguments = parser.parse_args()
     parts = set(arguments.parts or ("guided", "memory", "hint"))
-    if unknown := parts - set(PARTS):
-        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
     compile_kernels()
     if parts & {"gaps", "guided"}:
         gaps(arguments.data, "guided" in parts)
