@@ -1,4 +1,4 @@
-"""The method `adaptive`; docs/adaptive.md explains it."""
+"""The method `adaptive`; docs/algorithm.md explains it."""
 
 from cigar_core.memory.adaptive.method import Adaptive
 
