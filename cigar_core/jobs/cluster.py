@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from cigar_core.errors import CigarError
-from cigar_core.jobs.executors import Flag, run_task
 from cigar_core.jobs.job import Task
+from cigar_core.jobs.processes import run_task
 from cigar_core.store.record import new_id
 
 CONNECT_SECONDS = 4
@@ -19,52 +19,28 @@ LOST = (OSError, RuntimeError, CancelledError)
 """What a client raises when its scheduler has gone."""
 
 
-class EventFlag:
-    """A Dask event, which tasks look up by name from wherever they run."""
-
-    def __init__(self, client: Any) -> None:
-        self._name, self._client = f"cigar-stop-{new_id()}", client
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"_name": self._name, "_client": None}
-
-    def set(self) -> None:
-        with suppress(*LOST):
-            if self._client.status == "running":
-                self._event().set()
-
-    def is_set(self) -> bool:
-        return bool(self._event().is_set())
-
-    def clear(self) -> None:
-        with suppress(*LOST):
-            if self._client.status == "running":
-                self._event().clear()
-
-    def _event(self) -> Any:
-        from distributed import Event
-
-        return Event(self._name, self._client)
-
-
 class Cluster:
+    """A Dask client with the interface of `Processes`. Its flags are Dask events."""
+
     def __init__(self, address: str) -> None:
         self.address = address
         self._client: Any = None
-        self._threads, self._counted, self._last_staffed = 0, 0.0, 0.0
-        self._answered = False
+        self._threads: int | None = None
+        """None if the scheduler did not answer when they were last counted."""
+        self._counted = self._last_had_workers = 0.0
         self._pending: dict[Future[Any], Any] = {}
 
     @property
     def slots(self) -> int:
-        """Counted afresh every second. Waiting tasks fail if the cluster stays empty."""
+        """The cluster's threads, counted every second. Tasks fail if it stays without any."""
         now = time.monotonic()
         if self._pending and now - self._counted > 1:
             self._count_threads()
-            if now - self._last_staffed > PATIENCE_SECONDS:
+            if now - self._last_had_workers > PATIENCE_SECONDS:
                 for result in list(self._pending):
-                    self._settle(result, error=self._why_empty())
-        return max(self._threads, 1)
+                    if self._pending.pop(result, None):
+                        result.set_exception(self._why_empty())
+        return self._threads or 1
 
     def connect(self) -> None:
         if not find_spec("distributed"):
@@ -73,7 +49,7 @@ class Cluster:
 
         # It would print a traceback for each attempt to reconnect; the job's record says why.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        if not (self._client and self._client.status == "running"):
+        if not self._connected:
             try:
                 self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError) as error:
@@ -84,60 +60,60 @@ class Cluster:
                 raise self._why_empty()
             time.sleep(0.2)
 
-    def new_flag(self) -> Flag:
-        self.connect()
-        return EventFlag(self._client)
-
-    def submit(self, task: Task, flag: Flag) -> "Future[Any]":
-        from distributed import KilledWorker
+    def submit(self, task: Task, flag: str) -> "Future[Any]":
+        from distributed import Event, KilledWorker
 
         result: Future[Any] = Future()
 
         def relay(remote: Any) -> None:
+            if not self._pending.pop(result, None):
+                return
             try:
-                self._settle(result, value=remote.result())
+                result.set_result(remote.result())
             except KilledWorker:
-                self._settle(result, error=BrokenExecutor())
+                result.set_exception(BrokenExecutor())
             except (CancelledError, OSError):
-                self._settle(result, error=self._lost())
+                result.set_exception(self._lost())
             except Exception as error:
-                self._settle(result, error=error)
+                result.set_exception(error)
 
-        if self._client.status != "running":
+        if not self._connected:
             raise self._lost()
-        remote = self._pending[result] = self._client.submit(run_task, task, flag, key=new_id())
+        remote = self._client.submit(run_task, task, Event(flag).is_set, key=new_id())
+        self._pending[result] = remote
         remote.add_done_callback(relay)
         return result
+
+    def set_flag(self, flag: str, stop: bool) -> None:
+        from distributed import Event
+
+        event = Event(flag, self._client)
+        with suppress(*LOST):
+            if self._connected:
+                (event.set if stop else event.clear)()
 
     def close(self) -> None:
         if self._client:
             self._client.close()
 
-    def _settle(
-        self, result: "Future[Any]", value: Any = None, error: BaseException | None = None
-    ) -> None:
-        if self._pending.pop(result, None) is None:
-            return
-        if error:
-            result.set_exception(error)
-        else:
-            result.set_result(value)
+    @property
+    def _connected(self) -> bool:
+        return bool(self._client and self._client.status == "running")
 
-    def _count_threads(self) -> int:
-        self._threads, self._counted, self._answered = 0, time.monotonic(), False
+    def _count_threads(self) -> int | None:
+        self._threads, self._counted = None, time.monotonic()
         with suppress(*LOST):
-            if self._client.status == "running":
+            if self._connected:
                 self._threads = sum(self._client.nthreads().values())
-                self._answered = True
         if self._threads:
-            self._last_staffed = self._counted
+            self._last_had_workers = self._counted
         return self._threads
 
     def _lost(self) -> CigarError:
         return CigarError(f"Contact with the scheduler at {self.address} was lost.")
 
     def _why_empty(self) -> CigarError:
-        """A client still calls itself running for a moment after its scheduler has gone."""
-        if not self._answered:
+        # A client still calls itself running for a moment after its scheduler has gone.
+        if self._threads is None:
             return self._lost()
         return CigarError(f"The Dask scheduler at {self.address} has no workers.")

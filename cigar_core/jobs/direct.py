@@ -1,14 +1,14 @@
 """Running experiments in memory, without the store or the worker."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 from cigar_core.domains import load_domain
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
-from cigar_core.jobs.executors import process_pool
+from cigar_core.jobs.processes import process_pool
 from cigar_core.jobs.slices import run_unit
 from cigar_core.library.experiments import default_title
 from cigar_core.memory.arrays import Arrays
@@ -24,8 +24,14 @@ def run_directly(
 def run_together(
     cells: Sequence[Settings], workers: int, earlier: Experiment | None = None
 ) -> list[Experiment]:
-    """The processes start once, and go from one experiment to the next without a pause."""
-    with _mapping(workers) as spread:
+    """Run several experiments on one pool of processes."""
+    check_workers(workers)
+    with ExitStack() as stack:
+        spread: Callable[..., Iterator[Any]] = map
+        if workers > 1:
+            pool = process_pool(workers)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            spread = pool.map
         results = []
         for settings in cells:
             keys = unit_keys(settings)
@@ -39,19 +45,6 @@ def run_together(
 def check_workers(workers: int) -> None:
     if workers < 1:
         raise SettingsError(f"workers must be at least 1; got {workers}.")
-
-
-@contextmanager
-def _mapping(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
-    check_workers(workers)
-    if workers == 1:
-        yield map
-        return
-    pool = process_pool(workers)
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _experiment(

@@ -1,8 +1,9 @@
-"""How long experiments will take here, from a few hundredths of a second of the real thing."""
+"""Estimating how long experiments will take, by timing a scaled-down run on this machine."""
 
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from functools import cache, lru_cache
 from itertools import count, groupby
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from cigar_core.domains import load_domain
 from cigar_core.experiment.runner import UnitRunner
-from cigar_core.jobs.executors import available_cores
+from cigar_core.jobs.processes import available_cores
 from cigar_core.jobs.slices import SLICE_SECONDS, run_slice
 from cigar_core.settings.controls import controls
 from cigar_core.settings.search import Settings
@@ -38,13 +39,13 @@ def total_tries(cells: Sequence[Settings]) -> int:
 
 
 def estimate(cells: Sequence[Settings], workers: int) -> float:
-    """Seconds, if the machine has nothing else to do."""
+    """The seconds that these experiments take on an otherwise idle machine."""
     seconds = 0.0
     for _, group in groupby(cells, lambda cell: cell.domain):
         alike = list(group)
         probed = alike[:: -(-len(alike) // PROBED_CELLS)]
         for method in alike[0].methods:
-            paces = [_pace(_in_miniature(cell), method) for cell in probed]
+            paces = [_pace(_scaled_down(cell), method) for cell in probed]
             seconds += sum(
                 cell.repeats * pace.per_unit + cell.cost / len(cell.methods) * pace.per_evaluation
                 for cell in alike
@@ -70,13 +71,13 @@ def _store_pace(scratch: Path) -> tuple[float, float]:
     with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
         store = Store(Path(folder))
         job = store.add(Record(kind="probe", owner="", status="running"))
-        with store.lock(job.id):
+        with closing(store.database), store.lock(job.id):
             write = repeat(lambda: store.update(job.id, {"result": bytes(8192)}), number=1)
             return median(write), median(repeat(lambda: store.record(job.id), number=1))
 
 
-def _in_miniature(settings: Settings) -> Settings:
-    """Without the settings that only multiply the work, so that changing them needs no probe.
+def _scaled_down(settings: Settings) -> Settings:
+    """The settings to probe. Those that only multiply the work are fixed, so probes are reused.
 
     A domain's extras, such as local search, are too slow to probe. Its `cost` accounts for them.
     """

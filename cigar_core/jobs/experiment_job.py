@@ -1,4 +1,4 @@
-"""An experiment as slices of its units, so that it shows progress and takes turns with others."""
+"""The job of an experiment. It runs in slices, to show progress and take turns with others."""
 
 from collections import deque
 from functools import partial
@@ -30,7 +30,6 @@ class ExperimentJob(Job):
         self._paused: deque[tuple[UnitKey, UnitRunner]] = deque()
         self._remaining = dict.fromkeys(self._waiting, self._settings.problems)
         self._total = len(keys) * self._settings.problems
-        self._done = self._total - sum(self._remaining.values())
 
     def next_task(self) -> Task | None:
         # The methods of one repeat advance together, since curves show only what all have solved.
@@ -45,10 +44,9 @@ class ExperimentJob(Job):
     def accept(self, result: Slice) -> Progress:
         if result.paused:
             self._paused.append((result.key, result.paused))
-        self._done += self._remaining[result.key] - result.remaining
-        self._remaining[result.key] = result.remaining
+        self._remaining[result.key] = result.paused.remaining if result.paused else 0
         parts = {part_name(kind, result.key): data for kind, data in result.parts.items()}
-        return Progress(self._done / self._total, parts)
+        return Progress(1 - sum(self._remaining.values()) / self._total, parts)
 
     def summary(self) -> dict[str, Any]:
         return summarise(load_experiment(self.workspace, self.record.id))

@@ -1,26 +1,15 @@
 """Coordinating stored jobs from the calling process, as `cigar run` does."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from cigar_core.errors import CigarError
-from cigar_core.jobs.cluster import Cluster
-from cigar_core.jobs.executors import Processes, available_cores
+from cigar_core.jobs.processes import Processes
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.store import Workspace, open_store
 
 REPORT_SECONDS = 0.2
-
-
-@contextmanager
-def executors(
-    scratch: Path, workers: int | None = None, address: str | None = None
-) -> Iterator[tuple[Processes, Cluster | None]]:
-    with ExitStack() as stack:
-        processes = stack.enter_context(closing(Processes(workers or available_cores(), scratch)))
-        yield processes, stack.enter_context(closing(Cluster(address))) if address else None
 
 
 def run_in_foreground(
@@ -32,20 +21,19 @@ def run_in_foreground(
 ) -> None:
     """Finish these jobs or raise. Create them as `interrupted`, so that no worker takes them."""
     store = open_store(workspace.home)
-    with executors(store.scratch, workers, address) as (processes, cluster):
-        scheduler = Scheduler(store, processes, cluster)
-        try:
-            for record_id in record_ids:
-                finished = workspace.own(record_id).status == "finished"
-                if not finished and not scheduler.claim(record_id, resume=True):
-                    raise CigarError(scheduler.errors.get(record_id, "It is already running."))
-            while scheduler.busy:
-                next_report = time.monotonic() + REPORT_SECONDS
-                while scheduler.busy and time.monotonic() < next_report:
-                    scheduler.step()
-                on_progress(sum(workspace.own(i).progress for i in record_ids) / len(record_ids))
-        finally:
-            scheduler.abandon()
+    with (
+        closing(Processes(workers, store.scratch)) as processes,
+        closing(Scheduler(store, processes, address)) as scheduler,
+    ):
+        for record_id in record_ids:
+            finished = workspace.own(record_id).status == "finished"
+            if not finished and not scheduler.claim(record_id, resume=True):
+                raise CigarError(scheduler.errors.get(record_id, "It is already running."))
+        while scheduler.busy:
+            next_report = time.monotonic() + REPORT_SECONDS
+            while scheduler.busy and time.monotonic() < next_report:
+                scheduler.step()
+            on_progress(sum(workspace.own(i).progress for i in record_ids) / len(record_ids))
     for record in map(workspace.own, record_ids):
         if record.status != "finished":
             stopped = f"It was stopped. To carry on: cigar resume {record.parent or record.id}"

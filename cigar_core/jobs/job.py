@@ -14,7 +14,8 @@ KINDS = {
 }
 """The `Job` class of each kind of queued record. It is imported when first needed."""
 
-Task = Callable[[Callable[[], bool]], Any]
+Stop = Callable[[], bool]
+Task = Callable[[Stop], Any]
 """Picklable and repeatable. It runs in another process, and asks its argument whether to stop."""
 
 
@@ -54,7 +55,7 @@ class SingleTaskJob(Job):
     _started = False
 
     @abstractmethod
-    def run(self, stop: Callable[[], bool]) -> dict[str, bytes] | None:
+    def run(self, stop: Stop) -> dict[str, bytes] | None:
         """Do the work, and return any parts that are to be stored."""
 
     def next_task(self) -> Task | None:

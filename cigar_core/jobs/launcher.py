@@ -45,15 +45,15 @@ def ensure_worker(home: Path) -> None:
 
 
 def supervise_worker(home: Path) -> None:
-    """For the life of a server: keep queued work going, even while no page is open."""
+    """Restart the worker whenever there is queued work. It runs for the life of the server."""
     store = open_store(home)
-    presence = store.lock(SERVER_LOCK)
+    server_lock = store.lock(SERVER_LOCK)
     while True:
         with suppress(Timeout, StoreError, OSError):
             if ours := _started.get(home):
                 ours.poll()  # lets the system forget a worker that has ended
-            if not presence.is_locked:
-                presence.acquire(timeout=POLL_SECONDS)
+            if not server_lock.is_locked:
+                server_lock.acquire(timeout=POLL_SECONDS)
             if store.listed(QUEUE):
                 ensure_worker(home)
         time.sleep(POLL_SECONDS)

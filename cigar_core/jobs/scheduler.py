@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 from filelock import BaseFileLock, Timeout
 
 from cigar_core.errors import CigarError, NotFoundError, StoreError
-from cigar_core.jobs.executors import Executor, Flag
+from cigar_core.jobs.cluster import Cluster
 from cigar_core.jobs.job import KINDS, Job, Task
+from cigar_core.jobs.processes import Processes
 from cigar_core.store import Store, Workspace
+from cigar_core.store.record import new_id
 from cigar_core.store.store import QUEUE
 
 TICK_SECONDS = 0.05
@@ -32,8 +34,9 @@ class Claim:
 
     job: Job
     lock: BaseFileLock
-    executor: Executor
-    flag: Flag
+    executor: Processes | Cluster
+    flag: str = field(default_factory=new_id)
+    """The name under which its tasks are told to stop."""
     open: bool = True
     retries: list[Task] = field(default_factory=list)
     crashes: int = 0
@@ -46,7 +49,7 @@ class Claim:
 
     @property
     def groups(self) -> tuple[str, str, str]:
-        """Who takes turns: owners, then an owner's jobs, then the pieces of a job."""
+        """Who takes turns: owners, then an owner's jobs, then the cells of a study."""
         record = self.job.record
         return record.owner, record.parent or record.id, record.id
 
@@ -58,16 +61,17 @@ class Running(NamedTuple):
 
 
 class Scheduler:
-    """Brief and long tasks have lanes of their own, so that neither waits behind the other."""
+    """Runs claimed jobs. Brief and long tasks each have a lane: a set of slots of their own."""
 
-    def __init__(self, store: Store, local: Executor, cluster: Executor | None = None) -> None:
-        self._store = store
-        self._executors = {True: cluster or local, False: local}
+    def __init__(self, store: Store, processes: Processes, address: str | None = None) -> None:
+        """With the `address` of a Dask scheduler, brief tasks run on that cluster."""
+        self._store, self._processes = store, processes
+        self._cluster = Cluster(address) if address else None
         self._claims: list[Claim] = []
         self._running: dict[Future[Any], Running] = {}
         self._last_turns: dict[str, int] = {}
         self._turns = count(1)
-        self._next_look = 0.0
+        self._next_poll = 0.0
         self.errors: dict[str, str] = {}
         """Why jobs failed, by id, in case the store could not be told."""
 
@@ -84,7 +88,7 @@ class Scheduler:
             lock.acquire(timeout=1 if resume else 0)
         except Timeout:
             return False
-        with self._failing(record_id):
+        with self._recording_errors(record_id):
             with self._store.transaction():
                 record = self._store.record(record_id)
                 if not (record.active or (resume and record.resumable)):
@@ -94,8 +98,9 @@ class Scheduler:
             job: Job = resolve_name(KINDS[record.kind])(
                 Workspace(self._store, record.owner), record
             )
-            executor = self._executors[job.brief_tasks]
-            self._claims.append(Claim(job, lock, executor, executor.new_flag()))
+            if cluster := self._cluster if job.brief_tasks else None:
+                cluster.connect()
+            self._claims.append(Claim(job, lock, cluster or self._processes))
             return True
         lock.release()
         with suppress(StoreError):
@@ -105,11 +110,11 @@ class Scheduler:
 
     def step(self) -> None:
         """Start what there is room for, then wait a moment for results."""
-        if time.monotonic() > self._next_look:
+        if time.monotonic() > self._next_poll:
             for claim in self._claims:
                 if claim.open and not self._is_wanted(claim):
-                    self._close(claim)
-            self._next_look = time.monotonic() + TICK_SECONDS
+                    self._close_claim(claim)
+            self._next_poll = time.monotonic() + TICK_SECONDS
         for brief in (True, False):
             self._fill_lane(brief)
         self._release_closed()
@@ -117,13 +122,15 @@ class Scheduler:
             for future in wait(self._running, TICK_SECONDS, FIRST_COMPLETED).done:
                 self._collect(future)
 
-    def abandon(self) -> None:
+    def close(self) -> None:
         """Stop every task and let go of every job; the store keeps what has finished."""
         for claim in self._claims:
-            self._close(claim)
+            self._close_claim(claim)
         wait(self._running, timeout=5)
         self._running.clear()
         self._release_closed()
+        if self._cluster:
+            self._cluster.close()
 
     def _fill_lane(self, brief: bool) -> None:
         candidates = [c for c in self._claims if c.open and c.job.brief_tasks == brief]
@@ -135,8 +142,12 @@ class Scheduler:
                 candidates.remove(claim)
 
     def _admitted(self, candidates: list[Claim], brief: bool) -> list[Claim]:
-        """A lane that slow tasks have filled is overbooked, for those who have no part in it."""
-        slots = self._executors[brief].slots
+        """The jobs that may start a task.
+
+        Once slow tasks have filled a lane, it takes as many again from owners, and kinds of
+        work, that have none in it.
+        """
+        slots = candidates[0].executor.slots
         running = [r for r in self._running.values() if r.claim.job.brief_tasks == brief]
         if len(running) < slots:
             return candidates
@@ -147,11 +158,11 @@ class Scheduler:
         return [c for c in candidates if (c.job.record.owner, c.job.record.kind) not in present]
 
     def _turn(self, claim: Claim) -> list[int]:
-        """Whoever has waited longest goes first."""
+        """The sort key that puts first whoever has waited longest."""
         return [self._last_turns.get(group, 0) for group in claim.groups]
 
     def _start_task(self, claim: Claim) -> bool:
-        with self._failing(claim.id):
+        with self._recording_errors(claim.id):
             if task := claim.retries.pop() if claim.retries else claim.job.next_task():
                 future = claim.executor.submit(task, claim.flag)
                 self._running[future] = Running(claim, task, time.monotonic())
@@ -162,14 +173,14 @@ class Scheduler:
             self._store.update(
                 claim.id, status="finished", progress=1.0, seconds_left=None, summary=summary
             )
-        self._close(claim)
+        self._close_claim(claim)
         return False
 
     def _collect(self, future: "Future[Any]") -> None:
         claim, task, _ = self._running.pop(future)
         if not claim.open:
             return
-        with self._failing(claim.id):
+        with self._recording_errors(claim.id):
             if isinstance(future.exception(), BrokenExecutor):
                 claim.crashes += 1
                 if claim.crashes > MAX_CRASHES_IN_A_ROW * claim.executor.slots:
@@ -181,7 +192,7 @@ class Scheduler:
             left = self._seconds_left(claim, progress.share)
             self._store.update(claim.id, progress.parts, progress=progress.share, seconds_left=left)
             return
-        self._close(claim)
+        self._close_claim(claim)
 
     def _seconds_left(self, claim: Claim, share: float) -> float | None:
         now = time.monotonic()
@@ -198,20 +209,20 @@ class Scheduler:
     def _tasks_of(self, claim: Claim) -> int:
         return sum(running.claim is claim for running in self._running.values())
 
-    def _close(self, claim: Claim) -> None:
+    def _close_claim(self, claim: Claim) -> None:
         claim.open = False
         if self._tasks_of(claim):
-            claim.flag.set()
+            claim.executor.set_flag(claim.flag, True)
 
     def _release_closed(self) -> None:
         for claim in [c for c in self._claims if not c.open and not self._tasks_of(c)]:
-            claim.flag.clear()
+            claim.executor.set_flag(claim.flag, False)
             claim.lock.release()
             self._claims.remove(claim)
 
     @contextmanager
-    def _failing(self, record_id: str) -> Iterator[None]:
-        """One job's error goes on its record and does not disturb the others."""
+    def _recording_errors(self, record_id: str) -> Iterator[None]:
+        """Put an error on the job's record instead of raising it, so that other jobs go on."""
         try:
             yield
         except Exception as error:

@@ -1,4 +1,4 @@
-"""What child processes do with a unit. Its imports are light, so that a new one starts fast."""
+"""The tasks of an experiment. Few imports, so that a new child process starts fast."""
 
 from dataclasses import dataclass
 
@@ -17,9 +17,10 @@ SLICE_SECONDS_PER_RUN = 0.001
 
 @dataclass
 class Slice:
+    """What a fraction of a second's work on one unit has produced."""
+
     key: tuple[str, int]
     paused: UnitRunner | None
-    remaining: int
     parts: dict[str, bytes]
     """The unit's `scores` and, once it is finished, its `details`."""
 
@@ -30,8 +31,8 @@ def run_slice(key: tuple[str, int], runner: UnitRunner, stop: Stop) -> Slice | N
         return None
     parts = {"scores": pack(runner.unit.scores())}
     if runner.remaining:
-        return Slice(key, runner, runner.remaining, parts)
-    return Slice(key, None, 0, parts | {"details": pack(runner.unit.details())})
+        return Slice(key, runner, parts)
+    return Slice(key, None, parts | {"details": pack(runner.unit.details())})
 
 
 def run_unit(

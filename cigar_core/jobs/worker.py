@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 
 from filelock import Timeout
 
-from cigar_core.jobs.foreground import executors
+from cigar_core.jobs.processes import Processes
 from cigar_core.jobs.scheduler import TICK_SECONDS, Scheduler
 from cigar_core.jobs.worker_warmup import warm_up_in_steps
 from cigar_core.store import Store, open_store
@@ -17,28 +17,24 @@ IDLE_SECONDS_WITHOUT_SERVER = 15
 
 
 def serve_queue(store: Store, idle_seconds: float) -> None:
-    """Also ends if the server restarts with other hosting; it then starts a new worker."""
-    hosting = store.hosting
+    """Run queued jobs until idle, or until the server restarts with other hosting settings."""
+    hosting, last_busy = store.hosting, time.monotonic()
     with (
-        executors(store.scratch, address=hosting.scheduler) as (processes, cluster),
+        closing(Processes(None, store.scratch)) as processes,
         closing(warm_up_in_steps(processes, store.scratch)) as warming,
+        closing(Scheduler(store, processes, hosting.scheduler)) as scheduler,
     ):
-        scheduler = Scheduler(store, processes, cluster)
-        last_busy = time.monotonic()
-        try:
-            while store.scratch.exists() and store.hosting == hosting:
-                for record_id in store.listed(QUEUE):
-                    scheduler.claim(record_id)
-                if scheduler.busy:
-                    scheduler.step()
-                    last_busy = time.monotonic()
-                elif _has_idled(store, time.monotonic() - last_busy, idle_seconds):
-                    break
-                else:
-                    next(warming, None)
-                    time.sleep(TICK_SECONDS)
-        finally:
-            scheduler.abandon()
+        while store.scratch.exists() and store.hosting == hosting:
+            for record_id in store.listed(QUEUE):
+                scheduler.claim(record_id)
+            if scheduler.busy:
+                scheduler.step()
+                last_busy = time.monotonic()
+            elif _has_idled(store, time.monotonic() - last_busy, idle_seconds):
+                break
+            else:
+                next(warming, None)
+                time.sleep(TICK_SECONDS)
 
 
 def _has_idled(store: Store, seconds: float, most: float) -> bool:

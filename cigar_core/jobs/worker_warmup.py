@@ -10,31 +10,27 @@ from pkgutil import resolve_name
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.runner import UnitRunner
-from cigar_core.jobs.executors import Processes
-from cigar_core.jobs.job import KINDS, Task
+from cigar_core.jobs.job import KINDS
+from cigar_core.jobs.processes import Processes
 from cigar_core.jobs.slices import run_slice
 
 LOWEST_PRIORITY = 19
 
 
 def warm_up_in_steps(processes: Processes, scratch: Path) -> Generator[None, None, None]:
-    """Take one step whenever the queue is empty."""
-    first = _start(processes, [_warm_engine])
+    """A generator, of which the worker takes a step whenever its queue is empty."""
+    first = processes.submit(_warm_engine)
     resolve_name(KINDS["experiment"])
     yield from _wait(first)
     # What one process has compiled, the others only load.
-    yield from _wait(_start(processes, [_warm_engine] * processes.slots))
+    yield from _wait(*(processes.submit(_warm_engine) for _ in range(processes.slots)))
     # The rest is slow to compile, so a process of its own does that, when a core is free.
     with closing(Processes(1, scratch)) as aside:
-        yield from _wait(_start(aside, [_compile_the_rest]))
-    _start(processes, [_warm_the_rest])
+        yield from _wait(aside.submit(_compile_the_rest))
+    processes.submit(_warm_the_rest)
 
 
-def _start(processes: Processes, tasks: list[Task]) -> "list[Future[None]]":
-    return [processes.submit(task, processes.new_flag()) for task in tasks]
-
-
-def _wait(futures: "list[Future[None]]") -> Iterator[None]:
+def _wait(*futures: "Future[None]") -> Iterator[None]:
     while not all(future.done() for future in futures):
         yield
 

@@ -1,8 +1,9 @@
-"""Who a secret stands for. Nothing else, an address least of all, grants anything."""
+"""Secret keys and the owners that they identify. Only a key grants access, never an address."""
 
 import hashlib
 import re
 import secrets
+from contextlib import suppress
 from functools import cache
 
 from cigar_core.errors import DamageError
@@ -18,16 +19,17 @@ def new_key() -> str:
 
 @cache
 def operator_key(store: Store) -> str:
-    """Made once, so that the operator's link and cookie survive a restart."""
-    if not _stored_key(store):
-        with store.transaction():
-            if not _stored_key(store):
-                store.database.set("operator-key", new_key().encode())
-    return _stored_key(store)
+    """The operator's key. It is stored, so that their link and cookie survive a restart."""
+    with store.transaction():
+        with suppress(DamageError):
+            if stored := store.database.get("operator-key"):
+                return stored.decode()
+        store.database.set("operator-key", (key := new_key()).encode())
+    return key
 
 
 def owner_of(store: Store, key: str | None) -> str | None:
-    """None for anything that is not a key. The store holds only a hash of a visitor's."""
+    """The owner that a key identifies, or None. Of a visitor's key only a hash is stored."""
     if not (key and KEY_PATTERN.fullmatch(key)):
         return None
     if secrets.compare_digest(key, operator_key(store)):
@@ -37,10 +39,3 @@ def owner_of(store: Store, key: str | None) -> str | None:
 
 def fingerprint(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()[:32]
-
-
-def _stored_key(store: Store) -> str:
-    try:
-        return (store.database.get("operator-key") or b"").decode()
-    except DamageError:
-        return ""

@@ -1,3 +1,5 @@
+"""Named arrays as bytes, in NumPy's npz format without pickles."""
+
 import io
 import lzma
 import zipfile

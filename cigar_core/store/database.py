@@ -1,4 +1,4 @@
-"""Durable values with checksums, and plain messages for what can go wrong with them."""
+"""A key-value database with checksums and transactions, whose failures are `StoreError`s."""
 
 import errno
 import sqlite3
@@ -15,7 +15,7 @@ from cigar_core.store.sqlite_cache import SqliteCache
 
 FORMAT = 1
 NO_CHECKSUM = -1
-"""Of a value that is known to be damaged. No bytes have it."""
+"""The tag of a value that is known to be damaged. It matches no bytes."""
 DISK_FULL = "The disk is full. What was stored before is safe; free some space and try again."
 
 
@@ -23,14 +23,14 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._thread = threading.local()
-        with self._explained():
+        with self._as_store_errors():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._check_format()
             self._cache = SqliteCache(folder)
 
     def get(self, key: str) -> bytes | None:
-        """SQLite does not notice a changed byte, so each value is tagged with its checksum."""
-        with self._explained():
+        """The value, checked against its checksum, since SQLite does not notice a changed byte."""
+        with self._as_store_errors():
             stored: tuple[bytes | None, int | None] = self._cache.get(key, tag=True)
         value, checksum = stored
         if checksum not in (None, zlib.crc32(value or b"")):
@@ -38,8 +38,8 @@ class Database:
         return value
 
     def size(self, key: str) -> int | None:
-        """Of a damaged value too."""
-        with self._explained():
+        """The length of the value, even of a damaged one; None if there is none."""
+        with self._as_store_errors():
             value = self._cache.get(key)
         return None if value is None else len(value)
 
@@ -68,7 +68,7 @@ class Database:
 
     def keys(self, prefix: str, containing: bytes = b"") -> list[str]:
         """The keys that start with `prefix` and whose values hold `containing`, oldest first."""
-        with self._explained():
+        with self._as_store_errors():
             return self._cache.keys(prefix, containing)
 
     def wipe(self) -> None:
@@ -78,7 +78,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the writes inside happen, or none. Transactions may nest."""
-        with self._explained():
+        with self._as_store_errors():
             if outermost := not self._cache.in_transaction:
                 self._cache.choose_wiping()
             with self._cache.transact():
@@ -104,7 +104,7 @@ class Database:
             (self.folder / f"format.{FORMAT}").touch()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_store_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError, diskcache.Timeout) as error:

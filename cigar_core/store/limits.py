@@ -1,4 +1,4 @@
-"""What visitors may ask for. A refusal comes before any work, and nothing stored is evicted."""
+"""Checks of the limits on visitors' work and storage. Nothing stored is ever evicted."""
 
 from math import ceil
 

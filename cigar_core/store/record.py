@@ -1,3 +1,5 @@
+"""The record, which describes each stored thing."""
+
 import secrets
 import time
 from typing import Any, Literal, TypeAlias
@@ -29,7 +31,7 @@ class Record(BaseModel):
     title: str = ""
     notes: str = ""
     parent: str | None = None
-    """The record that this one is a piece of, and is deleted with."""
+    """The record that this one belongs to and is deleted with: for a cell, its study."""
     request: dict[str, Any] = {}
     """What was asked for."""
     summary: dict[str, Any] = {}

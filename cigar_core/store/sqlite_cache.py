@@ -69,7 +69,7 @@ class SqliteCache(diskcache.Cache):  # type: ignore[misc]
         return [key for (key,) in self._con.execute(query, (prefix, containing))]
 
     def choose_wiping(self) -> None:
-        """Zeroing freed pages takes room in the journal. Without room, `wipe` cuts them off."""
+        """Zero freed pages if the journal has room for that. If not, `wipe` cuts them off."""
         self._pragma(f"secure_delete = {'ON' if self._has_room() else 'FAST'}")
 
     def wipe(self) -> None:
@@ -94,7 +94,7 @@ class SqliteCache(diskcache.Cache):  # type: ignore[misc]
             journal.write(bytes(JOURNAL_BYTES))
 
     def _was_never_rewritten(self) -> bool:
-        """Such a file may hold what an earlier CIGAR deleted without wiping."""
+        """Whether the file may still hold what an earlier CIGAR deleted without wiping."""
         return not self._pragma("user_version")
 
     def _has_room(self) -> bool:

@@ -42,7 +42,7 @@ class Store:
 
     @property
     def hosting(self) -> Hosting:
-        """As the server last started with. It is stored so that the worker obeys it too."""
+        """The settings that the server last started with, which the worker obeys too."""
         try:
             return Hosting.model_validate_json(
                 self.database.get("hosting") or b"{}", extra="ignore"
@@ -77,6 +77,7 @@ class Store:
                 self.add_to_list(name, record.id)
 
     def record(self, record_id: str) -> Record:
+        """The record. If the process that ran it has died, it is queued or interrupted."""
         record = self._read(record_id)
         if record.status == "running" and not self.is_locked(record_id):
             record = self._read(record_id)  # it may have finished since the first look
@@ -148,10 +149,10 @@ class Store:
             self.put(record)
 
     def delete(self, record_id: str, owner: str) -> None:
-        """Remove a record, even a damaged one, with its pieces and anyone's computations on it."""
+        """Remove a record, even a damaged one, with its children and all computations on it."""
         with self.transaction():
-            for piece in self.listed(f"pieces/{record_id}"):
-                self.delete(piece, owner)
+            for child in self.listed(f"pieces/{record_id}"):
+                self.delete(child, owner)
             parts = self.database.keys(f"part/{record_id}/")
             if self.database.size(f"record/{record_id}") is not None:
                 freed = RECORD_BYTES + sum(self.database.size(key) or 0 for key in parts)
@@ -175,7 +176,7 @@ class Store:
         return [key.removeprefix("record/") for key in keys]
 
     def all_records(self) -> list[Record]:
-        """Everyone's that can be read, oldest first."""
+        """Every owner's readable records, oldest first."""
         return sorted(self._readable(self.all_ids()), key=lambda record: record.created)
 
     def listed(self, name: str) -> list[str]:
@@ -212,7 +213,7 @@ class Store:
                 self.set_list(name, ids)
 
     def lock(self, name: str) -> BaseFileLock:
-        """Held by whichever process is working on `name`; the system frees it if that one dies."""
+        """The lock of the process that works on `name`. The system frees it if that one dies."""
         return FileLock(self.scratch / f"{name}.lock", thread_local=False)
 
     def is_locked(self, name: str) -> bool:
@@ -276,7 +277,7 @@ def data_home() -> Path:
 
 
 def open_store(home: Path | None = None) -> Store:
-    """One `Store` for each folder in each process."""
+    """The store in `home`, by default the user's. A process opens each folder once."""
     return _open(home or data_home())
 
 

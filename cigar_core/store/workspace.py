@@ -42,7 +42,7 @@ class Workspace:
         return [record for record in found if record.kind in kinds or record.status == "damaged"]
 
     def damage_warning(self, memory: str) -> str:
-        """For a memory that was not found: a record too damaged to read has lost its name too."""
+        """A warning, if any, that a memory that was not found may be an unreadable record."""
         if not any(record.status == "damaged" for record in self.records()):
             return ""
         return (
@@ -59,6 +59,7 @@ class Workspace:
         return record
 
     def own(self, record_id: str, *kinds: str) -> Record:
+        """As `view`, but only a record of this workspace."""
         record = self.view(record_id, *kinds)
         if record.owner != self.owner:
             raise NotFoundError("This belongs to someone else, so you can only look at it.")
@@ -68,7 +69,7 @@ class Workspace:
         return self._store.part(self.view(record_id).id, name)
 
     def part_names(self, record_id: str) -> list[str]:
-        """In the order they were first written."""
+        """The names of a record's parts, in the order they were first written."""
         return self._store.part_names(self.view(record_id).id)
 
     def parts(self, record_id: str, prefix: str = "") -> dict[str, bytes]:
@@ -104,14 +105,14 @@ class Workspace:
 
     def stop(self, record_id: str) -> None:
         with self._store.transaction():
-            for record in self._with_pieces(record_id):
+            for record in self._with_children(record_id):
                 if record.active:
                     self._store.update(record.id, status="stopped", seconds_left=None)
 
     def resume(self, record_id: str) -> None:
         """Put unfinished work back in the worker's queue."""
         with self._store.transaction():
-            for record in self._with_pieces(record_id):
+            for record in self._with_children(record_id):
                 if record.resumable:
                     self._store.update(record.id, status="queued", message="")
 
@@ -133,12 +134,12 @@ class Workspace:
             if len((fields or {}).get(name, "")) > most:
                 raise LimitError(f"The {name} may have up to {most:,} characters.")
 
-    def _with_pieces(self, record_id: str) -> list[Record]:
+    def _with_children(self, record_id: str) -> list[Record]:
         self._check_writable()
         records = [self.own(record_id)]
-        for piece in self._store.listed(f"pieces/{record_id}"):
+        for child in self._store.listed(f"pieces/{record_id}"):
             with suppress(NotFoundError, StoreError):
-                records.append(self.own(piece))
+                records.append(self.own(child))
         return records
 
 

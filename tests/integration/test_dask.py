@@ -11,7 +11,7 @@ from cigar_core.domains import make_settings
 from cigar_core.errors import CigarError
 from cigar_core.jobs import cluster
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.foreground import executors
+from cigar_core.jobs.processes import Processes
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.library.experiments import load_experiment
 from cigar_core.store import open_store
@@ -60,9 +60,8 @@ def dask(tmp_path_factory):
 
 def coordinating(dask, stack):
     store = open_store()
-    scheduler = Scheduler(store, *stack.enter_context(executors(store.scratch, 1, dask.address)))
-    stack.callback(scheduler.abandon)
-    return scheduler
+    processes = stack.enter_context(closing(Processes(1, store.scratch)))
+    return stack.enter_context(closing(Scheduler(store, processes, dask.address)))
 
 
 @pytest.fixture

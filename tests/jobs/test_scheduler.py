@@ -11,8 +11,8 @@ from cigar_core.domains import make_settings
 from cigar_core.errors import CigarError
 from cigar_core.jobs.computations import computed, request_computation
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.executors import Processes
 from cigar_core.jobs.foreground import run_in_foreground
+from cigar_core.jobs.processes import Processes
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.library.experiments import load_experiment
 from cigar_core.library.studies import cell_ids, create_study
@@ -37,7 +37,7 @@ def scheduler(tmp_path, processes):
     """Not on `home`, whose fixture would end the shared processes."""
     scheduler = Scheduler(open_store(tmp_path), processes)
     yield scheduler
-    scheduler.abandon()
+    scheduler.close()
 
 
 @pytest.fixture
@@ -137,7 +137,7 @@ def test_a_job_is_claimed_once_and_is_interrupted_when_let_go(scheduler, workspa
     assert scheduler.claim(record_id, resume=True)
     assert not Scheduler(open_store(workspace.home), processes).claim(record_id)
     assert workspace.own(record_id).status == "running"
-    scheduler.abandon()
+    scheduler.close()
     assert workspace.own(record_id).status == "interrupted"
 
 
@@ -168,11 +168,10 @@ def test_work_that_outgrows_its_room_fails_clearly_and_can_be_resumed(scheduler,
 def test_a_killed_child_costs_only_its_own_task(tmp_path):
     others = set(psutil.Process().children())
     with closing(Processes(2, tmp_path)) as pool:
-        flag = pool.new_flag()
-        futures = [pool.submit(partial(eventually, seconds=90), flag) for _ in range(2)]
+        futures = [pool.submit(partial(eventually, seconds=90), "flag") for _ in range(2)]
         named(set(psutil.Process().children()) - others, "spawn_main")[0].kill()
         eventually(lambda: any(future.done() for future in futures))
-        flag.set()
+        pool.set_flag("flag", True)
         outcomes = {type(future.exception() or future.result()) for future in futures}
     assert outcomes == {BrokenExecutor, bool}
     assert not named(set(psutil.Process().children()) - others, "spawn_main")

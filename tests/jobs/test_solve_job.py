@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from cigar_core import CigarError, plan_memory, solve_file
-from cigar_core.jobs.executors import Processes
+from cigar_core.jobs.processes import Processes
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.jobs.solve_job import SolveJob
 from cigar_core.library import solving as solve_steps

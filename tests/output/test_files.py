@@ -192,7 +192,7 @@ WRITERS |= {"copyfile", "copy2", "copytree", "savetxt", "tofile"}
 OWN_FILES = {
     "cigar_core/output/files.py",
     "cigar_core/jobs/launcher.py",
-    "cigar_core/store/database.py",
+    "cigar_core/store/sqlite_cache.py",
 }
 """The writer itself, the worker's log and the store's own files."""
 

@@ -1,4 +1,4 @@
-"""Where tasks run, and how they are told to stop."""
+"""Running tasks in child processes on this machine."""
 
 import multiprocessing
 import os
@@ -8,78 +8,48 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from cigar_core.errors import CigarError
-from cigar_core.jobs.job import Task
-from cigar_core.store.record import new_id
+from cigar_core.jobs.job import Stop, Task
 
 STOP_POLL_SECONDS = 0.05
 MOST_CHILDREN_PER_SLOT = 5
-"""The scheduler's two lanes, each overbooked once, and warming up."""
+"""Two for brief tasks, two for long ones (see `Scheduler`), and one for warming up."""
 LARGEST_POOL_ON_WINDOWS = 61
 SPAWN = multiprocessing.get_context("spawn")
 
 
-class Flag(Protocol):
-    """Picklable. Raised by the coordinator, seen by tasks."""
-
-    def set(self) -> None: ...
-    def is_set(self) -> bool: ...
-    def clear(self) -> None: ...
-
-
-class Executor(Protocol):
-    @property
-    def slots(self) -> int:
-        """How many tasks are worth running at once."""
-
-    def new_flag(self) -> Flag: ...
-    def submit(self, task: Task, flag: Flag) -> "Future[Any]": ...
-    def close(self) -> None: ...
-
-
-class FileFlag:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-
-    def set(self) -> None:
-        self._path.touch()
-
-    def is_set(self) -> bool:
-        return self._path.exists()
-
-    def clear(self) -> None:
-        self._path.unlink(missing_ok=True)
-
-
 class Processes:
-    """Child processes on this machine, started as needed. One that dies costs only its task.
+    """A pool of child processes, started as needed. One that dies costs only its task.
 
     Each has a pipe of its own: ProcessPoolExecutor shares one, and waits for ever if a child is
     killed halfway through sending a result.
     """
 
-    def __init__(self, slots: int, scratch: Path) -> None:
-        self.slots = slots
+    def __init__(self, slots: int | None, scratch: Path) -> None:
+        self.slots = slots or available_cores()
         self._scratch = scratch
-        self._threads = ThreadPoolExecutor(MOST_CHILDREN_PER_SLOT * slots)
+        self._threads = ThreadPoolExecutor(MOST_CHILDREN_PER_SLOT * self.slots)
         self._children: dict[Connection, BaseProcess] = {}
         self._idle: list[Connection] = []
 
-    def new_flag(self) -> Flag:
-        return FileFlag(self._scratch / f"{new_id()}.stop")
-
-    def submit(self, task: Task, flag: Flag) -> "Future[Any]":
+    def submit(self, task: Task, flag: str = "") -> "Future[Any]":
+        """Start a task, which is told to stop once the flag of this name is set."""
         # The child used last is the likeliest to have the kernels loaded.
         pipe = self._idle.pop() if self._idle else self._start_child()
-        return self._threads.submit(self._exchange, pipe, task, flag)
+        return self._threads.submit(self._exchange, pipe, task, self._file(flag).exists)
+
+    def set_flag(self, flag: str, stop: bool) -> None:
+        if stop:
+            self._file(flag).touch()
+        else:
+            self._file(flag).unlink(missing_ok=True)
 
     def close(self) -> None:
         children = list(self._children.values())
@@ -89,6 +59,9 @@ class Processes:
         for child in children:
             child.join()
 
+    def _file(self, flag: str) -> Path:
+        return self._scratch / f"{flag}.stop"
+
     def _start_child(self) -> Connection:
         ours, theirs = SPAWN.Pipe()
         with theirs:
@@ -97,9 +70,9 @@ class Processes:
         self._children[ours] = child
         return ours
 
-    def _exchange(self, pipe: Connection, task: Task, flag: Flag) -> Any:
+    def _exchange(self, pipe: Connection, task: Task, is_set: Stop) -> Any:
         try:
-            pipe.send((task, flag))
+            pipe.send((task, is_set))
             result, error = pipe.recv()
         except (EOFError, OSError) as lost:
             self._children.pop(pipe).join()
@@ -122,8 +95,17 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-def run_task(task: Task, flag: Flag) -> Any:
-    return task(_throttled(flag))
+def run_task(task: Task, is_set: Stop) -> Any:
+    """Run a task. It may ask every few microseconds whether to stop, so the flag is polled less."""
+    stopped, next_poll = False, 0.0
+
+    def stop() -> bool:
+        nonlocal stopped, next_poll
+        if not stopped and (now := time.monotonic()) >= next_poll:
+            stopped, next_poll = is_set(), now + STOP_POLL_SECONDS
+        return stopped
+
+    return task(stop)
 
 
 def _serve_tasks(pipe: Connection) -> None:
@@ -141,19 +123,6 @@ def _serve_tasks(pipe: Connection) -> None:
                 stand_in.add_note(traceback.format_exc())
                 reply = pickle.dumps((None, stand_in))
             pipe.send_bytes(reply)
-
-
-def _throttled(flag: Flag) -> Callable[[], bool]:
-    """The engine asks every few microseconds; the flag is looked at far less often."""
-    stopped, next_look = False, 0.0
-
-    def stop() -> bool:
-        nonlocal stopped, next_look
-        if not stopped and (now := time.monotonic()) >= next_look:
-            stopped, next_look = flag.is_set(), now + STOP_POLL_SECONDS
-        return stopped
-
-    return stop
 
 
 def _follow_parent() -> None:
