@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cigar_core.cli.shared import check_writable
 from cigar_core.errors import StoreError
+from cigar_core.output.files import check_writable
 
 commands = typer.Typer()
 

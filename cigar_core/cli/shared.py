@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cigar_core.errors import CigarError, SettingsError
-from cigar_core.output.files import check_writable as check_writable
 from cigar_core.output.files import write_atomic
 from cigar_core.output.wording import printable
 

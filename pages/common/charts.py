@@ -1,3 +1,5 @@
+"""Showing charts, verdicts and drawings of solutions."""
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -8,6 +10,7 @@ from cigar_core.exports.tables import genome_text
 from cigar_core.numerics.problem import Genome, Genomes, Problem
 from cigar_core.output.chart import Chart, plot_config
 from cigar_core.output.wording import number
+from pages.common.layout import grid
 from pages.common.text import Tone, notice
 
 VERDICT_TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}
@@ -24,12 +27,9 @@ def show_chart(chart: Chart, key: str) -> None:
 
 
 def show_charts(charts: dict[str, Chart]) -> None:
-    across = min(len(charts), 2)
-    for place, (name, chart) in enumerate(charts.items()):
-        if place % across == 0:
-            row = st.columns(across, gap="large")
-        with row[place % across]:
-            show_chart(chart, name)
+    for cell, name in grid(charts, min(len(charts), 2), gap="large"):
+        with cell:
+            show_chart(charts[name], name)
 
 
 def show_verdict(verdict: Verdict) -> None:

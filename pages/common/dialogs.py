@@ -33,7 +33,7 @@ def dialog_button(
 
 
 def show_open_dialog(page: str) -> None:
-    """Call it before the page, which may stop halfway."""
+    """Draw the open dialog, if any. Call it before the page, which may stop halfway."""
     dialog: Dialog | None = st.session_state.get(OPEN)
     place = page, st.query_params.get("id")
     if not dialog or dialog.place not in (None, place):

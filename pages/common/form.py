@@ -8,6 +8,7 @@ import streamlit as st
 from cigar_core.domains import domain_table, load_domain, make_settings
 from cigar_core.library.experiments import create_experiment
 from cigar_core.settings.controls import Control, Level, Validated, controls
+from pages.common.layout import grid
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
 
@@ -32,11 +33,9 @@ class Form:
 
     def level(self, level: Level, columns: int = 1, without: tuple[str, ...] = ()) -> None:
         names = [n for n, c in self._controls.items() if c.level == level and n not in without]
-        for start in range(0, len(names), columns):
-            row = st.columns(columns, vertical_alignment="bottom")
-            for column, name in zip(row, names[start:], strict=False):
-                with column:
-                    self.fields(name)
+        for cell, name in grid(names, columns, vertical_alignment="bottom"):
+            with cell:
+                self.fields(name)
 
     def advanced(
         self, sections: Mapping[Level, str] = SECTIONS, without: tuple[str, ...] = ()

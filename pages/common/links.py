@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
-
-from cigar_core.experiment.result import Experiment
-from cigar_core.settings.methods import METHODS
 
 
 def linked_tab(tabs: Mapping[str, Callable[[], None]]) -> None:
@@ -52,24 +50,12 @@ def linked_toggle(name: str, label: str) -> bool:
     return value
 
 
-def pick_repeat(experiment: Experiment) -> int:
-    about = "The whole experiment was run several times, each with its own luck."
-    return linked_position("repeat", "Repeat", 0, experiment.settings.repeats - 1, 0, about)
-
-
-def pick_problem(experiment: Experiment) -> int:
-    about = "The later the problem, the more there was to remember."
-    first, last = experiment.first, experiment.last
-    return linked_position("problem", "Problem", first, last, last, about)
-
-
-def pick_method(experiment: Experiment, *, rival: bool = False) -> str:
-    """With `rival`, the baseline is not on offer, and a lone rival needs no choosing."""
-    rivals = experiment.rivals or [experiment.baseline]
-    options = {m: METHODS[m].label for m in (rivals if rival else experiment.methods)}
-    if len(options) == 1:
-        return rivals[0]
-    return linked_choice("method", "Method", options, rivals[0], "Whose runs to look at.")
+def show_share_button() -> None:
+    with st.popover("Share", icon=":material/link:"):
+        st.markdown("Anyone with this link sees this very view, and cannot change it.")
+        view = {name: value for name, value in st.query_params.items() if name != "key"}
+        st.code(f"{st.context.url}?{urlencode(view)}", language=None, wrap_lines=True)
+        st.caption("Point at the link to copy it.")
 
 
 def _bound(name: str, value: Any, as_text: Callable[[Any], str] = str) -> dict[str, Any]:

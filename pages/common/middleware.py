@@ -25,8 +25,9 @@ To return to what this browser holds now, first copy its recovery link from Hist
 
 
 def cookie_name(role: str) -> str:
-    """Browsers share cookies between ports, so each data folder names its operator's.
+    """The name of the operator's or the visitor's cookie.
 
+    Browsers share cookies between ports, so the operator's has a name for each data folder.
     A visitor's has one name everywhere, and so still finds its workspace in a restored backup.
     """
     folder = f"-{fingerprint(operator_key(open_store()))[:8]}" if role == "operator" else ""

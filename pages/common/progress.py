@@ -63,9 +63,12 @@ def show_unfinished(record: Record) -> None:
     notice(f"{UNFINISHED[record.status]} {more}", "bad" if record.message else "plain")
     if record.request.get("code_folder"):
         st.markdown(f"It uses code of your own, so carry on with `cigar resume {record.id}`.")
-    elif is_mine(record) and st.button(
-        "Resume", icon=":material/resume:", key=f"resume.{record.id}"
-    ):
+    elif is_mine(record):
+        resume_button(record, ":material/resume:")
+
+
+def resume_button(record: Record, icon: str | None = None) -> None:
+    if st.button("Resume", icon=icon, key=f"resume.{record.id}"):
         workspace().resume(record.id)
         st.rerun()
 

@@ -1,7 +1,8 @@
-"""Who is looking, and what they may see."""
+"""The visitor's workspace, and cached reading of the experiments in it."""
 
 import shutil
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -25,7 +26,7 @@ Built = TypeVar("Built")
 
 
 def workspace() -> Workspace:
-    """This browser's. Without cookies it is a visitor's that lasts as long as the session."""
+    """This browser's workspace. Without cookies it lasts only as long as the session."""
     if "workspace" not in st.session_state:
         store = open_store()
         owner = owner_from(st.context.cookies) or owner_of(store, new_key()) or ""
@@ -36,7 +37,7 @@ def workspace() -> Workspace:
 
 
 def upload_limit() -> int:
-    """In megabytes."""
+    """The largest file that this visitor may upload, in megabytes."""
     most: int = st.get_option("server.maxUploadSize")
     visitors = max(min(hosting_from_environment().visitor_upload_mb, most), 1)
     return most if workspace().is_operator else visitors
@@ -80,20 +81,27 @@ def linked_record() -> Record:
 
 
 def pick_experiment() -> Record:
-    """A list to choose from, which starts at the linked experiment."""
+    """The experiment chosen in a select box, which starts at the linked one."""
     linked = linked_record()
     records = {record.id: record for record in (*own_experiments(), example(), linked)}
     labels = {record.id: record_label(record) for record in records.values()}
     return records[linked_choice("id", "Experiment", labels, linked.id)]
 
 
+def earlier_record(record: Record) -> Record | None:
+    """The experiment that this one is a tweak of, if it still exists."""
+    with suppress(NotFoundError):
+        return workspace().view(record.request.get("tweaks") or "", "experiment")
+    return None
+
+
 def record_label(record: Record) -> str:
-    """Tells apart experiments of the same title. Select boxes show it as plain text."""
+    """The title, with a suffix that tells apart experiments of the same title."""
     return f"{record.title} ({'example' if record.owner == EXAMPLES else record.id[:6]})"
 
 
 def experiment_of(record: Record) -> Experiment:
-    """`record` must come from this visitor's workspace, which has checked that they may see it."""
+    """The experiment of a record that `workspace()` gave, and so this visitor may see."""
     if record.active:
         return load_experiment(workspace(), record.id)
     return cached_for([record], "experiment", lambda: load_experiment(workspace(), record.id))

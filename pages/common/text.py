@@ -49,7 +49,7 @@ def notice(text: str, tone: Tone = "info", headline: str = "") -> None:
 
 @contextmanager
 def friendly_errors() -> Iterator[None]:
-    """Also a decorator, for fragments and dialogs, which rerun outside their page."""
+    """Show a `CigarError` as a notice. Fragments and dialogs, which rerun alone, need their own."""
     try:
         yield
     except CigarError as error:

@@ -13,8 +13,8 @@ from cigar_core.explain.subject import Subject
 from cigar_core.jobs.explanations import preset_run, split_settings, stored_run
 from cigar_core.settings.controls import Validated, controls, validate
 from pages.common.form import Form
-from pages.common.links import pick_method, pick_problem, pick_repeat
 from pages.common.progress import await_computation
+from pages.common.runs import pick_method, pick_problem, pick_repeat
 from pages.common.session import experiment_of, linked_record
 from pages.common.text import friendly_errors, heading
 

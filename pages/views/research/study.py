@@ -11,13 +11,13 @@ from cigar_core.studies.design import Study
 from cigar_core.studies.gains import sweep_table, sweep_verdict
 from cigar_core.studies.judging import RULE, findings_table, judge
 from pages.common.charts import show_charts, show_verdict
+from pages.common.links import show_share_button
 from pages.common.progress import show_progress, show_unfinished, watch
 from pages.common.session import workspace
 from pages.common.text import heading, notice
 from pages.views.research.claims import show_findings, show_no_verdict
 from pages.views.research.common import offer_csv, study_of
 from pages.views.research.forms import show_tweak_button
-from pages.views.results.sharing import show_share_button
 
 
 def show(study_id: str) -> None:

@@ -11,8 +11,8 @@ from cigar_core.store import Record
 from pages.common.charts import show_chart, show_solution
 from pages.common.links import linked_stop, linked_toggle
 from pages.common.progress import await_computation
+from pages.common.runs import Selection, select_run
 from pages.common.text import notice
-from pages.views.results.runs import Selection, select_run
 
 COLUMNS = {
     "generation": column.NumberColumn("Generation"),

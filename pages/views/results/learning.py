@@ -1,3 +1,5 @@
+"""The Learning tab, and the curve that grows while an experiment runs."""
+
 import time
 
 import streamlit as st
@@ -6,8 +8,7 @@ from cigar_core.figures.curves import learning_charts, quality_chart
 from cigar_core.output.chart import Chart
 from cigar_core.store import Record
 from pages.common.charts import show_chart, show_charts
-from pages.common.session import cached_for, experiment_of, workspace
-from pages.views.results.rerun import earlier_record
+from pages.common.session import cached_for, earlier_record, experiment_of, workspace
 
 FIRST_RESULTS_SECONDS = 0.8
 
@@ -26,7 +27,7 @@ def show_growing(record: Record) -> None:
 
 
 def _await_first_results(record: Record) -> Record:
-    """They usually come well before the page's next look."""
+    """Wait briefly for a new experiment's first results, which usually beat the next poll."""
     while time.time() < record.created + FIRST_RESULTS_SECONDS:
         if any(experiment_of(record).solved):
             break

@@ -4,8 +4,8 @@ from cigar_core.figures.heatmaps import answer_heatmap, case_heatmap, help_heatm
 from cigar_core.settings.methods import METHODS
 from cigar_core.store import Record
 from pages.common.charts import show_chart
+from pages.common.runs import Selection, select_run
 from pages.common.text import notice
-from pages.views.results.runs import Selection, select_run
 
 
 def show(record: Record) -> None:

@@ -4,7 +4,7 @@ from cigar_core.figures.runs import convergence_chart
 from cigar_core.settings.methods import METHODS
 from cigar_core.store import Record
 from pages.common.charts import show_chart, show_solution
-from pages.views.results.runs import select_run
+from pages.common.runs import select_run
 
 
 def show(record: Record) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from cigar_core.library.solves import delete_solve, solve_records
 from cigar_core.store import Record
-from pages.common.lists import pick_page
+from pages.common.layout import pick_page
 from pages.common.session import workspace
 from pages.common.text import heading
 from pages.views.solve.widgets import moment, open_solve

@@ -6,8 +6,9 @@ import streamlit as st
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
+from cigar_core.settings.methods import METHODS
 from cigar_core.store import Record
-from pages.common.links import pick_method, pick_problem, pick_repeat
+from pages.common.links import linked_choice, linked_position
 from pages.common.session import experiment_of, units_of
 from pages.common.text import notice
 
@@ -37,3 +38,23 @@ def select_run(record: Record, *, problem: bool = True, rival: bool = True) -> S
         notice("This repeat has not finished. Choose an earlier one, or resume the experiment.")
         st.stop()
     return Selection(experiment, units, method, repeat, chosen)
+
+
+def pick_repeat(experiment: Experiment) -> int:
+    about = "The whole experiment was run several times, each with its own luck."
+    return linked_position("repeat", "Repeat", 0, experiment.settings.repeats - 1, 0, about)
+
+
+def pick_problem(experiment: Experiment) -> int:
+    about = "The later the problem, the more there was to remember."
+    first, last = experiment.first, experiment.last
+    return linked_position("problem", "Problem", first, last, last, about)
+
+
+def pick_method(experiment: Experiment, *, rival: bool = False) -> str:
+    """With `rival`, the baseline is not on offer, and a lone rival needs no choosing."""
+    rivals = experiment.rivals or [experiment.baseline]
+    options = {m: METHODS[m].label for m in (rivals if rival else experiment.methods)}
+    if len(options) == 1:
+        return rivals[0]
+    return linked_choice("method", "Method", options, rivals[0], "Whose runs to look at.")

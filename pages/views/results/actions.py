@@ -1,44 +1,18 @@
-"""Starting a new experiment from an old one."""
+"""The buttons above a result, and their dialogs."""
 
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from cigar_core.domains import domain_table
-from cigar_core.errors import NotFoundError
 from cigar_core.library.experiments import fixed_by_memory, stored_settings
-from cigar_core.output.wording import counted
-from cigar_core.settings.controls import controls
 from cigar_core.store import Record
-from pages.common.dialogs import dialog_button
+from cigar_core.store.workspace import MAX_NOTES, MAX_TITLE
+from pages.common.dialogs import close_dialog, dialog_button
 from pages.common.form import SECTIONS, Form, run_button
+from pages.common.links import show_share_button
+from pages.common.progress import is_mine
 from pages.common.session import workspace
-from pages.views.results.sharing import show_owner_actions, show_share_button
-
-
-def earlier_record(record: Record) -> Record | None:
-    """The experiment that this one is a tweak of, if it still exists."""
-    with suppress(NotFoundError):
-        return workspace().view(record.request.get("tweaks") or "", "experiment")
-    return None
-
-
-def show_origin(record: Record) -> None:
-    if record.notes:
-        st.text(record.notes)
-    if first := record.request["first"]:
-        problems = counted(first, "earlier problem")
-        st.text(f"Continued: starts from a copy of the memory of {problems}.")
-    if earlier := earlier_record(record):
-        before, after = stored_settings(earlier), stored_settings(record)
-        changes = [
-            f"{control.title}: {control.shown(old)} → {control.shown(new)}"
-            for name, control in controls(type(after)).items()
-            if control.level != "hidden"
-            if (old := getattr(before, name, None)) != (new := getattr(after, name))
-        ]
-        st.text(f"Changed from the earlier experiment: {'; '.join(changes) or 'nothing'}.")
 
 
 def show_actions(record: Record) -> None:
@@ -48,12 +22,13 @@ def show_actions(record: Record) -> None:
         if can_rerun(record) and record.status == "finished":
             dialog_button(
                 "Continue with this memory",
-                partial(_carry_on, record),
+                partial(_continue, record),
                 "medium",
                 icon=":material/fast_forward:",
             )
         show_share_button()
-        show_owner_actions(record)
+        if is_mine(record) and not workspace().read_only:
+            _show_owner_actions(record)
 
 
 def can_rerun(record: Record) -> bool:
@@ -81,7 +56,7 @@ def _tweak(record: Record, key: str) -> None:
     run_button("Run with these settings", form.values, tweaks=record.id)
 
 
-def _carry_on(record: Record, key: str) -> None:
+def _continue(record: Record, key: str) -> None:
     st.caption(
         "A new experiment on further problems. Each method starts with a copy of all that it has "
         "remembered so far; this result stays as it is."
@@ -91,3 +66,23 @@ def _carry_on(record: Record, key: str) -> None:
     form.level("basic", without=("repeats",))
     form.fields("stream")
     run_button("Run further problems", form.values)
+
+
+def _show_owner_actions(record: Record) -> None:
+    dialog_button("Title and notes", partial(_edit_title, record), icon=":material/edit:")
+    if workspace().is_operator and record.status == "finished":
+        published = record.id in {shown.id for shown in workspace().gallery()}
+        label = "Remove from gallery" if published else "Publish to gallery"
+        about = "The gallery is on the home page of everyone who visits this server."
+        if st.button(label, icon=":material/public:", help=about):
+            workspace().publish(record.id, not published)
+            st.rerun()
+
+
+def _edit_title(record: Record, key: str) -> None:
+    with st.form(key, border=False):
+        title = st.text_input("Title", record.title, max_chars=MAX_TITLE)
+        notes = st.text_area("Notes", record.notes, max_chars=MAX_NOTES)
+        if st.form_submit_button("Save", type="primary"):
+            workspace().update(record.id, title=title.strip() or record.title, notes=notes.strip())
+            close_dialog()
