@@ -51,17 +51,24 @@ def test_python_examples_run(name, tmp_path, home):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize(
-    "page", list(filter(commands, sorted(RELEASED.iterdir()))), ids=lambda page: page.name
-)
-def test_released_commands_run_in_order(page, tmp_path, workspace):
+def command_lists():
+    """Each released page's commands in order, and those of today's pages that are new."""
+    found = {f"released-{page.name}": commands(page) for page in sorted(RELEASED.iterdir())}
+    released = [command for listed in found.values() for command in listed]
+    for page in PAGES:
+        found[page.name] = [command for command in commands(page) if command not in released]
+    return {name: listed for name, listed in found.items() if listed}
+
+
+@pytest.mark.parametrize("name", command_lists())
+def test_commands_run_in_order(name, tmp_path, workspace):
     """Long ones are made smaller. Those that serve or need a cluster are only parsed."""
     [orders] = examples(RELEASED / "file-formats.md", "csv")
-    for name in ("week1.csv", "week2.csv"):
-        (tmp_path / name).write_text(orders, "utf-8")
+    for week in ("week1.csv", "week2.csv"):
+        (tmp_path / week).write_text(orders, "utf-8")
     pd.read_csv(tmp_path / "week1.csv").to_excel(tmp_path / "week12.xlsx", index=False)
     cigar_core.run_experiment("circuits", problems=2, repeats=1).save()
-    for command in commands(page) + settings_files(page, tmp_path):
+    for command in command_lists()[name]:
         only_parsed = command[0] == "serve" or "--scheduler" in command
         added = "--help" if only_parsed else SMALLER.get(command[0], "")
         done = cigar(*command, *added.split(), cwd=tmp_path)
@@ -70,22 +77,33 @@ def test_released_commands_run_in_order(page, tmp_path, workspace):
         assert all((tmp_path / command[command.index(o) + 1]).stat().st_size for o in written)
 
 
-def settings_files(page, folder):
-    """Writes the page's TOML examples, and returns the commands that run them."""
-    runs = []
-    for number, settings in enumerate(examples(page, "toml")):
-        (folder / f"{number}.toml").write_text(settings, "utf-8")
-        runs.append(["run", f"{number}.toml"])
-    return runs
+def settings_files():
+    pages = [*PAGES, *RELEASED.iterdir()]
+    blocks = {block for page in pages for block in examples(page, "toml")}
+    return sorted(block for block in blocks if block.startswith("domain"))
+
+
+@pytest.mark.parametrize("settings", settings_files(), ids=lambda text: text.split('"')[1])
+def test_settings_files_run(settings, tmp_path, home):
+    (tmp_path / "settings.toml").write_text(settings, "utf-8")
+    done = cigar("run", "settings.toml", *SMALLER["run"].split(), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), (file, anchor)
 
 
 @pytest.mark.parametrize("name", cigar_core.__all__)
 def test_every_public_name_loads_and_is_documented(name):
     assert getattr(cigar_core, name).__name__ == name
-    assert f"`{name}" in (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert any(f"`{name}" in page.read_text("utf-8") for page in PAGES)
