@@ -2,14 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Editable, so that a change to the source needs no reinstall.
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+# The packages that only compute: their tests need no server, browser or other program.
+QUICK := domains encodings engine experiment explain figures memory planning settings studies tables
 
-.PHONY: run test test-browser test-windows lint benchmarks requirements check-wheels
+.PHONY: run test test-quick test-browser test-windows lint benchmarks requirements check-wheels
 
 run: .venv/has-app
 	$(BIN)/cigar serve $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+test-quick: .venv/has-test
+	$(BIN)/python -m pytest --numprocesses 2 $(addprefix tests/,$(QUICK)) $(ARGS)
 
 test-browser: .venv/has-test
 	$(BIN)/python -m pytest tests/browser $(ARGS)
