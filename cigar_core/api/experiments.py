@@ -1,3 +1,5 @@
+"""Running and opening experiments from Python."""
+
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -98,6 +100,7 @@ def run_experiment(preset: str | Path, /, *, workers: int = 1, **settings: Any) 
 
 @checked
 def open_experiment(experiment_id: str) -> Results:
+    """The results of a stored experiment."""
     workspace = operator_workspace()
     load_own_code(workspace, workspace.view(experiment_id, "experiment"))
     return Results(load_experiment(workspace, experiment_id))

@@ -25,7 +25,7 @@ def read_settings(source: str | Path, changes: Mapping[str, Any]) -> Settings:
 
 
 def input_files(source: str | Path, settings: Settings) -> tuple[Path, ...]:
-    """What no output may replace: the file of settings, and the module of their domain."""
+    """The files that no output may replace: the settings file and the domain's module."""
     module = sys.modules[type(load_domain(settings.domain)).__module__]
     files = source if _is_file(source) else None, module.__file__
     return tuple(Path(file).absolute() for file in files if file)

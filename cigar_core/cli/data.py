@@ -31,8 +31,8 @@ def restore(path: Annotated[Path, typer.Argument(help="A file from `cigar backup
     from cigar_core.library.restore import restore
     from cigar_core.store import open_store
 
-    tally = restore(open_store(), path)
-    typer.echo(f"Records restored: {tally.restored}. Already here: {tally.untouched}.")
+    restored, untouched = restore(open_store(), path)
+    typer.echo(f"Records restored: {restored}. Already here: {untouched}.")
     if damage := describe_damage(open_store()):
         raise StoreError(f"This backup could not mend everything. {damage}")
 

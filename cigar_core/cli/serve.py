@@ -1,3 +1,5 @@
+"""The command that starts the dashboard."""
+
 import os
 from contextlib import closing
 from pathlib import Path

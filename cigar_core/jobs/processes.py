@@ -10,7 +10,7 @@ import time
 import traceback
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
@@ -86,7 +86,7 @@ class Processes:
 def process_pool(size: int) -> ProcessPoolExecutor:
     if sys.platform == "win32":
         size = min(size, LARGEST_POOL_ON_WINDOWS)
-    return ProcessPoolExecutor(size, SPAWN, _follow_parent)
+    return ProcessPoolExecutor(size, SPAWN, _initialise_child)
 
 
 def available_cores() -> int:
@@ -109,7 +109,7 @@ def run_task(task: Task, is_set: Stop) -> Any:
 
 
 def _serve_tasks(pipe: Connection) -> None:
-    _follow_parent()
+    _initialise_child()
     with suppress(EOFError, OSError):
         while True:
             request = pipe.recv_bytes()
@@ -125,13 +125,13 @@ def _serve_tasks(pipe: Connection) -> None:
             pipe.send_bytes(reply)
 
 
-def _follow_parent() -> None:
+def _initialise_child() -> None:
     """Leave Ctrl+C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
-            wait([parent.sentinel])
+            parent.join()
             os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -26,7 +26,7 @@ SMALL_POPULATION = 15
 
 
 class ForeignSettings(Settings, extra="allow"):
-    """Of a domain that is not loaded here. Its own keys are kept, for the settings file."""
+    """The settings of a domain that is not loaded. Its own keys are kept, for the TOML export."""
 
 
 def part_name(kind: str, key: UnitKey) -> str:
@@ -101,7 +101,7 @@ def load_experiment(workspace: Workspace, experiment_id: str) -> Experiment:
 
 
 def stored_settings(record: Record) -> Settings:
-    """Its settings, unchecked: they must open even if limits change or their domain is gone.
+    """An experiment's settings, unchecked, so that they open if limits change or the domain goes.
 
     A continuation names its own copy of the memory. The earlier experiment may be deleted, and
     its id would open it to everyone who has a link to this one.

@@ -1,4 +1,4 @@
-"""Making room on a server. Nothing is ever evicted, so this happens only on request."""
+"""Deleting the work of visitors who have not come back. It happens only on request."""
 
 import time
 

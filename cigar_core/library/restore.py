@@ -2,7 +2,6 @@
 
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
 
 from cigar_core.errors import DamageError, NotFoundError
 from cigar_core.library.backup import Entry, read_backup
@@ -19,13 +18,8 @@ RESULTS = ("scores/", "details/", "outcome", "result")
 """The parts that a job makes again when it is resumed."""
 
 
-class Tally(NamedTuple):
-    restored: int
-    untouched: int
-
-
-def restore(store: Store, path: Path) -> Tally:
-    """Add what is missing and mend what is damaged, one record at a time."""
+def restore(store: Store, path: Path) -> tuple[int, int]:
+    """Add missing records and mend damaged ones. Counts those changed and those left alone."""
     changed, gallery_lost = [], store.gallery_is_damaged()
     for entry, parts in read_backup(path):
         with store.transaction():
@@ -33,25 +27,25 @@ def restore(store: Store, path: Path) -> Tally:
                 changed.append(_mend(store, entry, parts))
                 publish = gallery_lost
             except NotFoundError:
-                changed.append(publish := _add(store, entry, parts))
+                _add(store, entry, parts)
+                changed.append(publish := True)
             if publish and entry.published:
                 store.add_to_list(GALLERY, entry.record.id)
     if store.gallery_is_damaged():
         store.set_list(GALLERY, [])
-    return Tally(sum(changed), len(changed) - sum(changed))
+    return changed.count(True), changed.count(False)
 
 
-def _add(store: Store, entry: Entry, parts: dict[str, bytes]) -> bool:
+def _add(store: Store, entry: Entry, parts: dict[str, bytes]) -> None:
     record = _as_restored(store, entry.record)
     store.add(record, {name: parts.get(name, b"") for name in entry.parts}, limited=False)
     for name in entry.damaged:
         store.database.mark_damaged(f"part/{record.id}/{name}")
     _mend(store, entry, parts)
-    return True
 
 
 def _mend(store: Store, entry: Entry, old: dict[str, bytes]) -> bool:
-    """Whether there was anything to mend."""
+    """Mend a stored record from the backup's parts. Returns whether anything changed."""
     record_id, changed = entry.record.id, False
     try:
         store.record(record_id)
@@ -93,7 +87,7 @@ def _mend_results(store: Store, then: Record, old: dict[str, bytes], damaged: se
 
 
 def _as_restored(store: Store, record: Record) -> Record:
-    """Its work is no longer under way, and its name is not another memory's."""
+    """The record to store: interrupted if it was active, and renamed if its name is taken."""
     changes = {"status": "interrupted"} if record.active else {}
     if record.kind in FOUND_BY_NAME:
         others = Workspace(store, record.owner).records(record.kind)

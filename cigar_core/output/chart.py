@@ -1,3 +1,5 @@
+"""A figure with its title and caption, and the toolbar that it is shown with."""
+
 from typing import NamedTuple
 
 import plotly.graph_objects as go

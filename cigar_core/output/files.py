@@ -100,7 +100,7 @@ def _stream(path: Path) -> Path | int | None:
 
 
 def _outside_stores(path: Path) -> Path:
-    """`path` without links. A store is known by its files, whatever `CIGAR_HOME` says."""
+    """`path` with its links resolved. Refuses a path inside any store, known by its files."""
     target = Path(os.path.realpath(path))
     for folder in (target, *target.parents):
         if (folder / "cache.db").exists() and any(folder.glob("format.[0-9]*")):

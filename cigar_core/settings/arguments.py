@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, wraps
 from inspect import Parameter, getmembers, isfunction, signature
@@ -66,12 +66,14 @@ def checked(public: Public) -> Public:
 
 
 def checked_constructor(public: Class) -> Class:
-    """`checked` for a class whose methods are called only by the engine."""
+    """As `checked`, but for the constructor alone: the engine calls the methods in its loop."""
     public.__init__ = checked(public.__init__)  # type: ignore[misc]
     return public
 
 
 class _Kind(NamedTuple):
+    """What an annotation accepts: its description, and the conversion to it."""
+
     text: str
     convert: Callable[[Any], Any]
     """Raises a TypeError or a ValueError for a value of another kind."""
@@ -121,7 +123,6 @@ _PLAIN: dict[Any, _Kind] = {
     bytes: _such_that("bytes", lambda value: isinstance(value, bytes | bytearray), bytes),
     Path: _such_that("a path", lambda value: isinstance(value, os.PathLike), Path),
     Callable: _such_that("a function", callable),
-    Iterable: _such_that("a list", lambda value: isinstance(value, Iterable)),
 }
 
 
@@ -150,9 +151,6 @@ def _kind(annotation: Any) -> _Kind:
             lambda value: isinstance(value, Mapping),
             lambda value: {keys.convert(key): values.convert(value[key]) for key in value},
         )
-    if isinstance(origin, str):  # a class that is imported only for type checkers
-        name = origin.rpartition(".")[2]
-        return _such_that(f"a {name}", lambda v: any(c.__name__ == name for c in type(v).__mro__))
     if getattr(origin, "_is_protocol", False):
         return _protocol(origin)
     return _such_that(

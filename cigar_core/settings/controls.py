@@ -1,4 +1,4 @@
-"""Settings declare their limits and help once; forms, messages and the CLI all read them here."""
+"""Declaring a setting's limits and help, which forms, messages and the command line all read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -40,6 +40,8 @@ def setting(
 
 @dataclass(frozen=True)
 class Control:
+    """What is declared about one setting."""
+
     name: str
     title: str
     help: str

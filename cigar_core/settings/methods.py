@@ -1,4 +1,4 @@
-"""The methods that an experiment can compare, as people see them."""
+"""The methods that an experiment can compare, with their labels, help and colours."""
 
 from typing import NamedTuple
 

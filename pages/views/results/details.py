@@ -1,3 +1,5 @@
+"""The Details tab: statistics, downloads and settings."""
+
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256

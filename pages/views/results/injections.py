@@ -1,4 +1,4 @@
-"""What became of each injected case, and a replay of the run."""
+"""The Injections tab: what became of each injected case, and a replay of the run."""
 
 import pandas as pd
 import streamlit as st

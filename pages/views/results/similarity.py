@@ -1,3 +1,5 @@
+"""The Similarity tab: heatmaps of problems, answers and cases."""
+
 import streamlit as st
 
 from cigar_core.figures.heatmaps import answer_heatmap, case_heatmap, help_heatmap, problem_heatmap

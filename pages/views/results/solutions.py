@@ -1,3 +1,5 @@
+"""The Solutions tab: two methods' answers to one problem, side by side."""
+
 import streamlit as st
 
 from cigar_core.figures.runs import convergence_chart
