@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cigar_core
 from benchmarks.report import command_line, show
 from cigar_core.domains import BUILT_IN
-from cigar_core.exports.statistics_view import with_interval
+from cigar_core.exports.readable import with_interval
 from cigar_core.output.wording import number
 
 SEEDS = (9001, 9002, 9003, 9004, 9005)

@@ -1,3 +1,5 @@
+"""The Explain page: why one run's answer works."""
+
 from functools import partial
 
 import streamlit as st
@@ -17,7 +19,7 @@ source, explanation = choice.linked_explanation()
 if explanation:
     optimum, maximise = explanation.subject.optimum, explanation.subject.problem.maximise
     st.markdown(
-        f"The search tried **{explanation.history.total('evaluations'):,.0f}** solutions. The best "
+        f"The search tried **{explanation.history.total('evaluations'):,}** solutions. The best "
         f"of them, *the answer*, scores **{number(explanation.best)}** {better(maximise)}."
         + ("" if optimum is None else f" The best possible is {number(optimum)}.")
     )

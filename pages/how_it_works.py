@@ -1,3 +1,5 @@
+"""The How it works page: the idea, the paper's claims and a glossary."""
+
 import streamlit as st
 
 from pages.common.links import linked_tab

@@ -1,19 +1,19 @@
+"""The Research page: forms for methods, sweeps and comparisons, or one stored study."""
+
 import streamlit as st
 
 from pages.common.links import linked_tab
-from pages.views.research import compare as research_compare
-from pages.views.research import forms as research_forms
-from pages.views.research import study as research_study
+from pages.views.research import compare, forms, study
 
 if study_id := st.query_params.get("id"):
-    research_study.show(study_id)
+    study.show(study_id)
 else:
     st.title("Research", anchor=False)
     linked_tab(
         {
-            "Methods": research_forms.show_methods,
-            "Sweep": research_forms.show_sweep,
-            "Seeding": research_forms.show_seeding,
-            "Compare": research_compare.show,
+            "Methods": forms.show_methods,
+            "Sweep": forms.show_sweep,
+            "Seeding": forms.show_seeding,
+            "Compare": compare.show,
         }
     )

@@ -1,20 +1,17 @@
-from dataclasses import dataclass
-from typing import Any
+"""`explain_run` and its result."""
 
-import pandas as pd
+from typing import Any
 
 from cigar_core.api.experiments import Results, open_experiment, run_experiment
 from cigar_core.domains import Drawing, domain_table
 from cigar_core.errors import NotFoundError, SettingsError
-from cigar_core.explain import report, schemas
-from cigar_core.explain.explanation import Case, Explanation
-from cigar_core.explain.findings import caveats, findings
-from cigar_core.explain.gene_findings import Finding
+from cigar_core.explain import schemas
 from cigar_core.explain.inside import SchemaSearch, search_inside
 from cigar_core.explain.presets import PRESETS
+from cigar_core.explain.report import Report
 from cigar_core.explain.settings import ExplainSettings
 from cigar_core.figures import explain_genes, explain_tree
-from cigar_core.jobs.explanations import own_run, preset_run, split_settings, stored_run
+from cigar_core.jobs.explanations import preset_run, split_settings, stored_run
 from cigar_core.numerics.problem import Problem
 from cigar_core.output.chart import Chart
 from cigar_core.settings.arguments import checked
@@ -22,55 +19,8 @@ from cigar_core.settings.controls import unknown, validate
 
 
 @checked
-@dataclass(frozen=True)
-class Explained:
+class Explained(Report):
     """Why a run's answer works. Cases, genes and generations count from 0."""
-
-    explanation: Explanation
-
-    @property
-    def findings(self) -> list[Finding]:
-        return findings(self.explanation)
-
-    @property
-    def caveats(self) -> list[str]:
-        return caveats(self.explanation)
-
-    @property
-    def promising(self) -> Case:
-        return self.case(self.explanation.promising)
-
-    def case(self, number: int = 0) -> Case:
-        return self.explanation.case(number)
-
-    def ranked(
-        self, by: str = "fitness", count: int = 10, *, bottom: bool = False, min_weight: int = 1
-    ) -> pd.DataFrame:
-        """The top or bottom cases by fitness, order, weight or longevity, with their schemas."""
-        return report.ranked_cases(
-            self.explanation, by, count, bottom=bottom, min_weight=min_weight
-        )
-
-    def subtrees(self) -> pd.DataFrame:
-        return report.subtree_table(self.explanation)
-
-    def individuals(self) -> pd.DataFrame:
-        return report.individual_table(self.explanation)
-
-    def genes(self) -> pd.DataFrame:
-        return report.gene_table(self.explanation)
-
-    def blocks(self) -> pd.DataFrame:
-        return report.block_table(self.explanation)
-
-    def ancestry(self) -> pd.DataFrame:
-        return report.ancestry_table(self.explanation)
-
-    def injections(self) -> pd.DataFrame:
-        return report.fate_table(self.explanation)
-
-    def report(self, by: str = "fitness") -> dict[str, Any]:
-        return report.full_report(self.explanation, by)
 
     def combine(self, *parts: int | str) -> str:
         """The schema that covers these, each a schema or the number of a case."""
@@ -135,8 +85,7 @@ def explain_run(
     if repeat is not None or problem is not None:
         raise SettingsError("This is a single run, without repeats or problems. Change its seed.")
     changes |= {"method": method} if method else {}
-    run = preset_run(source, changes) if isinstance(source, str) else own_run(source, changes)
-    return Explained(run.explain(options))
+    return Explained(preset_run(source, changes).explain(options))
 
 
 def _stored(name: str) -> Results:

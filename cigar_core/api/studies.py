@@ -1,3 +1,5 @@
+"""Sweeps, comparisons, tests of the paper's claims and estimates of run time."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path

@@ -2,17 +2,14 @@
 
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from textwrap import fill
+from typing import Annotated, Any
 
 import typer
 
 from cigar_core.cli.shared import Json, parse_changes, print_table
 from cigar_core.errors import SettingsError
-from cigar_core.output.wording import printable
-
-if TYPE_CHECKING:
-    from cigar_core.api.explain import Explained
-    from cigar_core.explain.explanation import Case
+from cigar_core.output.wording import number, printable
 
 commands = typer.Typer()
 
@@ -63,11 +60,11 @@ def explain(
         raise SettingsError(f"Choose the {misplaced[0]} with --{misplaced[0]}, not with --set.")
     settings |= {name: value for name, value in options.items() if value is not None}
     explained = explain_run(source, **settings)
-    report, cases = explained.report(by), [explained.case(number) for number in case or ()]
+    report, cases = explained.report(by), case or []
     if cases:
-        report["shown"] = [asdict(shown) for shown in cases]
+        report["shown"] = [asdict(explained.case(chosen)) for chosen in cases]
     if len(cases) > 1 and explained.explanation.binary:
-        report["combined"] = explained.combine(*(shown.number for shown in cases))
+        report["combined"] = explained.combine(*cases)
     if inside is not None:
         schema = explained.promising.number if inside == "promising" else inside
         report["inside"] = explained.search_inside(schema).summary()
@@ -75,8 +72,8 @@ def explain(
         typer.echo(json.dumps(report, indent=2))
         return
     if not cases:
-        _print_report(explained, report, by)
-    for shown in cases or [explained.case(0)]:
+        _print_report(report, by)
+    for shown in report.get("shown", [report["root"]]):
         _print_case(shown)
     if "combined" in report:
         typer.echo(f"Combined schema: {report['combined']}")
@@ -84,20 +81,16 @@ def explain(
         typer.echo(f"Search inside {report['inside']['schema']}\n{report['inside']['verdict']}")
 
 
-def _print_report(explained: "Explained", report: dict[str, Any], by: str) -> None:
-    from textwrap import fill
-
-    from cigar_core.output.wording import number as figure
-
+def _print_report(report: dict[str, Any], by: str) -> None:
     typer.echo(
         f"{printable(report['title'])}: {report['individuals']:,} individuals, "
-        f"{report['cases']:,} cases. The answer scores {figure(report['best'])}.\n"
+        f"{report['cases']:,} cases. The answer scores {number(report['best'])}.\n"
     )
-    for caveat in explained.caveats:
+    for caveat in report["caveats"]:
         typer.echo(fill(caveat, 100) + "\n")
-    for finding in explained.findings:
-        evidence = fill(finding.evidence, 100, initial_indent="  ", subsequent_indent="  ")
-        typer.echo(f"{finding.headline}\n{evidence}\n")
+    for finding in report["findings"]:
+        evidence = fill(finding["evidence"], 100, initial_indent="  ", subsequent_indent="  ")
+        typer.echo(f"{finding['headline']}\n{evidence}\n")
     for title, rows in {
         f"Top cases by {by}": report["top"][:5],
         f"Bottom cases by {by}": report["bottom"][:5],
@@ -109,9 +102,9 @@ def _print_report(explained: "Explained", report: dict[str, Any], by: str) -> No
         print_table(columns, ([_cell(row[name]) for name in columns] for row in rows))
 
 
-def _print_case(case: "Case") -> None:
-    typer.echo(f"Case {case.number}")
-    for name, value in asdict(case).items():
+def _print_case(case: dict[str, Any]) -> None:
+    typer.echo(f"Case {case['number']}")
+    for name, value in case.items():
         if name != "number" and value not in (None, []):
             typer.echo(f"  {name.replace('_', ' '):<19}{_cell(value)}")
     typer.echo()

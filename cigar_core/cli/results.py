@@ -15,7 +15,7 @@ commands = typer.Typer()
 def show(record_id: Id) -> None:
     """Print an experiment's verdict and statistics."""
     from cigar_core.api.experiments import open_experiment
-    from cigar_core.exports.statistics_view import STATISTICS_NOTE, readable_statistics
+    from cigar_core.exports.readable import STATISTICS_NOTE, readable_statistics
 
     results = open_experiment(record_id)
     typer.echo(f"{printable(results.experiment.title)}\n{printable(str(results.verdict))}")

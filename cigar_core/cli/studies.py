@@ -1,4 +1,4 @@
-"""Commands for questions that take several experiments."""
+"""The commands `sweep`, `claims`, `compare` and `estimate`."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -89,7 +89,7 @@ def compare(
 ) -> None:
     """Set stored experiments side by side."""
     from cigar_core.api.studies import compare_experiments
-    from cigar_core.exports.studies import COMPARISON_NOTE, readable_comparison
+    from cigar_core.exports.readable import COMPARISON_NOTE, readable_comparison
 
     check_writable(csv)
     comparison = compare_experiments(*ids)
@@ -120,7 +120,7 @@ def estimate_time(
 
 def report_study(study: "Study", csv: Path | None = None) -> None:
     """Print what a study found, and write its table to `csv`."""
-    from cigar_core.exports.studies import SWEEP_NOTE, readable_sweep
+    from cigar_core.exports.readable import SWEEP_NOTE, readable_sweep
     from cigar_core.studies.gains import sweep_table, sweep_verdict
 
     if study.design.kind == "claims":
@@ -133,7 +133,7 @@ def report_study(study: "Study", csv: Path | None = None) -> None:
 
 
 def _report_claims(studies: Iterable["Study"], names: Sequence[str], csv: Path | None) -> None:
-    from cigar_core.exports.studies import readable_evidence
+    from cigar_core.exports.readable import readable_evidence
     from cigar_core.studies.judging import RULE, findings_on, findings_table
 
     findings = findings_on(studies, names)

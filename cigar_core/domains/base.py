@@ -1,4 +1,4 @@
-"""What a domain provides."""
+"""`Domain`, the base class of each kind of problem that experiments can run."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
@@ -52,15 +52,15 @@ class Domain(ABC, Generic[S, P]):
 
     @abstractmethod
     def stranger(self, settings: S, rng: Generator) -> P:
-        """A problem that has nothing but its size in common with any other."""
+        """A random problem of the size that the settings give."""
 
     def founder(self, settings: S, rng: Generator, family: int) -> P:
-        """The problem that a family's members are variations of."""
+        """The base problem of a family of similar problems."""
         return self.stranger(settings, rng)
 
     @abstractmethod
     def relative(self, founder: P, previous: P, settings: S, rng: Generator) -> P:
-        """The family's next member."""
+        """The next problem of the family: a variation of `founder` or of `previous`."""
 
     def is_sound(self, problem: P) -> bool:
         """Whether an imported problem, whose arrays have the right shapes, is safe to evaluate."""

@@ -13,9 +13,9 @@ from cigar_core.encodings import Bits
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 GOLDBERG = np.array([28.0, 26, 22, 0, 14, 0, 0, 30])
-"""The worth of three bits, by their value: all but 111 itself point towards 000."""
+"""The score of three bits, by their value: all but 111 itself point towards 000."""
 TRAP = np.array([3.0, 2, 1, 0, 4])
-"""The worth of four bits, by their number of ones."""
+"""The score of four bits, by their number of ones."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""One run, explained. Cases, genes and generations count from 0."""
+"""The analysis of one run, and its stored form. Cases, genes and generations count from 0."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -16,13 +16,13 @@ from cigar_core.explain.probes import CONTEXTS, Probes, probe
 from cigar_core.explain.settings import ExplainSettings
 from cigar_core.explain.subject import Subject
 from cigar_core.explain.subtrees import default_limit, most_promising
-from cigar_core.explain.tree import NO_NODE, Tree, grow_tree
+from cigar_core.explain.tree import NO_NODE, Tree, build_tree
 from cigar_core.numerics.problem import Floats
 
 
 @dataclass(frozen=True)
 class Case:
-    """As the thesis's `show-case`. Fitness is in the problem's own units."""
+    """A node of the tree, as in the thesis's `show-case`. Fitness is in the problem's units."""
 
     number: int
     depth: int
@@ -73,7 +73,8 @@ class Explanation:
 
     @property
     def answer_case(self) -> int:
-        return self.tree.leaf_of(self.history.forebears["id"][0])
+        leaves = np.flatnonzero(self.tree.cases["weight"] == 1)
+        return int(leaves[self.tree.individuals["id"] == self.history.forebears["id"][0]][0])
 
     def value(self, fitness: float) -> float:
         return float(self.subject.sign * fitness) + 0.0
@@ -136,11 +137,11 @@ class Explanation:
 def explain(
     subject: Subject, settings: ExplainSettings, search: Search, run: Run, faithful: bool = True
 ) -> Explanation:
-    """`search` has finished with its history kept. Its genomes are released, to make room."""
+    """Analyse a finished search that kept its history. Its genomes are released, to make room."""
     problem, rng = subject.problem, np.random.default_rng(subject.seed)
     history, individuals, genomes = record(search, run, rng)
     search.scored_genomes.clear()
-    tree = grow_tree(problem.encoding, individuals, genomes, settings.fitness_weight)
+    tree = build_tree(problem.encoding, individuals, genomes, settings.fitness_weight)
     probes = None
     if is_binary(problem.encoding):
         # The earliest individuals differ most from the answer, and so reveal what it conceals.

@@ -1,4 +1,4 @@
-"""What a run shows, in plain words, each with its evidence."""
+"""The findings about a run and the caveats on them, as sentences."""
 
 from collections.abc import Iterator
 
@@ -30,9 +30,9 @@ def findings(explanation: Explanation) -> list[Finding]:
 
 
 def caveats(explanation: Explanation) -> list[str]:
-    """What the reader must know before trusting the rest."""
+    """Sentences on what limits the findings: sampling, a changed replay, the encoding."""
     history, notes = explanation.history, []
-    evaluations, leaves = int(history.total("evaluations")), len(explanation.tree.individuals)
+    evaluations, leaves = history.total("evaluations"), len(explanation.tree.individuals)
     if not explanation.faithful:
         notes.append(
             "The replay differs from the stored run, so the engine or the problem has changed "
@@ -43,7 +43,7 @@ def caveats(explanation: Explanation) -> list[str]:
             f"The tree holds a random sample of {leaves:,} of the {evaluations:,} solutions "
             "tried, the answer included. Gene timings and ancestry come from the whole run."
         )
-    if unusable := int(history.total("unusable")):
+    if unusable := history.total("unusable"):
         notes.append(f"{unusable:,} of the tries gave no usable score, which counts as the worst.")
     if not explanation.binary:
         subject = explanation.subject
@@ -139,7 +139,7 @@ def _promising(explanation: Explanation) -> Finding:
 
 def _injected(explanation: Explanation) -> Iterator[Finding]:
     history = explanation.history
-    if not (injected := int(history.total("injected"))):
+    if not (injected := history.total("injected")):
         return
     tried = f"The run tried {counted(injected, 'injected solution')}."
     ancestors = history.injections[history.injections["share"] > 0]

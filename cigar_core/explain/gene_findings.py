@@ -1,4 +1,4 @@
-"""What flipping the genes of the answer revealed, in plain words."""
+"""The findings about a bit string's genes: importance, building blocks and deception."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -44,14 +44,14 @@ def when_fixed(generation: int) -> str:
 
 def early_correlation(history: History, probes: Probes) -> tuple[float, float] | None:
     """Spearman's ρ, and its p, between how early a gene was fixed and the effect of flipping it."""
-    earliness, effect = -fixing_order(history), np.abs(probes.loss)
+    earliness, effect = -fixation_times(history), np.abs(probes.loss)
     if len(effect) < 4 or not np.ptp(earliness) or not np.ptp(effect):
         return None
     test = scipy.stats.spearmanr(earliness, effect)
     return float(test.statistic), float(test.pvalue)
 
 
-def fixing_order(history: History) -> Ints:
+def fixation_times(history: History) -> Ints:
     """`fixed_at`, with the genes that never were placed after the last generation."""
     fixed_at = history.fixed_at
     return np.where(fixed_at == NEVER, history.moments["generation"][-1] + 1, fixed_at)
@@ -121,7 +121,7 @@ def early_genes(history: History, probes: Probes) -> Finding:
     if not (test := early_correlation(history, probes)):
         reason = "Here the genes are too few, or too alike in timing or in effect, to test that."
         return Finding("early", "Whether early genes matter more is open", f"{claim} {reason}")
-    (correlation, p), order = test, fixing_order(history)
+    (correlation, p), order = test, fixation_times(history)
     cut = min(int(np.median(order)), order[order < order.max()].max())
     early, late = np.abs(probes.loss[order <= cut]), np.abs(probes.loss[order > cut])
     chance = "p < 0.001" if p < 0.001 else f"p = {number(p, 2)}"

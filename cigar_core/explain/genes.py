@@ -1,4 +1,4 @@
-"""What it means, in each encoding, for two genomes to agree on a gene."""
+"""Gene-by-gene comparison of genomes, for each encoding."""
 
 from typing import TypeAlias
 

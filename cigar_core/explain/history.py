@@ -1,4 +1,4 @@
-"""What an explanation keeps of a run, in a size that does not grow with the run's length."""
+"""A run's generations, the answer's ancestors and the injections, in bounded size."""
 
 from dataclasses import dataclass
 
@@ -15,11 +15,12 @@ from cigar_core.numerics.problem import Encoding, Floats, Genome, Genomes, Ints,
 MAX_BIT_STRINGS, MAX_OTHERS, MAX_TREE_GENES = 12_000, 3_000, 3_000_000
 """Beyond these, the tree is grown from a sample."""
 MAX_EVALUATIONS, MAX_HISTORY_BYTES = 2_000_000, 300_000_000
-MAX_MOMENTS = MAX_FOREBEARS = 300
-MAX_FATES = 5_000
+MAX_MOMENTS = MAX_ANCESTORS = 300
+MAX_INJECTIONS = 5_000
 FIXED_FROM, FIXED_ABOVE = 0.9, 0.7
 """A gene is fixed once 90% of the population have the answer's value, if 70% keep it to the end."""
 NEVER = -1
+TOTALS = np.dtype([(name, "<f8") for name in ("evaluations", "unusable", "injected", "founders")])
 MOMENT = np.dtype([("generation", "<i8"), ("best", "<f8"), ("mean", "<f8"), ("variety", "<f8")])
 """`variety` is the share of genes in which the members differ from the best of them."""
 
@@ -27,7 +28,7 @@ MOMENT = np.dtype([("generation", "<i8"), ("best", "<f8"), ("mean", "<f8"), ("va
 @dataclass(frozen=True, eq=False)
 class History:
     totals: Table
-    """One row: `evaluations`, `unusable`, `injected` and the answer's `founders`."""
+    """One row. `founders` are the answer's ancestors without parents."""
     moments: Table
     """The population in each generation, or in evenly spaced ones of a long run."""
     agreement: Floats
@@ -54,8 +55,8 @@ class History:
         """For bit strings: the genes on which the last population agrees, on whichever value."""
         return np.asarray(np.maximum(self.agreement[-1], 1 - self.agreement[-1]) >= FIXED_FROM)
 
-    def total(self, name: str) -> float:
-        return float(self.totals[name][0])
+    def total(self, name: str) -> int:
+        return int(self.totals[name][0])
 
 
 def check_explainable(encoding: Encoding, rules: Rules) -> None:
@@ -72,8 +73,8 @@ def record(search: Search, run: Run, rng: Generator) -> tuple[History, Table, Ge
     """The history of a finished search, and the individuals for its tree with their genomes."""
     genomes, ledger = np.concatenate(search.scored_genomes), search.ledger
     moments, agreement = _moments(search, genomes)
-    line = _main_line(search, genomes)
-    kept = (np.arange(len(run.injections)) < MAX_FATES) | (run.injections["share"] > 0)
+    line = _line_of_descent(search, genomes)
+    kept = (np.arange(len(run.injections)) < MAX_INJECTIONS) | (run.injections["share"] > 0)
     history = History(
         _totals(search, run),
         moments,
@@ -98,13 +99,7 @@ def _sample(encoding: Encoding, count: int, answer: int, rng: Generator) -> Ints
 def _totals(search: Search, run: Run) -> Table:
     lineage = search.ledger.lineage[: search.ledger.scored]
     founders = (ancestry(lineage, search.ledger.best_id) > 0) & (lineage[:, MOTHER] == NOBODY)
-    totals = {
-        "evaluations": run.evaluations,
-        "unusable": run.unusable,
-        "injected": len(run.injections),
-        "founders": founders.sum(),
-    }
-    return np.array([tuple(totals.values())], [(name, "<f8") for name in totals])
+    return np.array([(run.evaluations, run.unusable, len(run.injections), founders.sum())], TOTALS)
 
 
 def _moments(search: Search, genomes: Genomes) -> tuple[Table, Floats]:
@@ -120,10 +115,10 @@ def _moments(search: Search, genomes: Genomes) -> tuple[Table, Floats]:
     return np.array(moments, MOMENT), np.array(agreement)
 
 
-def _main_line(search: Search, genomes: Genomes) -> Ints:
+def _line_of_descent(search: Search, genomes: Genomes) -> Ints:
     ledger = search.ledger
     line = [ledger.best_id]
-    while len(line) < MAX_FOREBEARS and ledger.lineage[line[-1], MOTHER] != NOBODY:
+    while len(line) < MAX_ANCESTORS and ledger.lineage[line[-1], MOTHER] != NOBODY:
         parents = ledger.lineage[line[-1], [MOTHER, FATHER]]
         parent = int(parents[ledger.fitness[parents].argmax()])
         if len(line) > 1 and np.array_equal(genomes[parent], genomes[line[-1]]):

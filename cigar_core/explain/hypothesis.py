@@ -1,4 +1,4 @@
-"""The thesis's hypothesis injection: guesses drawn from the run's own cluster tree."""
+"""The thesis's hypothesis injection: solutions sampled from the run's own cluster tree."""
 
 import numpy as np
 from numpy.random import Generator
@@ -7,11 +7,11 @@ from cigar_core.engine import NO_CASE, Search
 from cigar_core.explain import schemas
 from cigar_core.explain.genes import is_binary
 from cigar_core.explain.subtrees import default_limit, lost_clusters, most_promising
-from cigar_core.explain.tree import Tree, describe_individuals, grow_tree
+from cigar_core.explain.tree import Tree, build_tree, describe_individuals
 from cigar_core.memory.injection import Injecting
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
-RECENT, ELDERS = 400, 100
+RECENT, SURVIVORS = 400, 100
 """The tree holds the latest individuals, and the best of those older ones that are still alive."""
 
 
@@ -44,7 +44,7 @@ class Hypothesis(Injecting):
             self._cluster = self._choose_cluster(_recent_tree(search))
         self._injections += 1
         count = -(-self.size // spread)
-        return self._guesses(search, count), np.full(count, NO_CASE)
+        return self._sample(search, count), np.full(count, NO_CASE)
 
     def _choose_cluster(self, tree: Tree) -> Genomes:
         limit = default_limit(tree)
@@ -52,7 +52,7 @@ class Hypothesis(Injecting):
             return tree.genomes[tree.leaves(lost[0])]
         return tree.genomes[tree.leaves(most_promising(tree, limit))]
 
-    def _guesses(self, search: Search, count: int) -> Genomes:
+    def _sample(self, search: Search, count: int) -> Genomes:
         encoding, cluster = search.problem.encoding, self._cluster
         if is_binary(encoding):
             elected = schemas.elect(cluster.sum(axis=0, dtype=np.int64), len(cluster))
@@ -71,7 +71,7 @@ def _recent_tree(search: Search) -> Tree:
         if count == RECENT:
             break
     first = search.ledger.scored - count
-    elders = search.population.take(np.flatnonzero(search.population.ids < first)[:ELDERS])
-    ids = np.concatenate([elders.ids, np.arange(first, first + count)])
-    genomes = np.concatenate([elders.genomes, *reversed(batches)])
-    return grow_tree(search.problem.encoding, describe_individuals(search, ids), genomes)
+    survivors = search.population.take(np.flatnonzero(search.population.ids < first)[:SURVIVORS])
+    ids = np.concatenate([survivors.ids, np.arange(first, first + count)])
+    genomes = np.concatenate([survivors.genomes, *reversed(batches)])
+    return build_tree(search.problem.encoding, describe_individuals(search, ids), genomes)

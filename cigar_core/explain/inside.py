@@ -1,4 +1,4 @@
-"""Searching again inside a schema, beside a free search with the same budget."""
+"""A search restricted to a schema, compared with a free search on the same budget."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -56,7 +56,7 @@ class SchemaSearch:
 
 
 @dataclass(frozen=True)
-class _Confined:
+class _Restricted:
     whole: Problem
     schema: str
     encoding: Bits
@@ -88,7 +88,7 @@ def search_inside(
         values = checked_values(problem, schemas.fill(schema, found))
     else:
         narrow = replace(encoding, length=free_bits)
-        values, found = fresh_runs(_Confined(problem, schema, narrow, problem.maximise))
+        values, found = fresh_runs(_Restricted(problem, schema, narrow, problem.maximise))
     winner = int(np.nan_to_num(subject.sign * values, nan=-np.inf).argmax())
     free = fresh_runs(problem)[0]
     return SchemaSearch(

@@ -1,4 +1,4 @@
-"""The thesis's examples, and more of their kind."""
+"""The example problems of the Explain page: the thesis's, and others like them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,16 +16,12 @@ class Preset(NamedTuple):
     title: str
     summary: str
     problem: Callable[[Generator], Problem]
-    optimum: float
+    optimum: float | None
     population: int = 40
     generations: int = 39
     mutation: float = 0.01
     objective: str = "Score"
     draw_schema: DrawSchema | None = None
-
-    @property
-    def settings(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("population", "generations", "mutation")}
 
 
 def _de_jong(name: str, shape: str, variables: int, bits: int, optimum: float = 0.0) -> Preset:

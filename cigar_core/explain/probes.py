@@ -1,4 +1,4 @@
-"""Finding out what matters in a bit string by flipping its genes and scoring it again.
+"""The effect of each gene of a bit string, measured by flipping it and scoring again.
 
 A run's statistics cannot tell a gene that was selected from one that drifted; an experiment can.
 """
@@ -32,20 +32,14 @@ class Probes:
     """For each gene: its building block, or NO_BLOCK if it has no effect or acts alone."""
     block_loss: Floats
     """For each block: the fitness that the answer loses when all its genes are flipped."""
-    evaluations: Ints
 
     @property
     def blocks(self) -> list[Ints]:
         return [np.flatnonzero(self.block == block) for block in range(len(self.block_loss))]
 
-    @property
-    def ranking(self) -> Ints:
-        """Genes, from the one that matters most."""
-        return np.lexsort((-self.elsewhere, -np.abs(self.loss)))
-
 
 def probe(problem: Problem, answer: Genome, others: Genomes, worst: float) -> Probes:
-    """A flip that makes a genome unusable counts as a fall to the fitness `worst`."""
+    """Flip genes of `answer` and of `others`. An unusable genome gets the fitness `worst`."""
     flipper, genes = _Flipper(problem, worst), np.arange(len(answer))
     contexts = np.vstack([answer, others[: max(FLIP_BUDGET // len(genes) - 1, 1)]])
     losses = np.array([flipper.losses(context, genes[:, None]) for context in contexts])
@@ -56,7 +50,6 @@ def probe(problem: Problem, answer: Genome, others: Genomes, worst: float) -> Pr
         np.abs(losses[1:]).mean(axis=0),
         block,
         np.array([flipper.losses(answer, genes)[0] for genes in whole]),
-        np.array(flipper.evaluations),
     )
 
 
@@ -64,7 +57,6 @@ class _Flipper:
     def __init__(self, problem: Problem, worst: float) -> None:
         self._problem, self._worst = problem, worst
         self._largest = 0.0
-        self.evaluations = 0
 
     def losses(self, genome: Genome, flips: Ints) -> Floats:
         """The fitness lost for each row of genes that are flipped together."""
@@ -81,7 +73,6 @@ class _Flipper:
         return np.where(np.abs(changes) > ROUNDING * self._largest, changes, 0.0)
 
     def _fitness(self, genomes: Genomes) -> Floats:
-        self.evaluations += len(genomes)
         fitness = checked_values(self._problem, genomes) * (1 if self._problem.maximise else -1)
         fitness = np.where(np.isfinite(fitness), fitness, self._worst)
         self._largest = max(self._largest, np.abs(fitness).max())
@@ -89,7 +80,7 @@ class _Flipper:
 
 
 def _blocks(flipper: _Flipper, contexts: Genomes, losses: Floats) -> Ints:
-    """Two genes are linked if flipping both differs, anywhere, from the sum of flipping each."""
+    """Each gene's block. Two are linked if flipping both ever differs from their single flips."""
     length = contexts.shape[1]
     strongest = np.argsort(-np.abs(losses[0]), kind="stable")[:MAX_PAIRED_GENES]
     genes = strongest[losses[0, strongest] != 0]

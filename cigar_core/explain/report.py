@@ -1,7 +1,7 @@
-"""The thesis's report, as tables. Scores are in the problem's own units."""
+"""An explanation as findings, tables and JSON. Scores are in the problem's own units."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ import pandas as pd
 from cigar_core.engine import NO_CASE
 from cigar_core.engine.ledger import NOBODY
 from cigar_core.errors import SettingsError
-from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.explanation import Case, Explanation
 from cigar_core.explain.findings import caveats, findings
-from cigar_core.explain.gene_findings import block_fixed_at
+from cigar_core.explain.gene_findings import Finding, block_fixed_at
 from cigar_core.explain.genes import agrees
 from cigar_core.explain.history import NEVER
 from cigar_core.explain.probes import NO_BLOCK
@@ -23,134 +23,138 @@ RANKINGS = {"fitness": "Score", "order": "Order", "weight": "Weight", "longevity
 CASE_COLUMNS = ("number", "weight", "fitness", "best", "order", "longevity", "schema", "elected")
 
 
-def case_table(explanation: Explanation, numbers: Iterable[int]) -> pd.DataFrame:
-    columns = CASE_COLUMNS if explanation.binary else CASE_COLUMNS[:-2]
-    rows = [[getattr(case, name) for name in columns] for case in map(explanation.case, numbers)]
-    return pd.DataFrame(rows, columns=["case", *columns[1:]])
+@dataclass(frozen=True)
+class Report:
+    explanation: Explanation
 
+    @property
+    def findings(self) -> list[Finding]:
+        return findings(self.explanation)
 
-def ranked_cases(
-    explanation: Explanation,
-    by: str = "fitness",
-    count: int = 10,
-    *,
-    bottom: bool = False,
-    min_weight: int = 1,
-) -> pd.DataFrame:
-    """Ties go to the fitter case; at the bottom, to the less fit.
+    @property
+    def caveats(self) -> list[str]:
+        return caveats(self.explanation)
 
-    A case with the same schema and fitness as its parent would only repeat it, and is left out.
-    """
-    if by not in RANKINGS:
-        raise SettingsError(unknown("ranking", by, RANKINGS))
-    cases, direction = explanation.tree.cases, 1 if bottom else -1
-    derived = {"order": explanation.tree.orders, "longevity": cases["high"] - cases["low"]}
-    key = derived[by] if by in derived else cases[by]
-    ranked = np.lexsort((-cases["weight"], direction * cases["fitness"], direction * key))
-    orders, parents = explanation.tree.orders, cases["parent"]
-    repeats = (orders == orders[parents]) & (cases["fitness"] == cases["fitness"][parents])
-    listed = (cases["weight"] >= min_weight) & (~repeats | (cases["depth"] == 0))
-    return case_table(explanation, ranked[listed[ranked]][: max(count, 0)])
+    @property
+    def promising(self) -> Case:
+        return self.case(self.explanation.promising)
 
+    def case(self, number: int = 0) -> Case:
+        return self.explanation.case(number)
 
-def subtree_table(explanation: Explanation, count: int | None = None) -> pd.DataFrame:
-    subtrees = disjoint_subtrees(explanation.tree, explanation.weight_limit)
-    return case_table(explanation, subtrees[:count])
+    def ranked(
+        self, by: str = "fitness", count: int = 10, *, bottom: bool = False, min_weight: int = 1
+    ) -> pd.DataFrame:
+        """The top or bottom cases by fitness, order, weight or longevity, with their schemas.
 
+        Ties go to the fitter case; at the bottom, to the less fit. A case with the same schema and
+        fitness as its parent would only repeat it, and is left out.
+        """
+        if by not in RANKINGS:
+            raise SettingsError(unknown("ranking", by, RANKINGS))
+        cases, orders = self.explanation.tree.cases, self.explanation.tree.orders
+        derived = {"order": orders, "longevity": cases["high"] - cases["low"]}
+        key, direction = derived[by] if by in derived else cases[by], 1 if bottom else -1
+        ranked = np.lexsort((-cases["weight"], direction * cases["fitness"], direction * key))
+        parents = cases["parent"]
+        repeats = (orders == orders[parents]) & (cases["fitness"] == cases["fitness"][parents])
+        listed = (cases["weight"] >= min_weight) & (~repeats | (cases["depth"] == 0))
+        return self._cases(ranked[listed[ranked]][: max(count, 0)])
 
-def individual_table(explanation: Explanation) -> pd.DataFrame:
-    tree = explanation.tree
-    table = pd.DataFrame(tree.individuals).assign(
-        fitness=explanation.subject.sign * tree.individuals["fitness"],
-        case=np.flatnonzero(tree.cases["weight"] == 1),
-        genome=list(tree.genomes),
-    )
-    return _blank(table, NOBODY, "mother", "father").sort_values("id", ignore_index=True)
+    def subtrees(self, count: int | None = None) -> pd.DataFrame:
+        """The disjoint subtrees, fittest first."""
+        tree, limit = self.explanation.tree, self.explanation.weight_limit
+        return self._cases(disjoint_subtrees(tree, limit)[:count])
 
+    def individuals(self) -> pd.DataFrame:
+        tree = self.explanation.tree
+        table = pd.DataFrame(tree.individuals).assign(
+            fitness=self.explanation.subject.sign * tree.individuals["fitness"],
+            case=np.flatnonzero(tree.cases["weight"] == 1),
+            genome=list(tree.genomes),
+        )
+        return _blank(table, NOBODY, "mother", "father").sort_values("id", ignore_index=True)
 
-def gene_table(explanation: Explanation) -> pd.DataFrame:
-    """For bit strings, from the gene that matters most."""
-    history, probes = explanation.history, explanation.probes
-    genes = {"gene": np.arange(len(history.answer)), "fixed_at": history.fixed_at}
-    table = _blank(pd.DataFrame(genes | {"agreement": history.agreement[-1]}), NEVER, "fixed_at")
-    if not probes:
-        return table
-    table = table.assign(
-        value=history.answer, loss=probes.loss, elsewhere=probes.elsewhere, block=probes.block
-    )
-    return _blank(table, NO_BLOCK, "block").iloc[probes.ranking].reset_index(drop=True)
+    def genes(self) -> pd.DataFrame:
+        """One row for each gene; for bit strings, the most important first."""
+        history, probes = self.explanation.history, self.explanation.probes
+        genes = {"gene": np.arange(len(history.answer)), "fixed_at": history.fixed_at}
+        table = _blank(pd.DataFrame(genes), NEVER, "fixed_at")
+        table["agreement"] = history.agreement[-1]
+        if not probes:
+            return table
+        table = table.assign(
+            value=history.answer, loss=probes.loss, elsewhere=probes.elsewhere, block=probes.block
+        )
+        ranking = np.lexsort((-probes.elsewhere, -np.abs(probes.loss)))
+        return _blank(table, NO_BLOCK, "block").iloc[ranking].reset_index(drop=True)
 
+    def blocks(self) -> pd.DataFrame:
+        history, probes, rows = self.explanation.history, self.explanation.probes, []
+        for number, genes in enumerate(probes.blocks if probes else ()):
+            values = "".join(map(str, history.answer[genes]))
+            rows.append((number, genes.tolist(), values, block_fixed_at(history, genes)))
+        table = pd.DataFrame(rows, columns=["block", "genes", "values", "fixed_at"])
+        return _blank(table, NEVER, "fixed_at")
 
-def block_table(explanation: Explanation) -> pd.DataFrame:
-    history, probes = explanation.history, explanation.probes
-    rows = [
-        (number, genes.tolist(), "".join(map(str, history.answer[genes])),
-         block_fixed_at(history, genes))
-        for number, genes in enumerate(probes.blocks if probes else ())
-    ]  # fmt: skip
-    table = pd.DataFrame(rows, columns=["block", "genes", "values", "fixed_at"])
-    return _blank(table, NEVER, "fixed_at")
+    def ancestry(self) -> pd.DataFrame:
+        """The answer's line of descent through each fitter parent, oldest first."""
+        history, subject = self.explanation.history, self.explanation.subject
+        line, injected = history.forebears, history.injections["evaluations"] - 1
+        founder = line["mother"] == NOBODY
+        late = np.isin(line["id"], injected) | (line["generation"] > 0)
+        origin = np.select(
+            [founder & late, founder, line["mother"] == line["father"]],
+            ["injected", "first population", "mutation"],
+            "crossover",
+        )
+        agreeing = agrees(subject.problem.encoding, history.forebear_genomes, history.answer)
+        table = pd.DataFrame(line[["id", "generation", "mother", "father"]]).assign(
+            fitness=subject.sign * line["fitness"], origin=origin, agreement=agreeing.mean(axis=1)
+        )
+        return _blank(table, NOBODY, "mother", "father").iloc[::-1].reset_index(drop=True)
 
+    def injections(self) -> pd.DataFrame:
+        """One row for each injected individual, with the population's mean in its generation."""
+        history, subject = self.explanation.history, self.explanation.subject
+        injected, moments = history.injections, history.moments
+        mean = np.interp(injected["generation"], moments["generation"], moments["mean"])
+        table = pd.DataFrame(injected[["generation", "value", "survived", "share"]])
+        table.insert(2, "population_mean", subject.sign * mean)
+        table["source_problem"] = subject.case_base.sources(injected["case"])
+        return _blank(table, NO_CASE, "source_problem").rename(columns={"value": "fitness"})
 
-def ancestry_table(explanation: Explanation) -> pd.DataFrame:
-    """The answer's line through each fitter parent, oldest first."""
-    history, encoding = explanation.history, explanation.subject.problem.encoding
-    line = history.forebears
-    injected = np.isin(line["id"], history.injections["evaluations"] - 1) | (line["generation"] > 0)
-    founder = line["mother"] == NOBODY
-    origin = np.select(
-        [founder & injected, founder, line["mother"] == line["father"]],
-        ["injected", "first population", "mutation"],
-        "crossover",
-    )
-    table = pd.DataFrame(line[["id", "generation", "mother", "father"]]).assign(
-        fitness=explanation.subject.sign * line["fitness"],
-        origin=origin,
-        agreement=agrees(encoding, history.forebear_genomes, history.answer).mean(axis=1),
-    )
-    return _blank(table, NOBODY, "mother", "father").iloc[::-1].reset_index(drop=True)
+    def report(self, by: str = "fitness") -> dict[str, Any]:
+        """Everything but the whole tree, as plain data that JSON can hold."""
+        explanation = self.explanation
+        leaves = len(explanation.tree.individuals)
+        return {
+            "title": explanation.subject.full_title,
+            "run": dict(explanation.subject.run),
+            "evaluations": explanation.history.total("evaluations"),
+            "individuals": leaves,
+            "cases": len(explanation.tree.cases),
+            "sampled": leaves < explanation.history.total("evaluations"),
+            "faithful": explanation.faithful,
+            "best": explanation.best,
+            "answer": explanation.history.answer.tolist(),
+            "root": asdict(self.case(0)),
+            "promising": asdict(self.promising),
+            "caveats": self.caveats,
+            "findings": [asdict(finding) for finding in self.findings],
+            "top": _records(self.ranked(by)),
+            "bottom": _records(self.ranked(by, bottom=True)),
+            "subtrees": _records(self.subtrees()),
+            "genes": _records(self.genes()),
+            "blocks": _records(self.blocks()),
+            "ancestry": _records(self.ancestry()),
+            "injections": _records(self.injections()),
+        }
 
-
-def fate_table(explanation: Explanation) -> pd.DataFrame:
-    """Each injected individual, beside the mean of the population of its generation."""
-    fates, moments = explanation.history.injections, explanation.history.moments
-    mean = np.interp(fates["generation"], moments["generation"], moments["mean"])
-    table = pd.DataFrame(fates[["generation", "value", "survived", "share"]])
-    table.insert(2, "population_mean", explanation.subject.sign * mean)
-    table["source_problem"] = explanation.subject.case_base.sources(fates["case"])
-    return _blank(table, NO_CASE, "source_problem").rename(columns={"value": "fitness"})
-
-
-def full_report(explanation: Explanation, by: str = "fitness") -> dict[str, Any]:
-    """Everything but the whole tree, as plain data that JSON can hold."""
-    tables = {
-        "top": ranked_cases(explanation, by),
-        "bottom": ranked_cases(explanation, by, bottom=True),
-        "subtrees": subtree_table(explanation),
-        "genes": gene_table(explanation),
-        "blocks": block_table(explanation),
-        "ancestry": ancestry_table(explanation),
-        "injections": fate_table(explanation),
-    }
-    leaves, evaluations = (
-        len(explanation.tree.individuals),
-        explanation.history.total("evaluations"),
-    )
-    return {
-        "title": explanation.subject.full_title,
-        "run": dict(explanation.subject.run),
-        "evaluations": int(evaluations),
-        "individuals": leaves,
-        "cases": len(explanation.tree.cases),
-        "sampled": leaves < evaluations,
-        "faithful": explanation.faithful,
-        "best": explanation.best,
-        "answer": explanation.history.answer.tolist(),
-        "root": asdict(explanation.case(0)),
-        "promising": asdict(explanation.case(explanation.promising)),
-        "caveats": caveats(explanation),
-        "findings": [asdict(finding) for finding in findings(explanation)],
-    } | {name: _records(table) for name, table in tables.items()}
+    def _cases(self, numbers: Iterable[int]) -> pd.DataFrame:
+        columns = CASE_COLUMNS if self.explanation.binary else CASE_COLUMNS[:-2]
+        rows = [vars(self.explanation.case(number)) for number in numbers]
+        return pd.DataFrame(rows, columns=columns).rename(columns={"number": "case"})
 
 
 def _blank(table: pd.DataFrame, marker: int, *columns: str) -> pd.DataFrame:

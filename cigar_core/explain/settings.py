@@ -1,4 +1,4 @@
-"""What can be adjusted in an explanation, and in the run of a preset."""
+"""The settings of an explanation, and of a preset's run."""
 
 from typing import Annotated, Self
 
@@ -61,7 +61,7 @@ class ExplainSettings(Validated):
 
 
 class PresetSettings(SearchSettings):
-    """The thesis counts the first population as a generation: its 20 are 19 here."""
+    """The thesis's GA. It counts the first population as a generation: its 20 are 19 here."""
 
     population: PopulationSize = 20
     generations: Generations = 19
@@ -87,4 +87,4 @@ class PresetSettings(SearchSettings):
 
 
 class PresetAndExplainSettings(PresetSettings, ExplainSettings):
-    """Checked together, so that a mistyped key is compared with the names of both."""
+    """Both sets of settings, so that a mistyped key is compared with all their names."""

@@ -1,9 +1,12 @@
+"""The description of the run that is being explained."""
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from cigar_core.domains import Drawing
 from cigar_core.engine import Rules
+from cigar_core.explain.history import check_explainable
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Genome, Problem
 
@@ -13,15 +16,13 @@ DrawSchema: TypeAlias = Callable[[Any, str, Genome, Sequence[str]], Drawing]
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """What was searched, and by which rules."""
-
     title: str
     objective: str
     problem: Problem
     rules: Rules
     seed: int
     run: Mapping[str, Any]
-    """What tells this run from all others, as plain data. Repeats and problems count from 0."""
+    """The run's identity, as plain data. Repeats and problems count from 0."""
     run_label: str
     """The same in words, counting from 1."""
     optimum: float | None = None
@@ -29,6 +30,9 @@ class Subject:
     about_genes: str = ""
     case_base: CaseBase = field(default_factory=CaseBase)
     """Where injected cases came from."""
+
+    def __post_init__(self) -> None:
+        check_explainable(self.problem.encoding, self.rules)
 
     @property
     def full_title(self) -> str:

@@ -1,4 +1,4 @@
-"""Cutting the tree into parts, and choosing among them."""
+"""Selections of subtrees: disjoint, most promising, extinct, and those to draw."""
 
 import heapq
 
@@ -39,7 +39,7 @@ def lost_clusters(tree: Tree, limit: int) -> Ints:
 
 
 def branches(tree: Tree, top: int, count: int) -> Ints:
-    """At most `count` subtrees that share out the leaves of `top`, split where they differ most."""
+    """At most `count` subtrees that partition the leaves of `top`, split where they differ most."""
     cases = tree.cases
 
     def entry(case: int) -> tuple[float, int, int]:

@@ -1,4 +1,4 @@
-"""The case base of one run: a binary tree whose leaves are its individuals."""
+"""The cluster tree of one run: a binary tree whose leaves are its individuals."""
 
 from dataclasses import dataclass
 
@@ -44,14 +44,9 @@ class Tree:
         """For bit strings: how many of the case's leaves have a 1 in each place."""
         return np.asarray(self.genomes[self.leaves(case)].sum(axis=0, dtype=np.int64))
 
-    def leaf_of(self, individual: int) -> int:
-        """The case of an individual, by its id; NO_NODE if it is not in the tree."""
-        leaves = np.flatnonzero(self.cases["weight"] == 1)
-        return int(next(iter(leaves[self.individuals["id"] == individual]), NO_NODE))
-
 
 def describe_individuals(search: Search, ids: Ints) -> Table:
-    """A score that is not a finite number counts as the nearest finite one among them."""
+    """A row for each id. An infinite score counts as the nearest finite one among them."""
     lineage, fitness = search.ledger.lineage[ids], search.ledger.fitness[ids]
     finite = fitness[np.isfinite(fitness)]
     table = np.empty(len(ids), INDIVIDUAL)
@@ -63,13 +58,13 @@ def describe_individuals(search: Search, ids: Ints) -> Table:
     return table
 
 
-def grow_tree(
+def build_tree(
     encoding: Encoding, individuals: Table, genomes: Genomes, fitness_weight: float = 1.0
 ) -> Tree:
     merges = cluster(encoding, genomes, individuals["fitness"], fitness_weight)
     cases = np.zeros(2 * len(individuals) - 1, CASE)
     rows = _arrange(cases, merges, individuals)
-    _balance_twins(cases, rows)
+    _balance_duplicates(cases, rows)
     leaves, genomes = individuals[rows], genomes[rows]
     _summarise(cases, leaves)
     return Tree(cases, leaves, genomes, _orders(cases, genomes))
@@ -115,8 +110,8 @@ def _split(cases: Table, number: int, left_weight: int) -> tuple[int, int]:
 
 
 @kernel
-def _balance_twins(cases: Table, rows: Ints) -> None:
-    """Identical individuals are joined one by one, in a long comb. Halve them by age instead."""
+def _balance_duplicates(cases: Table, rows: Ints) -> None:
+    """Halve clusters of identical individuals by age. Ward's method joins them one by one."""
     for number in range(len(cases)):
         case = cases[number]
         if case.weight > 1 and case.spread == 0:

@@ -1,4 +1,4 @@
-"""An experiment as files that other programs read."""
+"""The files that an experiment can be exported as."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A finished experiment as one file of plain arrays, which another server checks and opens."""
+"""The `.cigar` file: a finished experiment as plain arrays, checked when it is read."""
 
 import io
 import json
@@ -54,7 +54,7 @@ def write_archive(experiment: Experiment) -> bytes:
 
 
 def read_archive(data: bytes, max_bytes: int = MAX_UNPACKED_BYTES) -> Experiment:
-    """Nothing in the file is trusted: compiled code does not check the bounds of arrays."""
+    """The experiment in a file. All of it is checked, since compiled code ignores bounds."""
     try:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(member.file_size for member in members) > max_bytes:
@@ -118,7 +118,7 @@ def _check_tables(arrays: Arrays, problems: int) -> None:
 
 
 def _check_counts(arrays: Arrays) -> None:
-    """Whatever happened in a run did so within the evaluations that it had."""
+    """Every event of a run must lie within the run's evaluations."""
     scores = arrays["scores"]
     for name in ("trace", "cases", "injections"):
         table, spent = arrays[name], np.repeat(scores["evaluations"], scores[name])

@@ -62,6 +62,6 @@ def _summary(instance: int, run: Run) -> dict[str, Any]:
 
 
 def _improvements(run: Run) -> str:
-    """Each run repeats the headings, and its last row tells how long it ran."""
+    """A run's block of the .dat file: headings, improvements, and a last row for its length."""
     rows = dict(run.trace.tolist()) | {run.evaluations: run.best}
     return "".join(f"{when} {value}\n" for when, value in (COLUMNS, *rows.items()))

@@ -1,4 +1,4 @@
-"""One HTML file with everything in it, plotly included, so that it opens offline."""
+"""An experiment's report as one HTML file. It includes plotly, so that it opens offline."""
 
 from html import escape
 from string import Template
@@ -7,8 +7,8 @@ from plotly.offline import get_plotlyjs
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.verdict import verdict
+from cigar_core.exports.readable import STATISTICS_NOTE, readable_statistics
 from cigar_core.exports.settings_file import settings_toml
-from cigar_core.exports.statistics_view import STATISTICS_NOTE, readable_statistics
 from cigar_core.figures.catalogue import all_charts
 from cigar_core.output.chart import Chart, plot_config
 

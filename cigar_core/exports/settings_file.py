@@ -17,7 +17,7 @@ NEEDS_MEMORY = (
 
 
 def settings_toml(experiment: Experiment, without: tuple[str, ...] = ()) -> str:
-    """Every setting, so that the file does not depend on a preset. TOML has no null: it is ""."""
+    """Every setting as TOML, so that no preset is needed. None is written as ""."""
     values = {"domain": experiment.settings.domain} | experiment.settings.model_dump(mode="json")
     text = tomli_w.dumps({n: "" if v is None else v for n, v in values.items() if n not in without})
     if not experiment.first:

@@ -1,3 +1,5 @@
+"""Charts as SVG files, drawn by kaleido."""
+
 from collections.abc import Mapping
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -10,7 +12,7 @@ from cigar_core.output.files import make_folder, open_atomic
 
 
 def write_svgs(charts: Mapping[str, Chart], folder: Path) -> None:
-    """One file for each chart. No earlier file is replaced until every new one is on the disk."""
+    """Write a file for each chart. None replaces an earlier one until all are on the disk."""
     if not find_spec("kaleido"):
         raise CigarError(
             "SVG files need the `svg` extra and Chrome or Chromium. Without them, the camera "

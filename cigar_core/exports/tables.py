@@ -8,26 +8,23 @@ import pandas as pd
 
 from cigar_core.experiment.fates import case_table, injection_table
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import compare, late_means, mean_interval
+from cigar_core.experiment.statistics import compare
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.experiment.unit import Unit
 from cigar_core.numerics.problem import Genome
+from cigar_core.studies.gains import mean_columns
 
 
 def statistics(experiment: Experiment) -> pd.DataFrame:
     """Each method over the later half of the problems, with its gain over the baseline."""
     gains, rows = compare(experiment), []
     for method, times in times_to_target(experiment).items():
-        mean, margin = map(float, mean_interval(late_means(experiment, method)))
         gain = asdict(gains[method]) if method in gains else {}
         rows.append(
-            {"method": method, "mean": mean, "low": mean - margin, "high": mean + margin}
+            {"method": method, **mean_columns(experiment, method)}
             | {"gain": gain.get("mean"), "gain_low": gain.get("low"), "gain_high": gain.get("high")}
             | {name: gain.get(name) for name in ("p", "p_holm", "effect", "wins", "ties", "losses")}
-            | {
-                "success_rate": times.success_rate,
-                "expected_evaluations": times.expected_evaluations,
-            }
+            | {name: getattr(times, name) for name in ("success_rate", "expected_evaluations")}
         )
     counts = dict.fromkeys(("wins", "ties", "losses") if rows else (), "Int64")
     return pd.DataFrame(rows).astype(counts)

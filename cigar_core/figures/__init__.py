@@ -1,1 +1,1 @@
-"""Data in, plotly figure out."""
+"""The plotly figures of experiments, studies and explanations."""

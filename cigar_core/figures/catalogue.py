@@ -10,7 +10,7 @@ from cigar_core.settings.methods import METHODS
 def all_charts(
     experiment: Experiment, repeat: int = 0, problem: int | None = None
 ) -> dict[str, Chart]:
-    """Those that show one run are of `repeat` and `problem`, by default the last."""
+    """The charts by name. Those of one run show `repeat` and `problem`, by default the last."""
     charts = curves.learning_charts(experiment)
     problem = experiment.last if problem is None else problem
     experiment.check_run(experiment.baseline, repeat, problem)

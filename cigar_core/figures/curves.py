@@ -10,6 +10,7 @@ from cigar_core.figures.thinning import extremes
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.chart import Chart
 from cigar_core.output.theme import NEUTRAL, better, blank_figure, faded, method_colour, plain
+from cigar_core.output.traces import add_line
 from cigar_core.settings.methods import METHODS
 
 PROBLEM_AXIS = "Problem number"
@@ -25,7 +26,7 @@ def objective_axis(experiment: Experiment) -> str:
 
 
 def problem_numbers(experiment: Experiment) -> Floats:
-    """As people count them, from 1."""
+    """The numbers of the experiment's problems, from 1."""
     return experiment.first + np.arange(1.0, experiment.settings.problems + 1)
 
 
@@ -94,24 +95,8 @@ def trend(x: Floats, y: Floats) -> Floats | None:
     return np.where(known, line, np.nan)
 
 
-def add_band(
-    figure: go.Figure, x: Floats, low: Floats, high: Floats, colour: str, group: str
-) -> None:
-    known = np.isfinite(low) & np.isfinite(high)
-    figure.add_scatter(
-        x=np.append(x[known], x[known][::-1]),
-        y=np.append(low[known], high[known][::-1]),
-        mode="none",
-        fill="toself",
-        fillcolor=faded(colour, 0.18),
-        legendgroup=group,
-        showlegend=False,
-        hoverinfo="skip",
-    )
-
-
 def _samples(experiment: Experiment, method: str, column: str = "best") -> Floats:
-    """Whole repeats, once there is one: a mean would jump where a half-done repeat ends."""
+    """Repeats by problems. Whole repeats only, if any: a mean jumps where a partial one ends."""
     return experiment.grid(method, column)[experiment.whole_repeats or slice(None)]
 
 
@@ -124,15 +109,8 @@ def _learning_figure(
         for method in shown.methods:
             mean = _add_curve(figure, x, _samples(shown, method, column), method, shown is earlier)
             if shown is experiment and (line := trend(x, mean)) is not None:
-                figure.add_scatter(
-                    x=x[ends := np.flatnonzero(np.isfinite(line))[[0, -1]]],
-                    y=line[ends],
-                    mode="lines",
-                    line={"color": method_colour(method), "width": 1},
-                    legendgroup=method,
-                    showlegend=False,
-                    hoverinfo="skip",
-                )
+                ends = np.flatnonzero(np.isfinite(line))[[0, -1]]
+                add_line(figure, x[ends], line[ends], method_colour(method), 1, legendgroup=method)
     if experiment.settings.problems < 8:
         figure.update_xaxes(dtick=1)
     return figure
@@ -141,20 +119,21 @@ def _learning_figure(
 def _add_curve(
     figure: go.Figure, x: Floats, samples: Floats, method: str, earlier: bool = False
 ) -> Floats:
+    """Draw the mean of the samples with its interval, and return the mean."""
     mean, margin = mean_interval(samples)
     colour, label, kept = method_colour(method), METHODS[method].label, extremes(mean)
     if not earlier and len(samples) >= FEWEST_FOR_BAND:
-        add_band(figure, x[kept], (mean - margin)[kept], (mean + margin)[kept], colour, method)
+        known = kept[np.isfinite(margin[kept])]
+        outline = np.append(x[known], x[known][::-1])
+        bounds = np.append((mean - margin)[known], (mean + margin)[known][::-1])
+        fill = {"fill": "toself", "fillcolor": faded(colour, 0.18), "legendgroup": method}
+        add_line(figure, outline, bounds, colour, 0, **fill)
     figure.add_scatter(
         x=x[kept],
         y=mean[kept],
         name=f"{label}, earlier" if earlier else label,
         mode="lines+markers" if np.isfinite(mean).sum() < 12 else "lines",
-        line={
-            "color": colour,
-            "width": 1.8 if earlier else 2.5,
-            "dash": "dot" if earlier else None,
-        },
+        line={"color": colour} | ({"width": 1.8, "dash": "dot"} if earlier else {"width": 2.5}),
         legendgroup=f"earlier {method}" if earlier else method,
         showlegend=True,
         yhoverformat=".4~r",

@@ -1,4 +1,4 @@
-"""The cluster tree, a few dozen branches at a time, and when each branch was alive."""
+"""Charts of the cluster tree: a dendrogram, and a timeline of its branches."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from cigar_core.explain.wording import generation_span
 from cigar_core.numerics.problem import Ints
 from cigar_core.output import theme
 from cigar_core.output.chart import Chart
+from cigar_core.output.traces import add_dots, add_line
 from cigar_core.output.wording import counted, number
 
 BRANCHES = 24
@@ -38,7 +39,7 @@ def tree_layout(tree: Tree, top: int, count: int = BRANCHES) -> dict[int, Place]
 
 
 def tree_chart(explanation: Explanation, top: int = 0, selected: int | None = None) -> Chart:
-    """Every node carries its case number as `customdata`."""
+    """The dendrogram below the case `top`. Every node has its case number as `customdata`."""
     cases, places = explanation.tree.cases, tree_layout(explanation.tree, top)
     numbers, (levels, rows) = np.array(list(places)), np.array(list(places.values())).T
     x: list[float | None] = []
@@ -47,9 +48,8 @@ def tree_chart(explanation: Explanation, top: int = 0, selected: int | None = No
         parent = places[cases["parent"][case]]
         x += [parent.level, parent.level, place.level, None]
         y += [parent.row, place.row, place.row, None]
-    chart = theme.blank_figure(height=max(130 + ROW_PIXELS * round(rows.max() + 1), 260))
-    line = {"color": theme.faded(theme.NEUTRAL, 0.7), "width": 1.2}
-    chart.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")
+    figure = theme.blank_figure(height=max(130 + ROW_PIXELS * round(rows.max() + 1), 260))
+    add_line(figure, x, y, theme.faded(theme.NEUTRAL, 0.7), 1.2)
     sizes = 9 + 15 * np.sqrt(cases["weight"][numbers] / cases["weight"][top])
     answer = cases["start"][explanation.answer_case]
 
@@ -59,7 +59,7 @@ def tree_chart(explanation: Explanation, top: int = 0, selected: int | None = No
         gap = "\N{EN SPACE}" if case == selected else " "
         return "" if cases["left"][case] in places else f"{gap}{cases['weight'][case]:,}{star}"
 
-    chart.add_scatter(
+    figure.add_scatter(
         x=levels.tolist(),
         y=rows.tolist(),
         mode="markers+text",
@@ -70,10 +70,10 @@ def tree_chart(explanation: Explanation, top: int = 0, selected: int | None = No
     )
     if selected in places:
         size = sizes[numbers == selected][0] + 8
-        ring = {"symbol": "circle-open", "size": size, "color": theme.ALERT, "line": {"width": 3}}
         level, row = places[selected]
-        chart.add_scatter(x=[level], y=[row], mode="markers", marker=ring, hoverinfo="skip")
-    chart.update_layout(
+        ring = {"marker_line_width": 3, "hoverinfo": "skip"}
+        add_dots(figure, [level], [row], theme.ALERT, size, "circle-open", **ring)
+    figure.update_layout(
         xaxis={"visible": False, "range": [-0.5, levels.max() * 1.1 + 0.6], "fixedrange": True},
         yaxis={"visible": False, "range": [rows.max() + 1, -1], "fixedrange": True},
         showlegend=False,
@@ -84,20 +84,20 @@ def tree_chart(explanation: Explanation, top: int = 0, selected: int | None = No
         "Each dot is a group of similar solutions, called a case, which splits into the two to "
         "its right. Colour is its mean score; the number at a tip counts its solutions, and ★ "
         "marks the branch with the answer. Click a dot to read its card.",
-        chart,
+        figure,
     )
 
 
 def timeline_chart(explanation: Explanation, top: int = 0) -> Chart:
-    """Of the disjoint subtrees, or below the root of the branches that the tree shows."""
+    """The lifetimes of the disjoint subtrees or, when zoomed in, of the visible branches."""
     tree = explanation.tree
     numbers = branches(tree, top, BRANCHES)
     if not top and len(cut := disjoint_subtrees(tree, explanation.weight_limit)) <= MOST_LIFETIMES:
         numbers = cut
     numbers = numbers[np.argsort(tree.cases["generation"][numbers], kind="stable")]
     cases, names = tree.cases[numbers], [f"Case {case}" for case in numbers]
-    chart = theme.blank_figure("Generation", height=170 + ROW_PIXELS * len(numbers))
-    chart.add_bar(
+    figure = theme.blank_figure("Generation", height=170 + ROW_PIXELS * len(numbers))
+    figure.add_bar(
         y=names,
         x=cases["last_alive"] - cases["low"] + 1,
         base=cases["low"] - 0.5,
@@ -107,15 +107,15 @@ def timeline_chart(explanation: Explanation, top: int = 0) -> Chart:
         hoverinfo="skip",
     )
     nodes = _nodes(explanation, numbers, 14)
-    chart.add_scatter(x=cases["generation"].tolist(), y=names, mode="markers", **nodes)
-    chart.update_layout(
+    figure.add_scatter(x=cases["generation"].tolist(), y=names, mode="markers", **nodes)
+    figure.update_layout(
         yaxis={"range": [len(names) - 0.3, -0.7], "dtick": 1}, showlegend=False, hovermode="closest"
     )
     return Chart(
         "When each group was alive",
         "A bar runs from a group's first birth until its last member left the population. The "
         "dot marks its mean generation of birth, and has the colour of its mean score.",
-        chart,
+        figure,
     )
 
 

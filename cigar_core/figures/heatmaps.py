@@ -1,4 +1,4 @@
-"""Which problems and cases resemble, and helped, each other."""
+"""Heatmaps of the similarity of problems and solutions, and of where help came from."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -25,26 +25,28 @@ BRIGHT = (
 )
 
 
-def spread(count: int, most: int = MAX_SIDE) -> Ints:
+def _evenly_spaced(count: int, most: int = MAX_SIDE) -> Ints:
     """Up to `most` evenly spaced positions among `count`."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
 
 
 def problem_heatmap(unit: Unit, domain: AnyDomain, settings: Settings) -> Chart:
-    shown = spread(len(unit))
+    shown = _evenly_spaced(len(unit))
     signatures = np.array([unit.case_base.signatures[problem] for problem in shown])
     distances = scipy.spatial.distance.cdist(signatures, signatures, "cityblock")
     rng = np.random.default_rng(0)
-    strangers = [domain.stranger(settings, rng).signature for _ in range(RANDOM_SAMPLE)]
-    unrelated = scipy.spatial.distance.pdist(np.array(strangers), "cityblock").mean() or 1.0
-    figure = _square(np.maximum(1 - distances / unrelated, 0), shown + 1, PROBLEM_AXIS, 0)
+    random = [domain.stranger(settings, rng).signature for _ in range(RANDOM_SAMPLE)]
+    unrelated = scipy.spatial.distance.pdist(np.array(random), "cityblock").mean() or 1.0
+    figure = _similarity_heatmap(
+        np.maximum(1 - distances / unrelated, 0), shown + 1, PROBLEM_AXIS, 0
+    )
     caption = f"Each cell compares the descriptions of two problems. {BRIGHT}"
     return Chart("How alike are the problems?", caption + _sampled(shown, len(unit)), figure)
 
 
 def answer_heatmap(unit: Unit) -> Chart:
-    shown = spread(len(unit), _side(unit))
-    figure = _similarity_figure(unit, unit.case_base.finals[shown], shown + 1, PROBLEM_AXIS)
+    shown = _evenly_spaced(len(unit), _side(unit))
+    figure = _genome_heatmap(unit, unit.case_base.finals[shown], shown + 1, PROBLEM_AXIS)
     caption = (
         f"Each cell compares the final answers to two problems. {BRIGHT} Bright blocks are "
         "stretches in which one design kept being reused."
@@ -54,8 +56,8 @@ def answer_heatmap(unit: Unit) -> Chart:
 
 def case_heatmap(unit: Unit) -> Chart:
     base = unit.case_base
-    shown = spread(len(base), _side(unit))
-    figure = _similarity_figure(unit, shown, shown + 1, "Stored solution, oldest first")
+    shown = _evenly_spaced(len(base), _side(unit))
+    figure = _genome_heatmap(unit, shown, shown + 1, "Stored solution, oldest first")
     caption = (
         f"Each cell compares two stored solutions. {BRIGHT} Small squares on the diagonal are "
         "single runs; bright areas away from it are ideas carried from one problem to another."
@@ -66,7 +68,7 @@ def case_heatmap(unit: Unit) -> Chart:
 
 
 def help_heatmap(unit: Unit, plain: Unit | None, sign: int) -> Chart:
-    """Descent, weighted by the gain over the `plain` GA's runs if there are any."""
+    """Each answer's descent from earlier problems, weighted by its gain over `plain`, if given."""
     shares = matrix = help_matrix(unit, MAX_SIDE // 3)
     title = "Where did each answer come from?"
     style = {"zmin": 0.0, "zmax": 1.0, "colorscale": SEQUENTIAL}
@@ -106,11 +108,11 @@ def _large_gain(plain: Unit) -> float:
     return 2 * float(np.ma.masked_invalid([run.best for run in plain.runs]).std() or 0.5)
 
 
-def _similarity_figure(unit: Unit, cases: Ints, numbers: Ints, axis: str) -> go.Figure:
+def _genome_heatmap(unit: Unit, cases: Ints, numbers: Ints, axis: str) -> go.Figure:
     encoding, genomes = unit.problems[0].encoding, unit.case_base.genomes[cases]
-    strangers = encoding.random(2 * RANDOM_SAMPLE, np.random.default_rng(0))
-    unrelated = encoding.similarity(*np.split(strangers, 2)).mean()
-    return _square(encoding.similarity(genomes, genomes), numbers, axis, unrelated)
+    random = encoding.random(2 * RANDOM_SAMPLE, np.random.default_rng(0))
+    unrelated = encoding.similarity(*np.split(random, 2)).mean()
+    return _similarity_heatmap(encoding.similarity(genomes, genomes), numbers, axis, unrelated)
 
 
 def _side(unit: Unit) -> int:
@@ -123,7 +125,7 @@ def _sampled(shown: Ints, count: int) -> str:
     return f" Shown: {len(shown)} of {count:,}, evenly spaced." if len(shown) < count else ""
 
 
-def _square(matrix: Floats, numbers: Ints, axis: str, unrelated: float) -> go.Figure:
+def _similarity_heatmap(matrix: Floats, numbers: Ints, axis: str, unrelated: float) -> go.Figure:
     """A heatmap of similarities, whose colours always run from `unrelated` to 1."""
     figure = blank_figure(axis, axis, 460)
     figure.add_heatmap(

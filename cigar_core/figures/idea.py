@@ -1,4 +1,4 @@
-"""The idea in three sketches. They illustrate; none of them shows measured data."""
+"""Three sketches of how CIGAR works. They show no measured data."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.chart import Chart
 from cigar_core.output.theme import NEUTRAL, blank_figure, faded, method_colour
+from cigar_core.output.traces import add_dots, add_line
 
 GA, MEMORY = method_colour("ga"), method_colour("cigar")
 GUESSES = np.array([0.4, 1.3, 2.9, 3.6, 4.7, 9.6])
@@ -61,35 +62,19 @@ def _height(places: Floats, drift: float = 0.0) -> Floats:
 def _landscape(drift: float = 0.0) -> go.Figure:
     figure = blank_figure("Possible answers", "Better →", 250)
     places = np.linspace(0, 10, 120)
-    ground = {"x": places, "mode": "lines", "showlegend": False}
-    line = {"color": NEUTRAL, "width": 1.5}
-    figure.add_scatter(
-        y=_height(places, drift),
-        line=line,
-        fill="tozeroy",
-        fillcolor=faded(NEUTRAL, 0.15),
-        **ground,
-    )
+    fill = {"fill": "tozeroy", "fillcolor": faded(NEUTRAL, 0.15)}
+    add_line(figure, places, _height(places, drift), NEUTRAL, 1.5, **fill)
     if drift:
-        figure.add_scatter(y=_height(places), line=line | {"dash": "dot", "width": 1}, **ground)
+        add_line(figure, places, _height(places), NEUTRAL, 1, line_dash="dot")
     bare = {"showticklabels": False, "showgrid": False, "ticks": "", "fixedrange": True}
-    figure.update_layout(hovermode=False, margin_t=50, title=None)
+    figure.update_layout(showlegend=True, margin_t=50, title=None)
     return figure.update_xaxes(range=[0, 10], **bare).update_yaxes(range=[0, 1.2], **bare)
 
 
 def _add_points(
     figure: go.Figure, places: Floats, name: str, colour: str, symbol: str, drift: float = 0.0
 ) -> None:
-    figure.add_scatter(
-        x=places,
-        y=_height(places, drift),
-        name=name,
-        mode="markers",
-        marker={
-            "color": colour,
-            "symbol": symbol,
-            "size": 13,
-            "line": {"color": colour, "width": 2},
-        },
-        showlegend=True,
+    outline = {"color": colour, "width": 2}
+    add_dots(
+        figure, places, _height(places, drift), colour, 13, symbol, name=name, marker_line=outline
     )

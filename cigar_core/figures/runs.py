@@ -1,4 +1,4 @@
-"""Pictures of what happened within one problem."""
+"""Charts of single runs: their progress, and the population of one generation."""
 
 from collections.abc import Mapping
 
@@ -13,13 +13,14 @@ from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Table
 from cigar_core.output.chart import Chart
 from cigar_core.output.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded, method_colour
+from cigar_core.output.traces import add_dots
 from cigar_core.settings.methods import METHODS
 
 MAX_MARKS = 400
 ORIGINS = {
-    NATIVE: ("Bred from scratch", NEUTRAL, "circle"),
-    DESCENDANT: ("Descended from an injected one", ACCENT, "circle"),
-    INJECTED: ("Injected", ALERT, "diamond"),
+    NATIVE: ("Bred from scratch", NEUTRAL, 8, "circle"),
+    DESCENDANT: ("Descended from an injected one", ACCENT, 8, "circle"),
+    INJECTED: ("Injected", ALERT, 12, "diamond"),
 }
 
 
@@ -35,14 +36,9 @@ def convergence_chart(experiment: Experiment, runs: Mapping[str, Run]) -> Chart:
             mode="lines",
             line={"color": colour, "shape": "hv", "width": 2.5},
         )
-        if len(marks := best_of_each_injection(run.injections, experiment.sign)):
-            figure.add_scatter(
-                x=marks["evaluations"],
-                y=marks["value"],
-                name=f"{label}: injection",
-                mode="markers",
-                marker={"color": faded(colour, 0.6), "symbol": "diamond", "size": 10},
-            )
+        if len(marks := _best_injected(run.injections, experiment.sign)):
+            x, y = marks["evaluations"], marks["value"]
+            add_dots(figure, x, y, faded(colour, 0.6), 10, "diamond", name=f"{label}: injection")
     caption = (
         "The best answer so far, as one run goes on. Each diamond is an injection, drawn at the "
         "score of the best solution that it brought in."
@@ -50,8 +46,8 @@ def convergence_chart(experiment: Experiment, runs: Mapping[str, Run]) -> Chart:
     return Chart("Progress within this problem", caption, figure)
 
 
-def best_of_each_injection(injections: Table, sign: int) -> Table:
-    """Beyond `MAX_MARKS` injections, the best of each of that many spans of generations."""
+def _best_injected(injections: Table, sign: int) -> Table:
+    """The best injected solution of each generation, or of `MAX_MARKS` spans in a long run."""
     if not len(injections):
         return injections
     generations = injections["generation"].astype(np.int64)
@@ -63,15 +59,11 @@ def best_of_each_injection(injections: Table, sign: int) -> Table:
 def population_chart(experiment: Experiment, frames: Arrays, frame: int) -> Chart:
     figure = blank_figure("Members of the population, best first", objective_axis(experiment))
     values, origins = frames["values"][frame], frames["origins"][frame]
-    for origin, (label, colour, symbol) in ORIGINS.items():
+    for origin, (label, colour, size, symbol) in ORIGINS.items():
         members = np.flatnonzero(origins == origin)
-        figure.add_scatter(
-            x=members + 1 if len(members) else [None],
-            y=values[members] if len(members) else [None],
-            name=label,
-            mode="markers",
-            marker={"color": colour, "symbol": symbol, "size": 12 if origin == INJECTED else 8},
-        )
+        # An empty trace would drop out of the legend.
+        x, y = (members + 1, values[members]) if len(members) else ([None], [None])
+        add_dots(figure, x, y, colour, size, symbol, name=label)
     if len(finite := frames["values"][np.isfinite(frames["values"])]):
         margin = 0.05 * np.ptp(finite) or 1
         figure.update_yaxes(range=[finite.min() - margin, finite.max() + margin])

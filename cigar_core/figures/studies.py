@@ -1,6 +1,7 @@
-"""Gains and results across a sweep, and experiments side by side."""
+"""Charts of sweeps and of comparisons."""
 
 from itertools import cycle
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -29,12 +30,14 @@ from cigar_core.studies.gains import sweep_table
 
 DASHES = ("solid", "dot", "dash", "longdashdot", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
+Series: TypeAlias = tuple[pd.DataFrame, str, str, str]
+"""Rows of a sweep's table, and the name, colour and symbol to draw them with."""
 BARS = "Bars are 95% intervals: one that crosses zero could be luck."
 RESULTS = "Each point is a mean over the later half of the problems, with its 95% interval."
 
 
 def sweep_charts(study: Study) -> dict[str, Chart]:
-    """The gains, and each method's own results: a large gain may go with poor results."""
+    """Charts of the gains and of each method's results: a large gain may go with poor results."""
     table = sweep_table(study)
     if study.design.kind == "seeding":
         return _seeding_charts(study, table)
@@ -73,13 +76,10 @@ def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
 
 
 def _one_setting(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
-    design, (across,) = study.design, study.design.varied
-    gains, results = _figure(study, across, "gain"), _figure(study, across, "mean")
-    _add_baseline(results, study, table, across)
-    for method, rows in table.groupby("method", sort=False):
-        style = METHODS[str(method)].label, method_colour(str(method)), SYMBOLS[0]
-        _add_points(gains, design, rows, across, "gain", *style)
-        _add_points(results, design, rows, across, "mean", *style)
+    (across,) = study.design.varied
+    methods = [_of_method(rows) for _, rows in table.groupby("method", sort=False)]
+    gains = _plot(study, across, "gain", methods)
+    results = _plot(study, across, "mean", [_of_method(_baseline(study, table), "star"), *methods])
     caption = f"Each point is one experiment, judged on the later half of its problems. {BARS}"
     return {
         "sweep": Chart("How does the gain change?", caption, gains),
@@ -90,22 +90,15 @@ def _one_setting(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
 def _two_settings(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
     across, within = study.design.varied
     each = f"One line for each value of “{study.design.control(within).title}”."
-    charts = {}
-    results = {study.experiments[0].baseline: (table.drop_duplicates("cell"), "baseline_mean")}
-    for method, rows in table.groupby("method", sort=False):
-        label, figure = METHODS[str(method)].label, _lines(study, rows, across, within, "gain")
-        charts[f"heatmap-{method}"] = _heatmap(study, rows, label)
-        title = f"How sure is the gain of {label}?"
-        charts[f"sweep-{method}"] = Chart(title, f"{each} {BARS}", figure)
-        results[str(method)] = rows, "mean"
-    own = {
-        f"results-{method}": Chart(
-            f"How good are the answers of {METHODS[method].label}?",
-            f"{each} {RESULTS}",
-            _lines(study, rows, across, within, column),
-        )
-        for method, (rows, column) in results.items()
-    }
+    charts, own = {}, {}
+    for method, rows in pd.concat([_baseline(study, table), table]).groupby("method", sort=False):
+        label, lines = METHODS[str(method)].label, _by_value(study.design, rows, within)
+        title, figure = f"How good are the answers of {label}?", _plot(study, across, "mean", lines)
+        own[f"results-{method}"] = Chart(title, f"{each} {RESULTS}", figure)
+        if method != study.experiments[0].baseline:
+            charts[f"heatmap-{method}"] = _heatmap(study, rows, label)
+            title, figure = f"How sure is the gain of {label}?", _plot(study, across, "gain", lines)
+            charts[f"sweep-{method}"] = Chart(title, f"{each} {BARS}", figure)
     return charts | _on_one_scale(own, table.filter(like="mean").to_numpy(float))
 
 
@@ -118,10 +111,10 @@ def _seeding_charts(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
     )
     for value in study.design.values(size):
         rows, title = table[table[size] == value], f"{control.title}: {control.shown(value)}"
-        figure = _lines(study, rows, distance, stage, "gain")
-        gains[f"seeding-{value}"] = Chart(title, caption, figure)
-        figure = _lines(study, rows, distance, stage, "mean")
-        _add_baseline(figure, study, rows, distance)
+        stages = _by_value(study.design, rows, stage)
+        gains[f"seeding-{value}"] = Chart(title, caption, _plot(study, distance, "gain", stages))
+        baseline = _of_method(_baseline(study, rows).drop_duplicates(distance), "star")
+        figure = _plot(study, distance, "mean", [*stages, baseline])
         about = "The mean result on the second problem, with its 95% interval."
         results[f"results-{value}"] = Chart(f"{title}. How good are the answers?", about, figure)
     ends = np.append(table[["gain", "gain_low", "gain_high"]], 0)
@@ -136,57 +129,50 @@ def _on_one_scale(charts: dict[str, Chart], values: Floats) -> dict[str, Chart]:
     return charts
 
 
-def _lines(study: Study, rows: pd.DataFrame, across: str, within: str, column: str) -> go.Figure:
-    design, figure = study.design, _figure(study, across, column)
-    labels, lines = np.array(_labels(design, rows, within)), _categories(design, within)
+def _baseline(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each cell in which the baseline stands as the method."""
+    rows, method = table.drop_duplicates("cell"), study.experiments[0].baseline
+    mean, high = rows["baseline_mean"], rows["baseline_mean_high"]
+    return rows.assign(method=method, mean=mean, mean_high=high)
+
+
+def _of_method(rows: pd.DataFrame, symbol: str = "circle") -> Series:
+    method = rows["method"].iloc[0]
+    return rows, METHODS[method].label, method_colour(method), symbol
+
+
+def _by_value(design: Design, rows: pd.DataFrame, name: str) -> list[Series]:
+    labels, lines = np.array(_labels(design, rows, name)), _categories(design, name)
     # Not the methods' colours, and not the ends of the scale, which fade into light or dark pages.
     colours = sample_colorscale(SEQUENTIAL, np.linspace(0.36, 0.78, len(lines)))
-    for label, *style in zip(lines, colours, cycle(SYMBOLS)):
-        _add_points(figure, design, rows[labels == label], across, column, label, *style)
-    return figure
+    return list(zip((rows[labels == line] for line in lines), lines, colours, cycle(SYMBOLS)))
 
 
-def _figure(study: Study, across: str, column: str) -> go.Figure:
+def _plot(study: Study, across: str, column: str, series: list[Series]) -> go.Figure:
+    """A column of the sweep's table, with its intervals, over the values of a setting."""
     design, first = study.design, study.experiments[0]
     figure = blank_figure(plain(design.control(across).title), objective_axis(first))
+    numeric = design.control(across).limits and None not in design.values(across)
+    for rows, name, colour, symbol in series:
+        rows = rows.sort_values(across) if numeric else rows
+        figure.add_scatter(
+            x=rows[across].tolist() if numeric else _labels(design, rows, across),
+            y=rows[column].tolist(),
+            error_y={"array": (rows[f"{column}_high"] - rows[column]).tolist(), "thickness": 1.5},
+            name=name,
+            mode="lines+markers" if numeric else "markers",
+            marker={"color": colour, "symbol": symbol, "size": 9},
+            showlegend=True,
+            yhoverformat=".4~r",
+        )
     if column == "gain":
         baseline = METHODS[first.baseline].label
         title = f"Gain over {baseline} {better(True)}<br>{plain(first.objective)}"
         figure.update_yaxes(title_text=title).add_hline(y=0, line={"color": NEUTRAL, "width": 1})
     figure.update_layout(scattermode="group", scattergap=0.8)
-    if _is_numeric(design, across):
+    if numeric:
         return figure.update_xaxes(type="linear", tickvals=design.values(across))
     return figure.update_xaxes(type="category", categoryarray=_categories(design, across))
-
-
-def _add_baseline(figure: go.Figure, study: Study, rows: pd.DataFrame, across: str) -> None:
-    method, rows = study.experiments[0].baseline, rows.drop_duplicates(across)
-    style = METHODS[method].label, method_colour(method), SYMBOLS[-1]
-    _add_points(figure, study.design, rows, across, "baseline_mean", *style)
-
-
-def _add_points(
-    figure: go.Figure,
-    design: Design,
-    rows: pd.DataFrame,
-    across: str,
-    column: str,
-    name: str,
-    colour: str,
-    symbol: str,
-) -> None:
-    numeric = _is_numeric(design, across)
-    rows = rows.sort_values(across) if numeric else rows
-    figure.add_scatter(
-        x=rows[across].tolist() if numeric else _labels(design, rows, across),
-        y=rows[column].tolist(),
-        error_y={"array": (rows[f"{column}_high"] - rows[column]).tolist(), "thickness": 1.5},
-        name=name,
-        mode="lines+markers" if numeric else "markers",
-        marker={"color": colour, "symbol": symbol, "size": 9},
-        showlegend=True,
-        yhoverformat=".4~r",
-    )
 
 
 def _heatmap(study: Study, rows: pd.DataFrame, method: str) -> Chart:
@@ -228,7 +214,3 @@ def _categories(design: Design, name: str) -> list[str]:
 def _labels(design: Design, rows: pd.DataFrame, name: str) -> list[str]:
     control = design.control(name)
     return [plain(control.shown(getattr(design.cells[cell], name))) for cell in rows["cell"]]
-
-
-def _is_numeric(design: Design, name: str) -> bool:
-    return design.control(name).limits is not None and None not in design.values(name)

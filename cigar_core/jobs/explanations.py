@@ -1,4 +1,4 @@
-"""Getting hold of a run to explain: a preset is run, a stored run is replayed."""
+"""The runs that can be explained: a preset's, which is run, and a stored one, replayed."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -13,9 +13,8 @@ from cigar_core.experiment.replay import replay
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.explain.explanation import Explanation, explain
-from cigar_core.explain.history import check_explainable
 from cigar_core.explain.inside import SchemaSearch, search_inside
-from cigar_core.explain.presets import PRESETS
+from cigar_core.explain.presets import PRESETS, Preset
 from cigar_core.explain.settings import ExplainSettings, PresetAndExplainSettings, PresetSettings
 from cigar_core.explain.subject import Subject
 from cigar_core.library.experiments import load_experiment
@@ -63,19 +62,32 @@ def split_settings(changes: Mapping[str, Any]) -> tuple[dict[str, Any], ExplainS
     return {n: v for n, v in changes.items() if n not in own}, validate(ExplainSettings, own)
 
 
-def own_run(problem: Problem, changes: Mapping[str, Any]) -> FreshRun:
-    settings = validate(PresetAndExplainSettings, changes)
-    return _fresh_run(None, "Your problem", "Score", problem, settings)
-
-
-def preset_run(name: str, changes: Mapping[str, Any]) -> FreshRun:
-    if name not in PRESETS:
-        raise SettingsError(unknown("preset", name, PRESETS))
-    preset = PRESETS[name]
-    settings = validate(PresetAndExplainSettings, {**preset.settings, **changes})
-    problem = preset.problem(random_stream(settings.seed, Purpose.PROBLEMS, 0))
-    known = {"optimum": preset.optimum, "draw_schema": preset.draw_schema}
-    return _fresh_run(name, preset.title, preset.objective, problem, settings, **known)
+def preset_run(source: str | Problem, changes: Mapping[str, Any]) -> FreshRun:
+    """A run of the thesis's GA on the preset of this name, or on a user's problem."""
+    if not isinstance(source, str):
+        name = None
+        preset = Preset("Your problem", "", lambda _: source, None, population=20, generations=19)
+    elif source in PRESETS:
+        name, preset = source, PRESETS[source]
+    else:
+        raise SettingsError(unknown("preset", source, PRESETS))
+    defaults = {key: getattr(preset, key) for key in ("population", "generations", "mutation")}
+    settings = validate(PresetAndExplainSettings, {**defaults, **changes})
+    subject = Subject(
+        preset.title,
+        preset.objective,
+        preset.problem(random_stream(settings.seed, Purpose.PROBLEMS, 0)),
+        replace(make_rules(settings), survive=SURVIVAL[settings.survival]),
+        settings.seed,
+        run={"preset": name, **split_settings(settings.model_dump())[0]},
+        run_label=(
+            f"{METHODS[settings.method].label}, population {settings.population:,}, "
+            f"{settings.budget:,} tries, seed {settings.seed}"
+        ),
+        optimum=preset.optimum,
+        draw_schema=preset.draw_schema,
+    )
+    return FreshRun(subject, settings)
 
 
 def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -> StoredRun:
@@ -101,12 +113,11 @@ def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -
         about_genes=experiment.domain.about_genes,
         case_base=unit.case_base,
     )
-    check_explainable(subject.problem.encoding, subject.rules)
     return StoredRun(subject, experiment, (method, repeat, problem))
 
 
 def find_run(workspace: Workspace, source: Mapping[str, Any]) -> FreshRun | StoredRun:
-    """`source` has a `preset` and its `changes`, or an `experiment` and a `place` in it."""
+    """The run that `source` names: by `preset` and `changes`, or by `experiment` and `place`."""
     if "preset" in source:
         return preset_run(source["preset"], source["changes"])
     return stored_run(load_experiment(workspace, source["experiment"]), *source["place"])
@@ -129,22 +140,3 @@ def compute_schema_search(
 def restore_schema_search(arrays: Arrays) -> SchemaSearch:
     values: dict[str, Any] = {name: a if a.ndim else a.item() for name, a in arrays.items()}
     return SchemaSearch(**values)
-
-
-def _fresh_run(
-    preset: str | None,
-    title: str,
-    objective: str,
-    problem: Problem,
-    settings: PresetSettings,
-    **known: Any,
-) -> FreshRun:
-    rules = replace(make_rules(settings), survive=SURVIVAL[settings.survival])
-    check_explainable(problem.encoding, rules)
-    run = {"preset": preset, **split_settings(settings.model_dump())[0]}
-    label = (
-        f"{METHODS[settings.method].label}, population {settings.population:,}, "
-        f"{settings.budget:,} tries, seed {settings.seed}"
-    )
-    subject = Subject(title, objective, problem, rules, settings.seed, run, label, **known)
-    return FreshRun(subject, settings)

@@ -19,16 +19,14 @@ from cigar_core.store.workspace import MAX_TITLE
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.judging import study_verdict
 
-PRECEDENCE: tuple[Status, ...] = (
-    "running", "queued", "failed", "stopped", "interrupted", "finished",
-)  # fmt: skip
+PRECEDENCE = ("running", "queued", "failed", "stopped", "interrupted", "finished")
 """A study has the first of these that any of its cells has."""
 
 
 def create_study(workspace: Workspace, design: Design, status: Status = "queued") -> Record:
     with workspace.transaction():
-        record = _create_parent(workspace, design)
-        for settings, fields in zip(design.cells, _cell_fields(record, design), strict=True):
+        record, cells = _create_parent(workspace, design)
+        for settings, fields in zip(design.cells, cells, strict=True):
             create_experiment(workspace, settings, status=status, **fields)
     return record
 
@@ -36,9 +34,9 @@ def create_study(workspace: Workspace, design: Design, status: Status = "queued"
 def save_study(workspace: Workspace, study: Study) -> Record:
     """Store a study that has already finished."""
     with workspace.transaction():
-        record = _create_parent(workspace, study.design)
-        for cell, fields in zip(study.experiments, _cell_fields(record, study.design), strict=True):
-            save_experiment(workspace, cell, **fields)
+        record, cells = _create_parent(workspace, study.design)
+        for experiment, fields in zip(study.experiments, cells, strict=True):
+            save_experiment(workspace, experiment, **fields)
     return record
 
 
@@ -57,7 +55,7 @@ def load_study(workspace: Workspace, study_id: str) -> Study:
 
 
 def current_state(workspace: Workspace, record: Record) -> Record:
-    """A copy with a verdict by today's rules, and for a study its cells' status and progress."""
+    """The record with a current verdict and, for a study, its cells' status and progress."""
     if record.kind == "experiment" and record.summary:
         try:
             return record.model_copy(update={"summary": _summary(workspace, record)})
@@ -96,7 +94,8 @@ def latest_trials(workspace: Workspace) -> dict[str, Record]:
     }
 
 
-def _create_parent(workspace: Workspace, design: Design) -> Record:
+def _create_parent(workspace: Workspace, design: Design) -> tuple[Record, list[dict[str, Any]]]:
+    """The study's record, and the fields for the record of each cell."""
     request = {
         "kind": design.kind,
         "varied": list(design.varied),
@@ -104,19 +103,15 @@ def _create_parent(workspace: Workspace, design: Design) -> Record:
         "changes": dict(design.changes),
         "cells": [new_id() for _ in design.cells],
     }
-    return workspace.create("study", title=shorten(design.title, MAX_TITLE), request=request)
-
-
-def _cell_fields(record: Record, design: Design) -> list[dict[str, Any]]:
-    titles = (design.cell_title(cell) for cell in design.cells)
-    return [
-        {"id": cell_id, "parent": record.id, "title": shorten(title, MAX_TITLE)}
-        for cell_id, title in zip(cell_ids(record), titles, strict=True)
+    record = workspace.create("study", title=shorten(design.title, MAX_TITLE), request=request)
+    return record, [
+        {"id": cell_id, "parent": record.id, "title": shorten(design.cell_title(cell), MAX_TITLE)}
+        for cell_id, cell in zip(cell_ids(record), design.cells, strict=True)
     ]
 
 
 def _summary(workspace: Workspace, record: Record) -> dict[str, Any]:
-    """Kept on the record where that is allowed, so that lists need not read every cell's runs."""
+    """The verdict as plain data. Its owner stores it, so that lists need not read the runs."""
     if record.summary.get("version") == VERDICT_VERSION:
         return record.summary
     if record.kind == "study":
@@ -129,7 +124,7 @@ def _summary(workspace: Workspace, record: Record) -> dict[str, Any]:
 
 
 def _seconds_left(cells: list[Record]) -> float | None:
-    """Each of n cells forecasts from a pace of one turn in n, so their mean is the whole."""
+    """The mean of the active cells' forecasts. They take turns, so each allows for the rest."""
     active = [cell for cell in cells if cell.active]
     forecasts = [cell.seconds_left for cell in active if cell.seconds_left is not None]
     return sum(forecasts) / len(forecasts) if forecasts else None

@@ -1,1 +1,1 @@
-"""Questions that take several experiments: sweeps, the paper's claims, comparisons."""
+"""Studies of several experiments: sweeps, the paper's claims, comparisons."""

@@ -8,7 +8,7 @@ from typing import Any
 from cigar_core.domains import make_settings
 from cigar_core.errors import SettingsError
 from cigar_core.settings.controls import unknown
-from cigar_core.studies import evidence
+from cigar_core.studies import predictions
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.seeding import TWO_PROBLEMS
 
@@ -20,6 +20,8 @@ IN_ALL_THREE = "Streams of 20 problems in each of the paper's three domains"
 
 @dataclass(frozen=True)
 class Trial:
+    """The fixed design of the experiments that test one or more claims."""
+
     title: str
     about: str
     domains: tuple[str, ...]
@@ -31,9 +33,9 @@ class Trial:
 class Claim:
     statement: str
     section: str
-    """Where the paper says it."""
+    """The section of the paper that makes it."""
     trial: str
-    predictions: Callable[[Study], evidence.Predictions]
+    predict: Callable[[Study], predictions.Predictions]
 
 
 def _as_published(domain: str, title: str) -> Trial:
@@ -54,13 +56,13 @@ TRIALS = {
     "seeding": Trial(
         "Rough or polished seeds",
         "Design a parity checker, then seed the search for a changed circuit from early or late "
-        f"in that run; with {evidence.SMALL} or {evidence.LARGE} inputs, and about "
-        f"{evidence.NEAR}% or {evidence.FAR}% of the outputs changed.",
+        f"in that run; with {predictions.SMALL} or {predictions.LARGE} inputs, and about "
+        f"{predictions.NEAR}% or {predictions.FAR}% of the outputs changed.",
         ("circuits",),
         TWO_PROBLEMS | {"methods": ("cigar-problem",), "repeats": 250},
         {
-            "inputs": (evidence.SMALL, evidence.LARGE),
-            "change": (evidence.NEAR, evidence.FAR),
+            "inputs": (predictions.SMALL, predictions.LARGE),
+            "change": (predictions.NEAR, predictions.FAR),
             "stage": ("early", "late"),
         },
     ),
@@ -77,12 +79,16 @@ TRIALS = {
         "(1%, one solution) and a flood (40%).",
         (*REPEATS,),
         SHORT | {"methods": ("cigar",)},
-        {"inject_percent": tuple(sorted(evidence.RECOMMENDED_SHARES + evidence.OTHER_SHARES))},
+        {
+            "inject_percent": tuple(
+                sorted(predictions.RECOMMENDED_SHARES + predictions.OTHER_SHARES)
+            )
+        },
     ),
     "unrelated": Trial(
         "Useless memories",
         f"{IN_ALL_THREE}, with nothing in common between problems. CIGAR is allowed to lose "
-        f"{evidence.SLIGHT:.0%} of the progress that the plain GA makes in a run.",
+        f"{predictions.SLIGHT:.0%} of the progress that the plain GA makes in a run.",
         (*REPEATS,),
         SHORT | {"stream": "unrelated"},
     ),
@@ -93,8 +99,8 @@ def _headline_claims(trial: str, answers: str, section: str) -> dict[str, Claim]
     better = f"With experience, CIGAR finds better {answers} than a plain GA."
     sooner = f"With experience, CIGAR finds its {answers} sooner."
     return {
-        f"{trial}-quality": Claim(better, section, trial, evidence.better_quality),
-        f"{trial}-time": Claim(sooner, section, trial, evidence.less_time),
+        f"{trial}-quality": Claim(better, section, trial, predictions.better_quality),
+        f"{trial}-time": Claim(sooner, section, trial, predictions.less_time),
     }
 
 
@@ -106,39 +112,41 @@ CLAIMS = {
         "Remembering half-finished solutions beats remembering only final answers.",
         "abstract",
         "final-answers",
-        evidence.intermediate_beat_final,
+        predictions.intermediate_beat_final,
     ),
     "distance": Claim(
         "As problems grow apart, rough (low-fitness) seeds help more than polished ones.",
         "II-A",
         "seeding",
-        evidence.rough_seeds_travel_further,
+        predictions.rough_seeds_travel_further,
     ),
     "size": Claim(
         "The advantage that distance gives rough seeds is stronger on larger problems.",
         "II-A",
         "seeding",
-        evidence.more_so_when_larger,
+        predictions.more_so_when_larger,
     ),
     "flatten": Claim(
         "Polished (high-fitness) seeds make progress level off sooner.",
         "II-A",
         "seeding",
-        evidence.polished_seeds_flatten_sooner,
+        predictions.polished_seeds_flatten_sooner,
     ),
     "probabilistic": Claim(
         "Choosing memories by lottery beats choosing them strictly.",
         "IX",
         "strategies",
-        evidence.lottery_beats_strict,
+        predictions.lottery_beats_strict,
     ),
     "share": Claim(
         "It is best to inject 5–15% of the population.",
         "IX",
         "shares",
-        evidence.moderate_share_is_best,
+        predictions.moderate_share_is_best,
     ),
-    "harm": Claim("Unsuitable memories do little harm.", "II-B", "unrelated", evidence.little_harm),
+    "harm": Claim(
+        "Unsuitable memories do little harm.", "II-B", "unrelated", predictions.little_harm
+    ),
 }
 
 

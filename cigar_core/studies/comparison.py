@@ -1,4 +1,4 @@
-"""Any experiments side by side. They are called A, B, C… and measured against A."""
+"""A comparison of any experiments. They are called A, B, C… and measured against A."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ import pandas as pd
 
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import Gain, by_repeat, compare, mean_interval, paired_gains
+from cigar_core.experiment.statistics import Gain, compare, paired_gains
 from cigar_core.experiment.verdict import too_few_repeats
 from cigar_core.output.wording import counted, listed
 from cigar_core.settings.controls import controls
-from cigar_core.studies.gains import gain_columns, quality, same_problems
+from cigar_core.studies.gains import gain_columns, mean_columns, quality, same_problems
 
 MAX_COMPARED = 6
 
@@ -39,9 +39,8 @@ class Comparison:
         for letter, experiment in self.lettered.items():
             gains = compare(experiment)
             for method in experiment.methods:
-                mean, margin = map(float, mean_interval(by_repeat(experiment, method)))
-                row: dict[str, Any] = {"experiment": letter, "method": method, "mean": mean}
-                row |= {"low": mean - margin, "high": mean + margin}
+                row: dict[str, Any] = {"experiment": letter, "method": method}
+                row |= mean_columns(experiment, method)
                 if method in gains:
                     row |= gain_columns(gains[method])
                 if gain := versus_a.get(f"{letter} {method}"):
@@ -64,21 +63,21 @@ class Comparison:
         return table[table.nunique(axis=1) > 1].reset_index(names="Setting")
 
     def cautions(self) -> list[str]:
-        first, notes, strangers = self.experiments[0], [], []
+        first, notes, unpaired = self.experiments[0], [], []
         for letter, experiment in self.lettered.items():
             whole, repeats = len(experiment.whole_repeats), experiment.settings.repeats
             if whole < repeats:
                 notes.append(f"{letter} has finished {whole} of its {counted(repeats, 'repeat')}.")
             if not same_problems(first, experiment):
-                strangers.append(letter)
+                unpaired.append(letter)
             elif experiment.settings.budget != first.settings.budget:
                 notes.append(
                     f"{letter} had {experiment.settings.budget:,} tries for each problem and A had "
                     f"{first.settings.budget:,}, so this is not an even contest."
                 )
-        if strangers:
+        if unpaired:
             notes.append(
-                f"{listed(strangers)} met other problems than A, so compare gains, not results."
+                f"{listed(unpaired)} met other problems than A, so compare gains, not results."
             )
         gains = [gain for one in self.experiments for gain in compare(one).values()]
         too_few = too_few_repeats([*gains, *self._versus_a().values()])
@@ -89,7 +88,7 @@ class Comparison:
         return method if method in methods else methods[-1]
 
     def _versus_a(self) -> dict[str, Gain]:
-        """By letter and method, for the experiments that met A's problems."""
+        """The gains over A, by letter and method, of the experiments that met A's problems."""
         first, differences = self.experiments[0], {}
         for letter, experiment in self.lettered.items():
             if letter != "A" and same_problems(first, experiment):

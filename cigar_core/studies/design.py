@@ -75,7 +75,7 @@ class Study:
         raise NotFoundError("This study lacks an experiment that its claims need. Run it afresh.")
 
     def missing(self) -> str:
-        """What has yet to finish, in words; empty if nothing has."""
+        """A sentence on the unfinished repeats; empty if there are none."""
         short = [cell for cell in self.experiments if cell.missing_repeats]
         if not short:
             return ""

@@ -1,12 +1,17 @@
-"""What a sweep found: in each cell, each method's results and its gain over the baseline."""
+"""The table and the verdict of a sweep: each method's results and its gain in each cell."""
 
-from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import Gain, by_repeat, mean_interval, paired_gains
+from cigar_core.experiment.statistics import (
+    Gain,
+    by_repeat,
+    late_means,
+    mean_interval,
+    paired_gains,
+)
 from cigar_core.experiment.verdict import Verdict, too_few_repeats
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.wording import counted, number
@@ -24,6 +29,7 @@ def quality(experiment: Experiment, method: str) -> Floats:
 
 
 def advantage(experiment: Experiment, method: str) -> Floats:
+    """Each repeat's gain over the baseline."""
     return quality(experiment, method) - quality(experiment, experiment.baseline)
 
 
@@ -41,11 +47,17 @@ def same_problems(one: Experiment, other: Experiment) -> bool:
     )
 
 
+def mean_columns(experiment: Experiment, method: str, name: str = "") -> dict[str, float]:
+    """A table's columns for a method's mean and its interval; by default mean, low and high."""
+    mean, margin = map(float, mean_interval(late_means(experiment, method)))
+    low, high = (f"{name}_low", f"{name}_high") if name else ("low", "high")
+    return {name or "mean": mean, low: mean - margin, high: mean + margin}
+
+
 def gain_columns(gain: Gain, name: str = "gain") -> dict[str, Any]:
     """A table's columns for one paired test."""
-    values = asdict(gain) | {"outcome": gain.outcome}
     kept = ("low", "high", "p_holm", "wins", "ties", "losses", "outcome")
-    return {name: gain.mean} | {f"{name}_{key}": values[key] for key in kept}
+    return {name: gain.mean} | {f"{name}_{key}": getattr(gain, key) for key in kept}
 
 
 def sweep_table(study: Study) -> pd.DataFrame:
@@ -61,8 +73,8 @@ def sweep_table(study: Study) -> pd.DataFrame:
             key = f"{cell} {method}"
             rows.append(
                 {"cell": cell, **point, "method": method, "repeats": len(experiment.whole_repeats)}
-                | _mean_columns(experiment, method, "mean")
-                | _mean_columns(experiment, experiment.baseline, "baseline_mean")
+                | mean_columns(experiment, method, "mean")
+                | mean_columns(experiment, experiment.baseline, "baseline_mean")
                 | gain_columns(gains[key])
                 | (gain_columns(shifts[key], "versus_first") if cell else {})
             )
@@ -70,7 +82,7 @@ def sweep_table(study: Study) -> pd.DataFrame:
 
 
 def sweep_verdict(study: Study) -> Verdict:
-    """No value is named as the best unless every cell has finished, with enough repeats."""
+    """The verdict. It names a best value only if every cell finished, with enough repeats."""
     if not any(experiment.whole_repeats for experiment in study.experiments):
         return Verdict("too few", "No verdict yet", ("No repeat has finished.",))
     too_few = too_few_repeats(_gains(study).values())
@@ -107,11 +119,6 @@ def _shifts(study: Study) -> dict[str, Gain]:
             for method in cell.rivals
         }
     )
-
-
-def _mean_columns(experiment: Experiment, method: str, name: str) -> dict[str, float]:
-    mean, margin = map(float, mean_interval(by_repeat(experiment, method)))
-    return {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
 
 
 def _largest_gain(study: Study, table: pd.DataFrame) -> list[str]:

@@ -1,4 +1,4 @@
-"""One rule decides every claim."""
+"""The verdict on each of the paper's claims, from the tests of its predictions."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -38,7 +38,7 @@ OUTCOMES: dict[Ruling, Outcome] = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class ClaimResult:
     claim: str
     tests: dict[str, Gain]
     """By prediction. A positive difference is what the claim predicts."""
@@ -63,23 +63,23 @@ class Finding:
         return " ".join([tally, *too_few_repeats(self.tests.values())])
 
 
-def judge(study: Study) -> list[Finding]:
-    """Only a finished trial is judged: stopping when the result looks good would bias it."""
+def judge(study: Study) -> list[ClaimResult]:
+    """The result of each claim of a trial. It must be finished: stopping early biases it."""
     if missing := study.missing():
         raise CigarError(f"A claim is judged only when its trial has finished. {missing}")
     return [
-        Finding(name, paired_gains(claim.predictions(study)))
+        ClaimResult(name, paired_gains(claim.predict(study)))
         for name, claim in claims_of(study.design.trial).items()
     ]
 
 
-def findings_on(studies: Iterable[Study], claims: Sequence[str]) -> list[Finding]:
-    """Of the named claims only, if any are named."""
+def findings_on(studies: Iterable[Study], claims: Sequence[str]) -> list[ClaimResult]:
+    """The results of the named claims in these trials; with no names, of all."""
     findings = (finding for study in studies for finding in judge(study))
     return [finding for finding in findings if finding.claim in claims or not claims]
 
 
-def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
+def findings_table(findings: Iterable[ClaimResult]) -> pd.DataFrame:
     """One row for each prediction."""
     return pd.DataFrame(
         {"claim": finding.claim, "verdict": finding.ruling, "prediction": prediction}

@@ -14,7 +14,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import compare, holm, paired_gains, repeats_needed
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.experiment.verdict import verdict
-from cigar_core.exports.statistics_view import readable_statistics
+from cigar_core.exports.readable import readable_statistics
 from cigar_core.figures.curves import quality_chart, trend
 from cigar_core.memory.arrays import SCORE
 

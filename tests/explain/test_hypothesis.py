@@ -5,7 +5,7 @@ from cigar_core import run_experiment
 from cigar_core.experiment.replay import replay
 from cigar_core.explain import schemas
 from cigar_core.explain.subtrees import default_limit, lost_clusters, most_promising
-from cigar_core.explain.tree import describe_individuals, grow_tree
+from cigar_core.explain.tree import build_tree, describe_individuals
 from cigar_core.jobs.explanations import preset_run
 
 
@@ -32,7 +32,7 @@ def test_without_injection_it_is_the_ga():
 def test_hypotheses_come_from_the_elected_schema(source):
     before, _ = search(method="ga", evaluations=180)
     individuals = describe_individuals(before, np.arange(180))
-    tree = grow_tree(before.problem.encoding, individuals, np.concatenate(before.scored_genomes))
+    tree = build_tree(before.problem.encoding, individuals, np.concatenate(before.scored_genomes))
     limit = default_limit(tree)
     case = lost_clusters(tree, limit)[0] if source == "lost" else most_promising(tree, limit)
     elected = schemas.elect(tree.additive(case), tree.cases["weight"][case])

@@ -8,7 +8,7 @@ from cigar_core import CigarError, explain_run, run_experiment
 from cigar_core.cli import app
 from cigar_core.domains import BUILT_IN
 from cigar_core.explain.explanation import Explanation
-from cigar_core.explain.report import full_report
+from cigar_core.explain.report import Report
 from cigar_core.explain.settings import ExplainSettings
 from cigar_core.jobs.explanations import compute_explanation, find_run
 from cigar_core.store import pack, unpack
@@ -38,7 +38,7 @@ def test_a_stored_run_of_every_domain_is_explained(domain, workspace):
 
     arrays = unpack(pack(compute_explanation(workspace, lambda: False, source, 1.0)))
     restored = Explanation.restore(find_run(workspace, source).subject, ExplainSettings(), arrays)
-    assert json.dumps(full_report(restored), allow_nan=False) == json.dumps(report)
+    assert json.dumps(Report(restored).report(), allow_nan=False) == json.dumps(report)
 
 
 def test_a_replay_that_differs_says_so():

@@ -30,7 +30,7 @@ def test_the_finding_counts_the_ancestors_and_names_their_problems():
 
 
 def test_ancestors_count_even_beyond_the_injections_that_are_listed(monkeypatch):
-    monkeypatch.setattr("cigar_core.explain.history.MAX_FATES", 1)
+    monkeypatch.setattr("cigar_core.explain.history.MAX_INJECTIONS", 1)
     results = run_experiment("jobshop", problems=4, repeats=1, inject_every=3, **SHOP)
     shares = results.experiment.unit("cigar", 0).runs[3].injections["share"]
     assert shares[1:].any()

@@ -10,7 +10,7 @@ from cigar_core import CigarError, compare_experiments, run_experiment, run_swee
 from cigar_core.api.studies import read_design
 from cigar_core.cli import app
 from cigar_core.exports import EXPORTS
-from cigar_core.exports.studies import readable_comparison, readable_sweep
+from cigar_core.exports.readable import readable_comparison, readable_sweep
 from cigar_core.library.experiments import load_experiment, save_experiment
 from cigar_core.library.studies import (
     cell_ids,

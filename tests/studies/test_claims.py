@@ -1,7 +1,7 @@
 import pytest
 
 from cigar_core import CigarError, SettingsError, check_claims
-from cigar_core.exports.studies import readable_evidence
+from cigar_core.exports.readable import readable_evidence
 from cigar_core.studies.claims import CLAIMS, TRIALS, claim_designs, trial_design
 from cigar_core.studies.design import Study
 from cigar_core.studies.judging import findings_on, study_verdict

@@ -4,7 +4,7 @@ import pytest
 from cigar_core import SettingsError, compare_experiments
 from cigar_core.api.experiments import Results
 from cigar_core.domains import make_settings
-from cigar_core.exports.studies import readable_comparison
+from cigar_core.exports.readable import readable_comparison
 from tests.studies.made_up import made_up_experiment
 
 

@@ -10,7 +10,7 @@ from scipy import stats
 from cigar_core import SettingsError, estimate_seconds, run_experiment, run_sweep
 from cigar_core.api.studies import read_design
 from cigar_core.domains import BUILT_IN, make_settings
-from cigar_core.exports.studies import readable_sweep
+from cigar_core.exports.readable import readable_sweep
 from cigar_core.figures.studies import sweep_charts
 from cigar_core.studies.design import MAX_CELLS, Study, suggested_values, sweep_design, sweepable
 from cigar_core.studies.gains import sweep_table, sweep_verdict

@@ -1,3 +1,5 @@
+"""The paper's asset allocation: its settings and its stream of problems."""
+
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -84,9 +86,8 @@ class Allocation(Domain[AllocationSettings, Assignment]):
     ) -> Assignment:
         size = settings.platforms
         orders = [list(range(size)), list(range(size))]
-        for axis, one, step in rng.integers(
-            (2, size, size - 1), size=(settings.change, 3)
-        ).tolist():
+        swaps = rng.integers((2, size, size - 1), size=(settings.change, 3))
+        for axis, one, step in swaps.tolist():
             order, other = orders[axis], (one + 1 + step) % size
             order[one], order[other] = order[other], order[one]
         return replace(previous, risk=previous.risk[np.ix_(*orders)])

@@ -1,10 +1,13 @@
+"""An allocation, drawn as lines from platforms to objectives."""
+
 import numpy as np
 import plotly.graph_objects as go
 
 from cigar_core.domains.allocation.problem import Assignment
 from cigar_core.domains.base import Drawing
-from cigar_core.numerics.problem import Genome, Ints
+from cigar_core.numerics.problem import Genome
 from cigar_core.output import theme
+from cigar_core.output.traces import add_line
 
 ROW_PIXELS = 26
 
@@ -14,17 +17,17 @@ def draw(problem: Assignment, genome: Genome) -> Drawing:
     np.put_along_axis(sent, problem.decode(genome), True, axis=1)
     risky, size = problem.risk > 0, problem.size
     figure = theme.blank_figure(height=90 + ROW_PIXELS * max(size, 4))
-    _add_trips(figure, np.argwhere(~sent & ~risky), "Safe, unused", theme.NEUTRAL, 1, "dot")
-    _add_trips(figure, np.argwhere(sent & risky), "Risky trip", theme.ALERT, 2, "dash")
-    _add_trips(figure, np.argwhere(sent & ~risky), "Safe trip", theme.ACCENT, 2.5, "solid")
+    for trips, name, colour, width, dash in (
+        (np.argwhere(~sent & ~risky), "Safe, unused", theme.NEUTRAL, 1, "dot"),
+        (np.argwhere(sent & risky), "Risky trip", theme.ALERT, 2, "dash"),
+        (np.argwhere(sent & ~risky), "Safe trip", theme.ACCENT, 2.5, "solid"),
+    ):
+        x = np.tile([0, 1, np.nan], len(trips))
+        y = np.column_stack([trips, np.full(len(trips), np.nan)]).ravel()
+        add_line(figure, x, y, colour, width, name=name, line_dash=dash)
+    circles = np.where(sent.any(axis=0), "circle", "circle-open").tolist()
     _add_places(figure, 0, "Platform", ["square"] * size, [f"Value {v:.2f}" for v in problem.value])
-    _add_places(
-        figure,
-        1,
-        "Objective",
-        ["circle" if visitors.any() else "circle-open" for visitors in sent.T],
-        [f"Priority {priority:.2f}" for priority in problem.priority],
-    )
+    _add_places(figure, 1, "Objective", circles, [f"Priority {p:.2f}" for p in problem.priority])
     figure.update_layout(
         xaxis={"visible": False, "range": [-0.02, 1.02]},
         yaxis={"visible": False, "range": [size - 0.5, -0.5]},
@@ -44,20 +47,6 @@ def draw(problem: Assignment, genome: Genome) -> Drawing:
             "Risk Y": f"{terms.risk:.2f}",
             "Risky trips": f"{(sent & risky).sum()} of {sent.sum()}",
         },
-    )
-
-
-def _add_trips(
-    figure: go.Figure, trips: Ints, name: str, colour: str, width: float, dash: str
-) -> None:
-    figure.add_scatter(
-        x=np.tile([0, 1, np.nan], len(trips)),
-        y=np.column_stack([trips, np.full(len(trips), np.nan)]).ravel(),
-        mode="lines",
-        line={"color": colour, "width": width, "dash": dash},
-        name=name,
-        showlegend=True,
-        hoverinfo="skip",
     )
 
 

@@ -1,3 +1,5 @@
+"""The paper's logic circuits: their settings and their stream of problems."""
+
 from collections.abc import Sequence
 from typing import Annotated, Self
 

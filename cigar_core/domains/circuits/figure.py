@@ -1,3 +1,5 @@
+"""A circuit, drawn as a grid of gates."""
+
 import numpy as np
 import pandas as pd
 

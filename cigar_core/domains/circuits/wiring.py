@@ -1,4 +1,4 @@
-"""What a decoded grid does: its gates' names, which of them matter, and what it outputs."""
+"""Analysis of a decoded circuit: its gates' names, the gates in use and its outputs."""
 
 from typing import TypeAlias
 

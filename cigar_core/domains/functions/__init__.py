@@ -1,3 +1,5 @@
+"""Test functions of real numbers, whose minimum drifts from one problem to the next."""
+
 from typing import Annotated
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""A landscape as a contour map, with the solutions found on it."""
+
 import math
 
 import numpy as np
@@ -7,6 +9,7 @@ from cigar_core.domains.base import Drawing
 from cigar_core.domains.functions.problem import Landscape
 from cigar_core.numerics.problem import Floats, Genome, Genomes
 from cigar_core.output import theme
+from cigar_core.output.traces import OUTLINE, add_dots
 from cigar_core.output.wording import number
 
 GRID_POINTS = 101
@@ -16,10 +19,16 @@ def draw(landscape: Landscape, genome: Genome, population: Genomes | None = None
     figure = theme.blank_figure("Number 1", "Number 2", height=440)
     axis, heights = ground(landscape)
     _add_ground(figure, axis, heights)
-    if population is not None:
-        _add_points(figure, landscape, population, "Population", "circle", 6, "white")
-    _add_points(figure, landscape, landscape.optimum[None], "Lowest point", "star", 19, "white")
-    _add_points(figure, landscape, genome[None], "Best found", "diamond", 10, theme.ALERT)
+    hover = "Height %{customdata:,.5~r}<extra></extra>"
+    for name, points, colour, size, symbol in (
+        ("Population", population, "white", 6, "circle"),
+        ("Lowest point", landscape.optimum[None], "white", 19, "star"),
+        ("Best found", genome[None], theme.ALERT, 10, "diamond"),
+    ):
+        if points is not None:
+            notes = {"name": name, "customdata": landscape.evaluate(points), "hovertemplate": hover}
+            x, y = points.T[:2]
+            add_dots(figure, x, y, colour, size, symbol, marker_line=OUTLINE, **notes)
     frame = {"range": [axis[0], axis[-1]], "constrain": "domain", "showgrid": False}
     figure.update_layout(xaxis=frame, yaxis=frame | {"scaleanchor": "x", "constraintoward": "top"})
     caption = (
@@ -70,29 +79,4 @@ def _add_ground(figure: go.Figure, axis: Floats, heights: Floats) -> None:
             "outlinewidth": 0,
         },
         hoverinfo="skip",
-    )
-
-
-def _add_points(
-    figure: go.Figure,
-    landscape: Landscape,
-    points: Genomes,
-    name: str,
-    symbol: str,
-    size: int,
-    colour: str,
-) -> None:
-    figure.add_scatter(
-        x=points[:, 0],
-        y=points[:, 1],
-        mode="markers",
-        marker={
-            "symbol": symbol,
-            "size": size,
-            "color": colour,
-            "line": {"width": 1, "color": "black"},
-        },
-        name=name,
-        customdata=landscape.evaluate(points),
-        hovertemplate="Height %{customdata:,.5~r}<extra></extra>",
     )

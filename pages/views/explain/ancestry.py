@@ -1,11 +1,11 @@
-"""Where the answer came from, and what became of injected solutions."""
+"""The Ancestry tab: the answer's line of descent, and the injected solutions."""
 
 import streamlit as st
 from streamlit import column_config as column
 
 from cigar_core.explain.explanation import Explanation
-from cigar_core.explain.history import MAX_FOREBEARS
-from cigar_core.explain.report import ancestry_table, fate_table
+from cigar_core.explain.history import MAX_ANCESTORS
+from cigar_core.explain.report import Report
 from cigar_core.output.wording import counted
 from pages.views.explain.cases import show_table
 
@@ -26,18 +26,19 @@ COLUMNS = {
 
 def show(explanation: Explanation) -> None:
     st.subheader("The answer’s family line", anchor=False)
-    founders = counted(int(explanation.history.total("founders")), "solution")
+    founders = counted(explanation.history.total("founders"), "solution")
     st.caption(
         f"The answer, in the last row, goes back to {founders} without parents. This line follows "
-        f"the better parent each time, for up to {MAX_FOREBEARS} steps, and skips plain copies."
+        f"the better parent each time, for up to {MAX_ANCESTORS} steps, and skips plain copies."
     )
-    show_table(ancestry_table(explanation), COLUMNS)
-    if len(fates := fate_table(explanation)):
+    show_table(Report(explanation).ancestry(), COLUMNS)
+    if len(injected := Report(explanation).injections()):
         st.subheader("What became of the injected solutions?", anchor=False)
-        ahead = explanation.subject.sign * (fates["fitness"] - fates["population_mean"]) > 0
+        ahead = explanation.subject.sign * (injected["fitness"] - injected["population_mean"]) > 0
+        ancestors = (injected["share"] > 0).sum()
         st.caption(
-            f"Of the {len(fates):,} listed, {ahead.sum():,} scored better than the population's "
-            f"mean. The answer descends from {(fates['share'] > 0).sum():,}; ancestors come first."
+            f"Of the {len(injected):,} listed, {ahead.sum():,} scored better than the population's "
+            f"mean. The answer descends from {ancestors:,}; ancestors come first."
         )
-        fates["source_problem"] += 1
-        show_table(fates.sort_values("share", ascending=False, kind="stable"), COLUMNS)
+        injected["source_problem"] += 1
+        show_table(injected.sort_values("share", ascending=False, kind="stable"), COLUMNS)

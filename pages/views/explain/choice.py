@@ -1,4 +1,4 @@
-"""Which run to explain, and how. The address holds all of it."""
+"""The choice of a run and of the settings. All of it is kept in the address."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +13,7 @@ from cigar_core.explain.subject import Subject
 from cigar_core.jobs.explanations import preset_run, split_settings, stored_run
 from cigar_core.settings.controls import Validated, controls, validate
 from pages.common.form import Form
+from pages.common.layout import grid
 from pages.common.progress import await_computation
 from pages.common.runs import pick_method, pick_problem, pick_repeat
 from pages.common.session import experiment_of, linked_record
@@ -34,17 +35,15 @@ def offer_presets() -> None:
         "them, to show where the answer came from and which of its parts matter. Pick an example, "
         "or open **Solutions** in your results and follow *Why does this answer work?*"
     )
-    names = list(PRESETS)
-    for start in range(0, len(names), 3):
-        for column, name in zip(st.columns(3), names[start:], strict=False):
-            with column.container(border=True, height="stretch"):
-                label, icon = f"**{PRESETS[name].title}**", ":material/account_tree:"
-                st.page_link(PAGE, label=label, icon=icon, query_params={"preset": name})
-                st.caption(PRESETS[name].summary)
+    for column, (name, preset) in grid(PRESETS.items(), 3):
+        with column.container(border=True, height="stretch"):
+            label, icon = f"**{preset.title}**", ":material/account_tree:"
+            st.page_link(PAGE, label=label, icon=icon, query_params={"preset": name})
+            st.caption(preset.summary)
 
 
 def linked_explanation() -> tuple[Source, Explanation | None]:
-    """The explanation is None until the worker has made it."""
+    """The run in the address, and its explanation once the worker has made it."""
     source, subject = _linked_run() if "id" in st.query_params else _linked_preset()
     settings = validate(ExplainSettings, _linked(ANALYSIS))
     arrays = await_computation(
@@ -107,11 +106,9 @@ def _settings_form(
     if st.session_state.get("explain.shown") != shown:
         st.session_state.update({"explain.shown": shown, "explain.form": f"explain.{uuid4()}"})
     form = Form(st.session_state["explain.form"], model, values)
-    for start in range(0, len(names), 4):
-        row = st.columns(4, vertical_alignment="bottom")
-        for column, name in zip(row, names[start:], strict=False):
-            with column:
-                form.fields(name)
+    for column, name in grid(names, 4, vertical_alignment="bottom"):
+        with column:
+            form.fields(name)
     if st.button("Explain with these settings", type="primary"):
         with friendly_errors():
             validate(model, form.values)

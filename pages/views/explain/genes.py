@@ -1,8 +1,10 @@
+"""The Genes tab: when each gene settled, and the building blocks."""
+
 import streamlit as st
 from streamlit import column_config as column
 
 from cigar_core.explain.explanation import Explanation
-from cigar_core.explain.report import block_table, gene_table
+from cigar_core.explain.report import Report
 from cigar_core.figures.explain_genes import agreement_chart
 from pages.common.charts import show_chart
 from pages.views.explain.cases import show_table
@@ -22,9 +24,9 @@ COLUMNS = {
 
 def show(explanation: Explanation) -> None:
     show_chart(agreement_chart(explanation), "agreement")
-    if len(blocks := block_table(explanation)):
+    if len(blocks := Report(explanation).blocks()):
         st.subheader("Building blocks", anchor=False)
         st.caption("Sets of genes that work together, found by flipping them in pairs.")
         show_table(blocks, COLUMNS)
     st.subheader("Every gene", anchor=False)
-    show_table(gene_table(explanation), COLUMNS)
+    show_table(Report(explanation).genes(), COLUMNS)

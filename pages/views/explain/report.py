@@ -1,4 +1,4 @@
-"""Ranked cases, disjoint subtrees, and combining their schemas."""
+"""The Report tab: ranked cases, disjoint subtrees, and combined schemas."""
 
 import json
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from cigar_core.explain import schemas
 from cigar_core.explain.explanation import Explanation
-from cigar_core.explain.report import RANKINGS, full_report, ranked_cases, subtree_table
+from cigar_core.explain.report import RANKINGS, Report
 from cigar_core.output.wording import counted
 from pages.common.links import linked_choice
 from pages.views.explain.cases import show_table
@@ -16,6 +16,7 @@ ENDS = {"top": "The top ten", "bottom": "The bottom ten"}
 
 
 def show(explanation: Explanation) -> None:
+    report = Report(explanation)
     st.text(f"A report on {explanation.subject.full_title}.")
     st.subheader("Top and bottom cases", anchor=False)
     first, second, third = st.columns(3)
@@ -24,11 +25,11 @@ def show(explanation: Explanation) -> None:
     with second:
         bottom = linked_choice("end", "Show", ENDS, "top") == "bottom"
     lightest = third.number_input("With at least this many solutions", 1, value=1)
-    ranked = ranked_cases(explanation, by, bottom=bottom, min_weight=lightest)
+    ranked = report.ranked(by, bottom=bottom, min_weight=lightest)
     show_table(ranked)
 
     st.subheader("The run in separate groups", anchor=False)
-    subtrees = subtree_table(explanation, MOST_SUBTREES)
+    subtrees = report.subtrees(MOST_SUBTREES)
     cut_short = f" Only the best {MOST_SUBTREES} are listed." * (len(subtrees) == MOST_SUBTREES)
     st.caption(
         f"The tree cut into subtrees of at most {counted(explanation.weight_limit, 'solution')}, "
@@ -40,7 +41,7 @@ def show(explanation: Explanation) -> None:
         _show_combination(explanation, ranked["case"].tolist(), subtrees["case"].tolist())
     st.download_button(
         "Download the report (JSON)",
-        lambda: json.dumps(full_report(explanation, by), indent=2),
+        lambda: json.dumps(report.report(by), indent=2),
         "explanation.json",
         "application/json",
         icon=":material/download:",

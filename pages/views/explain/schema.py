@@ -1,4 +1,4 @@
-"""A schema drawn on the solution, the test of the thesis's claim, and a search inside it."""
+"""The Schema tab: a schema drawn on the solution, and a search inside it."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""The cluster tree, the card of the chosen case, and the timeline."""
+"""The Tree tab: the cluster tree, the card of the chosen case, and the timeline."""
 
 import streamlit as st
 

@@ -1,7 +1,10 @@
+"""The idea of CIGAR in three sketches, and the glossary."""
+
 import streamlit as st
 
 from cigar_core.figures.idea import idea_charts
 from cigar_core.settings.methods import METHODS
+from pages.common.layout import grid
 
 GLOSSARY = {
     "The search": {
@@ -62,8 +65,7 @@ def show() -> None:
         "Problems seldom come alone: this week's factory schedule is much like last week's. "
         "CIGAR tries to profit from that, in three steps. The pictures are sketches, not data."
     )
-    charts = idea_charts()
-    for column, (name, chart) in zip(st.columns(3, gap="large"), charts.items(), strict=True):
+    for column, (name, chart) in grid(idea_charts().items(), 3, gap="large"):
         with column:
             st.subheader(chart.title, anchor=False)
             st.plotly_chart(chart.figure, key=name, config={"staticPlot": True})
@@ -84,9 +86,7 @@ def show() -> None:
 
 
 def show_glossary() -> None:
-    for place, (topic, terms) in enumerate(GLOSSARY.items()):
-        if place % 2 == 0:
-            row = st.columns(2, gap="large")
-        with row[place % 2]:
+    for column, (topic, terms) in grid(GLOSSARY.items(), 2, gap="large"):
+        with column:
             st.subheader(topic, anchor=False)
             st.markdown("\n\n".join(f"**{term}.** {meaning}" for term, meaning in terms.items()))

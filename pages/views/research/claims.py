@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cigar_core.exports.studies import readable_evidence
+from cigar_core.exports.readable import readable_evidence
 from cigar_core.library.studies import create_study, current_state, latest_trials
 from cigar_core.store import Record
 from cigar_core.studies.claims import TRIALS, claims_of, trial_design
@@ -80,7 +80,7 @@ def _show_started(trial: str, record: Record) -> None:
         )
         return
     for claim in claims_of(trial).values():
-        st.markdown(f"{claim.statement}")
+        st.markdown(claim.statement)
     if record.active:
         watch(record.id, show_progress, every=1)
     else:

@@ -1,4 +1,4 @@
-"""What the screens that start and show studies have in common."""
+"""The parts that several views of studies share."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,12 @@ from cigar_core.output.spreadsheets import to_csv
 from cigar_core.settings.search import Settings
 from cigar_core.store import Record
 from cigar_core.studies.design import Study
-from pages.common.session import workspace
+from pages.common.session import cached_for, workspace
 from pages.common.text import duration
 
 
 def estimate_text(cells: Sequence[Settings]) -> str:
-    """Ask for it last on a page: the first estimate for a domain has to load its code."""
+    """How long these would take. Call it last on a page: it may have to load a domain's code."""
     if workspace().read_only:
         return "This server is read-only: it shows results and starts no work."
     count = f"{len(cells)} experiments, " if len(cells) > 1 else ""
@@ -26,8 +26,8 @@ def estimate_text(cells: Sequence[Settings]) -> str:
 
 
 def study_of(state: Record) -> Study:
-    """`state` must come from `current_state`, which has checked that this visitor may see it."""
-    return _settled_study(state.id, state.status, state.size)
+    """The study of a record from `current_state`, which checks that the visitor may see it."""
+    return cached_for([state], "study", lambda: load_study(workspace(), state.id))
 
 
 def offer_csv(table: pd.DataFrame, name: str) -> None:
@@ -38,8 +38,3 @@ def offer_csv(table: pd.DataFrame, name: str) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-
-
-@st.cache_resource(max_entries=12, show_spinner=False)
-def _settled_study(study_id: str, status: str, size: int) -> Study:
-    return load_study(workspace(), study_id)

@@ -1,7 +1,9 @@
+"""The Compare tab: stored experiments side by side."""
+
 import streamlit as st
 
 from cigar_core.errors import NotFoundError
-from cigar_core.exports.studies import COMPARISON_NOTE, readable_comparison
+from cigar_core.exports.readable import COMPARISON_NOTE, readable_comparison
 from cigar_core.figures.studies import comparison_charts
 from cigar_core.store import Record
 from cigar_core.studies.comparison import MAX_COMPARED, Comparison

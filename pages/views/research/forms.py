@@ -1,4 +1,4 @@
-"""Setting up an experiment with any methods, a sweep, or the seeding experiment."""
+"""The forms for an experiment with any methods, a sweep, and the seeding experiment."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -11,7 +11,6 @@ from cigar_core.library.experiments import create_experiment
 from cigar_core.library.studies import create_study
 from cigar_core.settings.controls import Level, controls
 from cigar_core.settings.search import Settings
-from cigar_core.store import Record
 from cigar_core.studies import seeding
 from cigar_core.studies.design import (
     MAX_CELLS,
@@ -152,15 +151,10 @@ def _offer(label: str, check: Callable[[], Design | Settings]) -> None:
             label, type="primary", icon=":material/play_arrow:", disabled=workspace().read_only
         )
         estimate = st.empty()
-    if isinstance(work, Design):
-        if clicked:
-            _open("pages/research.py", create_study(workspace(), work))
-        estimate.caption(estimate_text(work.cells))
+    if clicked and isinstance(work, Design):
+        st.switch_page("pages/research.py", query_params={"id": create_study(workspace(), work).id})
+    elif clicked and isinstance(work, Settings):
+        record = create_experiment(workspace(), work)
+        st.switch_page("pages/results.py", query_params={"id": record.id})
     elif work:
-        if clicked:
-            _open("pages/results.py", create_experiment(workspace(), work))
-        estimate.caption(estimate_text([work]))
-
-
-def _open(page: str, record: Record) -> None:
-    st.switch_page(page, query_params={"id": record.id})
+        estimate.caption(estimate_text(work.cells if isinstance(work, Design) else [work]))

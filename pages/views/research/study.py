@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cigar_core.errors import NotFoundError
-from cigar_core.exports.studies import SWEEP_NOTE, readable_settings, readable_sweep
+from cigar_core.exports.readable import SWEEP_NOTE, readable_settings, readable_sweep
 from cigar_core.figures.studies import sweep_charts
 from cigar_core.library.studies import current_state
 from cigar_core.store import Record

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from cigar_core.exports import EXPORTS, Export
-from cigar_core.exports.statistics_view import STATISTICS_NOTE, readable_statistics
+from cigar_core.exports.readable import STATISTICS_NOTE, readable_statistics
 from cigar_core.settings.controls import controls
 from cigar_core.store import Record
 from pages.common.progress import await_computation

@@ -1,18 +1,28 @@
-"""The tables of studies as text, for people: on the page and in the terminal."""
+"""Statistics as tables of text, for the pages, the terminal and the HTML report."""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain
-from cigar_core.exports.statistics_view import p_text, with_interval
+from cigar_core.exports.tables import statistics
+from cigar_core.output.wording import number
 from cigar_core.settings.controls import controls
 from cigar_core.settings.methods import METHODS
 from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.gains import sweep_table
-from cigar_core.studies.judging import RESULTS, Finding
+from cigar_core.studies.judging import RESULTS, ClaimResult
 
+STATISTICS_NOTE = (
+    "Over the later half of the problems, with each repeat as one sample. Brackets hold 95% "
+    "intervals. Gain is the paired difference from the baseline, positive when better. p is "
+    "Wilcoxon's signed-rank test with Holm's correction; the effect size is the rank-biserial "
+    "correlation, from −1 to 1. The target is the baseline's median in that repeat; expected "
+    "tries counts all tries spent, failed runs included, for each run that reached it."
+)
 PAIRED = (
     "Brackets hold 95% intervals over repeats, and positive differences are better. p is "
     "Wilcoxon's signed-rank test with Holm's correction"
@@ -26,6 +36,10 @@ COMPARISON_NOTE = (
     "Over the later half of each experiment's problems. Gain is over the experiment's own "
     f"baseline. A result is set against A's only if both met the same problems. {PAIRED}."
 )
+
+
+def readable_statistics(experiment: Experiment) -> pd.DataFrame:
+    return pd.DataFrame(map(_statistics_row, statistics(experiment).to_dict("records")))
 
 
 def readable_sweep(study: Study) -> pd.DataFrame:
@@ -43,7 +57,7 @@ def readable_sweep(study: Study) -> pd.DataFrame:
 
 
 def readable_settings(design: Design) -> pd.DataFrame:
-    """Of a sweep or a seeding experiment, with the varied ones first."""
+    """The settings of a sweep or a seeding experiment, the varied ones first."""
     known = controls(type(design.cells[0]))
     return pd.DataFrame(
         {
@@ -60,7 +74,7 @@ def readable_comparison(comparison: Comparison) -> pd.DataFrame:
         {
             "Experiment": row["experiment"],
             "Method": METHODS[row["method"]].label,
-            "Mean": _interval(row["mean"], row["low"], row["high"]),
+            "Mean": with_interval(row["mean"], row["low"], row["high"]),
             **_test(row, "gain", "Gain", "p"),
             "Against A's": METHODS[row["a_method"]].label if row.get("a_method") in METHODS else "",
             **_test(row, "versus_a", "Difference", "p (A)"),
@@ -70,23 +84,42 @@ def readable_comparison(comparison: Comparison) -> pd.DataFrame:
     return table.loc[:, (table != "").any()]
 
 
-def readable_evidence(finding: Finding) -> pd.DataFrame:
+def readable_evidence(finding: ClaimResult) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Prediction": prediction,
             "Result": _result(gain),
-            "Difference [95% interval]": _interval(gain.mean, gain.low, gain.high),
-            "p": p_text(gain.p_holm),
+            "Difference [95% interval]": with_interval(gain.mean, gain.low, gain.high),
+            "p": _p_text(gain.p_holm),
             "For/tied/against": f"{gain.wins}/{gain.ties}/{gain.losses}",
         }
         for prediction, gain in finding.tests.items()
     )
 
 
+def with_interval(mean: float, low: float, high: float) -> str:
+    interval = f" [{number(low)}, {number(high)}]" if np.isfinite(low) else ""
+    return "" if pd.isna(mean) else number(mean) + interval
+
+
+def _statistics_row(row: Any) -> dict[str, str]:
+    rival, expected = pd.notna(row["p"]), row["expected_evaluations"]
+    return {
+        "Method": METHODS[row["method"]].label,
+        "Mean": with_interval(row["mean"], row["low"], row["high"]),
+        "Gain": _estimate(row, "gain") if rival else "",
+        "p": _p_text(row["p_holm"]) if rival else "",
+        "Effect": f"{row['effect']:.2f}" if rival else "",
+        "Wins/ties/losses": f"{row['wins']}/{row['ties']}/{row['losses']}" if rival else "",
+        "Reached target": f"{row['success_rate']:.0%}",
+        "Expected tries": f"{expected:,.0f}" if np.isfinite(expected) else "never",
+    }
+
+
 def _test(row: Any, name: str, heading: str, p_heading: str) -> dict[str, str]:
     if pd.isna(row.get(name)):
         return {heading: "", p_heading: ""}
-    return {heading: _estimate(row, name), p_heading: p_text(row[f"{name}_p_holm"])}
+    return {heading: _estimate(row, name), p_heading: _p_text(row[f"{name}_p_holm"])}
 
 
 def _result(gain: Gain) -> str:
@@ -95,8 +128,8 @@ def _result(gain: Gain) -> str:
 
 
 def _estimate(row: Any, name: str) -> str:
-    return _interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
+    return with_interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
 
 
-def _interval(mean: float, low: float, high: float) -> str:
-    return "" if pd.isna(mean) else with_interval(mean, low, high)
+def _p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else number(p)

@@ -59,8 +59,7 @@ def lottery_beats_strict(study: Study) -> Predictions:
 def moderate_share_is_best(study: Study) -> Predictions:
     def at(domain: str, *shares: int) -> Floats:
         cells = (study.cell(domain=domain, inject_percent=share) for share in shares)
-        mean: Floats = np.mean([quality(cell, "cigar") for cell in cells], axis=0)
-        return mean
+        return np.asarray(np.mean([quality(cell, "cigar") for cell in cells], axis=0))
 
     return {
         f"{title}: 5–15% beats {share}%": at(domain, *RECOMMENDED_SHARES) - at(domain, share)
@@ -99,8 +98,7 @@ def polished_seeds_flatten_sooner(study: Study) -> Predictions:
     def last_improvement(stage: str, change: int) -> Floats:
         cells = (study.cell(stage=stage, change=change, inputs=n) for n in (SMALL, LARGE))
         tries = [by_repeat(cell, "cigar-problem", "evaluations_to_best") for cell in cells]
-        mean: Floats = np.mean(tries, axis=0)
-        return mean
+        return np.asarray(np.mean(tries, axis=0))
 
     return {
         f"{where}, late seeds stop improving sooner (tries)": (
@@ -115,7 +113,7 @@ def _domains(study: Study) -> dict[str, str]:
 
 
 def _early_lead(study: Study, inputs: int, change: int) -> Floats:
-    """As a share of the truth table, so that sizes can be compared."""
+    """The lead of early seeds over late ones, in % of the truth table so that sizes compare."""
     early, late = (
         quality(study.cell(inputs=inputs, change=change, stage=stage), "cigar-problem")
         for stage in ("early", "late")
@@ -129,7 +127,7 @@ def _plain_progress(experiment: Experiment) -> Floats:
     for repeat in range(experiment.settings.repeats):
         arrays = experiment.scores["ga", repeat]
         traces = np.split(arrays["trace"], np.cumsum(arrays["scores"]["trace"])[:-1])
-        founders = (t[t["evaluations"] <= experiment.settings.population] for t in traces)
-        starts.append(np.mean([trace["value"][-1] for trace in founders][experiment.late]))
+        initial = (t[t["evaluations"] <= experiment.settings.population] for t in traces)
+        starts.append(np.mean([trace["value"][-1] for trace in initial][experiment.late]))
     progress: Floats = quality(experiment, "ga") - experiment.sign * np.array(starts)
     return progress
