@@ -4,7 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from cigar_core.store import operator_workspace
+from cigar_core.store import Workspace, open_store, operator_workspace
+from cigar_core.store.access import new_key, owner_of
 from harness.processes import Server, stop_processes
 
 expect.set_options(timeout=90_000)
@@ -27,6 +28,12 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def workspace(home):
     return operator_workspace()
+
+
+@pytest.fixture
+def new_visitor(home):
+    """Each call is a browser with a new cookie."""
+    return lambda: Workspace(open_store(), owner_of(open_store(), new_key()))
 
 
 @pytest.fixture(scope="session")

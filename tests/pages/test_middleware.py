@@ -13,12 +13,12 @@ from harness.page_client import PageClient
 from harness.processes import Server, free_port
 from tests.library.test_old_stores import FIXTURES
 
-pytestmark = pytest.mark.xdist_group("gate")
+pytestmark = pytest.mark.xdist_group("middleware")
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    home = shutil.copytree(FIXTURES / "format-1", tmp_path_factory.mktemp("gate") / "home")
+    home = shutil.copytree(FIXTURES / "format-1", tmp_path_factory.mktemp("middleware") / "home")
     limits = {"CIGAR_VISITOR_UPLOAD_MB": "1", "CIGAR_VISITOR_WORK": "0"}
     with Server(home, environment=limits) as running:
         yield running
