@@ -63,7 +63,8 @@ def show_table(table: pd.DataFrame, drawn: float) -> None:
 
 
 def filtered(table: pd.DataFrame, problems: int) -> pd.DataFrame:
-    kind = st.segmented_control("Show", KINDS, default="All", required=True)
+    about = "Injected cases were tried on a later problem. Ancestors led to a later final answer."
+    kind = st.segmented_control("Show", KINDS, default="All", required=True, help=about)
     low, high = st.slider("From problems", 1, problems, (1, problems)) if problems > 1 else (1, 1)
     return table[(table[KINDS[kind]] > 0) & table["problem"].between(low, high)]
 

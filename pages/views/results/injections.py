@@ -29,6 +29,7 @@ def show(record: Record) -> None:
     chosen = select_run(record)
     table = injection_table(chosen.unit, chosen.problem, chosen.problem + 1)
     st.subheader("What became of the injected solutions?", anchor=False)
+    st.caption("To inject is to put a remembered solution among the candidates for a new problem.")
     if len(table):
         _show_fates(table)
     else:
