@@ -1,3 +1,5 @@
+"""Planning a user's file from Python."""
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from cigar_core.domains.kinds import kind_of, read_problem
-from cigar_core.library.plan_memory import PlanMemory
+from cigar_core.library.plan_memory import DEFAULT_MEMORY, PlanMemory
 from cigar_core.library.solving import solve_and_remember
 from cigar_core.output.chart import Chart
 from cigar_core.output.files import check_writable, write_atomic
@@ -22,6 +24,8 @@ from cigar_core.tables.table import Reading
 @checked
 @dataclass(frozen=True)
 class SolvedFile(Outcome):
+    """The outcome of `solve_file`, with what was read."""
+
     reading: Reading[UserProblem]
     inputs: tuple[Path, ...] = ()
 
@@ -30,14 +34,25 @@ class SolvedFile(Outcome):
         return kind_of(self.plan.problem).chart(self.plan)
 
     def save(self, path: str | Path) -> None:
-        """As .csv or .xlsx; a schedule also as .zip, with a CSV file for each machine."""
+        """Write the plan as .csv, .xlsx or another download of its kind, by the suffix."""
         check_writable(path := Path(path), *self.inputs)
         write_atomic(path, kind_of(self.plan.problem).file(self.plan, path.suffix))
 
     def to_data(self) -> dict[str, Any]:
         """What `cigar solve --json` prints."""
-        read = {"found": self.reading.found, "notes": list(self.reading.notes)}
-        return read | self.as_data(numbered=self.reading.table is None)
+        account = self.account
+        return {
+            "found": self.reading.found,
+            "notes": list(self.reading.notes),
+            "kind": self.plan.problem.kind,
+            **vars(account),
+            "gain": self.gain,
+            "gap": self.gap,
+            "helped_by": self.helped_by and self.helped_by.title,
+            "recalled": [vars(earlier) for earlier in account.recalled],
+            "changes": account.changes and account.changes.summary,
+            **self.plan.as_data(numbered=self.reading.table is None),
+        }
 
 
 @checked
@@ -48,7 +63,7 @@ def solve_file(
     evaluations: int | None = None,
     seed: int = 0,
     threads: int | None = None,
-    memory: str | None = "default",
+    memory: str | None = DEFAULT_MEMORY,
     title: str | None = None,
     instance: str | None = None,
     columns: Mapping[str, str | None] | None = None,
@@ -56,7 +71,7 @@ def solve_file(
     on_plan: Callable[[Outcome], None] | None = None,
     stop: Callable[[], bool] = lambda: False,
 ) -> SolvedFile:
-    """Plan a job shop or a tour, given as a path, a file's content or a data frame.
+    """Plan a problem of any kind, given as a path, a file's content or a data frame.
 
     The search takes `seconds` (10 if neither is given) or `evaluations` moves of local search.
     It starts from related plans in `memory`, and its own is stored there under `title`.
@@ -78,6 +93,6 @@ def solve_file(
 
 
 @checked
-def plan_memory(name: str = "default") -> PlanMemory:
+def plan_memory(name: str = DEFAULT_MEMORY) -> PlanMemory:
     """A named memory of plans, to list, prune, export or import."""
     return PlanMemory(operator_workspace(), name)

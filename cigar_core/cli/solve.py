@@ -9,6 +9,7 @@ from threading import Event
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from cigar_core.cli.shared import Json, print_table
 from cigar_core.errors import CigarError, SettingsError
@@ -30,9 +31,19 @@ def _option(metavar: str, about: str, *names: str, default: str | bool = False) 
     return typer.Option(*names, metavar=metavar, help=about, show_default=default)
 
 
-@commands.command()
+class _HelpFromKinds(TyperCommand):
+    """Loads the kinds of plan only when the help is shown, since that takes a while."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from cigar_core.domains.kinds import files_in_words
+
+        self.epilog = "The file is {}. {}".format(*files_in_words())
+        super().format_help(ctx, formatter)
+
+
+@commands.command(cls=_HelpFromKinds)
 def solve(
-    file: Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, OR-Library, Taillard or TSPLIB.")],
+    file: Annotated[Path, typer.Argument(help="The problem, as described below.")],
     instance: Annotated[str | None, _option("NAME", "The sheet or instance to read.")] = None,
     column: Annotated[
         list[str] | None, _option("ROLE=HEADING", "Say which column is which: duration=Hours.")
@@ -41,7 +52,7 @@ def solve(
     evaluations: Annotated[
         int | None, _option("N", "Moves of local search, in place of a time. Repeatable.")
     ] = None,
-    seed: Annotated[int, _option("N", "Decides the luck.", default=True)] = 0,
+    seed: Annotated[int, _option("N", "The random seed.", default=True)] = 0,
     threads: Annotated[int | None, _option("N", "Threads to use.", default="all cores")] = None,
     memory: Annotated[
         str | None, _option("NAME", "The memory to use and add to.", default="default")
@@ -51,7 +62,7 @@ def solve(
     xlsx: Annotated[Path | None, _option("PATH", "Write the plan as xlsx.", "--xlsx")] = None,
     as_json: Json = False,
 ) -> None:
-    """Plan a job shop or a round trip. Ctrl+C ends the search and keeps the best plan."""
+    """Plan the problem in a file. Ctrl+C ends the search and keeps the best plan."""
     from cigar_core.api.solve import solve_file
     from cigar_core.domains.kinds import kind_of
 

@@ -13,7 +13,7 @@ from cigar_core.domains.tsp.kind import TOUR
 from cigar_core.errors import CigarError
 from cigar_core.planning.kind import Kind
 from cigar_core.planning.problem import UserProblem
-from cigar_core.tables.layouts import Formats, combined
+from cigar_core.tables.layouts import Formats
 from cigar_core.tables.reading import read_file
 from cigar_core.tables.table import Reading
 
@@ -22,6 +22,7 @@ BUILT_IN = (JOB_SHOP, TOUR)
 
 @cache
 def kinds() -> dict[str, Kind]:
+    """Every kind, by the name under which its problems are stored."""
     found = [*BUILT_IN, *(entry.load() for entry in entry_points(group="cigar.kinds"))]
     if len({_field_names(kind) for kind in found}) < len(found):
         raise CigarError("Two kinds of plan have problems with the same fields. Rename a field.")
@@ -41,7 +42,22 @@ def kind_with_fields(names: Collection[str]) -> Kind:
 
 
 def all_formats() -> Formats[UserProblem]:
-    return combined([kind.formats for kind in kinds().values()])
+    """The formats of every kind. Earlier layouts win a tie; later text formats are asked first."""
+    formats = [kind.formats for kind in kinds().values()]
+    return Formats(
+        "; ".join(one.needs for one in formats),
+        {name: layout for one in formats for name, layout in one.layouts.items()},
+        [grid for one in formats for grid in one.grids],
+        [text for one in reversed(formats) for text in one.texts],
+        [name for one in formats for name in one.text_names],
+    )
+
+
+def files_in_words() -> tuple[str, str]:
+    """For help texts: a list of the formats that can be read, and sentences on their tables."""
+    *names, last = all_formats().text_names
+    formats = f"xlsx, CSV or TSV; or {', '.join(names)} or {last} text"
+    return formats, " ".join(kind.about for kind in kinds().values())
 
 
 def read_problem(

@@ -13,7 +13,6 @@ from cigar_core.library.solving import solve_and_remember
 from cigar_core.planning.outcome import Outcome
 from cigar_core.planning.solving import Limits
 from cigar_core.planning.warming import warm
-from cigar_core.store import Workspace
 
 
 def warm_up(stop: Callable[[], bool]) -> None:
@@ -25,7 +24,32 @@ def warm_up(stop: Callable[[], bool]) -> None:
 
 class SolveJob(SingleTaskJob):
     def run(self, stop: Callable[[], bool]) -> None:
-        _solve(self.workspace, self.record.id, stop)
+        workspace, record = self.workspace, self.workspace.own(self.record.id)
+        problem, seconds = load_problem(workspace, record.id), record.request["seconds"]
+        # A task that runs again, after a crash or a stop, must not lose the plan that it had.
+        known = load_outcome(workspace, record.id, problem)
+        known = known or load_outcome(workspace, record.id, problem, "start")
+
+        def announce(stage: str) -> None:
+            workspace.update(record.id, summary=record.summary | {"stage": stage}, progress=0.0)
+
+        def report(outcome: Outcome) -> None:
+            parts, summary = {"outcome": pack_outcome(outcome)}, {"headline": outcome.headline}
+            progress = min(outcome.account.seconds / seconds, 1.0)
+            workspace.update(record.id, parts, summary=summary, progress=progress)
+
+        outcome = solve_and_remember(
+            problem,
+            record.title,
+            Limits(seconds=seconds, seed=record.request["seed"]),
+            memory_of(workspace, record),
+            record=record,
+            start=known.plan if known else None,
+            announce=announce,
+            report=report,
+            stop=stop,
+        )
+        report(outcome)
 
     def accept(self, result: object) -> Progress:
         if following := self.record.request.get("then"):
@@ -35,37 +59,3 @@ class SolveJob(SingleTaskJob):
 
     def summary(self) -> dict[str, Any]:
         return self.workspace.own(self.record.id).summary
-
-
-def _solve(workspace: Workspace, record_id: str, stop: Callable[[], bool]) -> None:
-    record, problem = workspace.own(record_id), load_problem(workspace, record_id)
-    seconds = record.request["seconds"]
-    # A task that runs again, after a crash or a stop, must not lose the plan that it had.
-    known = load_outcome(workspace, record_id, problem)
-    known = known or load_outcome(workspace, record_id, problem, "start")
-
-    def announce(stage: str) -> None:
-        workspace.update(record_id, summary=record.summary | {"stage": stage}, progress=0.0)
-
-    def report(outcome: Outcome) -> None:
-        spent = min(outcome.account.seconds, seconds)
-        workspace.update(
-            record_id,
-            {"outcome": pack_outcome(outcome)},
-            summary={"headline": outcome.headline},
-            progress=spent / seconds,
-        )
-
-    outcome = solve_and_remember(
-        problem,
-        record.title,
-        Limits(seconds=seconds, seed=record.request["seed"]),
-        memory_of(workspace, record),
-        workspace=workspace,
-        record=record,
-        start=known.plan if known else None,
-        announce=announce,
-        report=report,
-        stop=stop,
-    )
-    report(outcome)

@@ -1,4 +1,4 @@
-"""Named memories of solved problems, shops and tours alike."""
+"""Named memories of solved problems, of all kinds together."""
 
 import time
 import warnings
@@ -16,42 +16,41 @@ from cigar_core.output.wording import counted, listed, printable
 from cigar_core.planning.likeness import likeness, sketch, worth_recalling
 from cigar_core.planning.plan import Plan
 from cigar_core.planning.problem import UserProblem
-from cigar_core.planning.solving import Earlier
+from cigar_core.planning.solving import EarlierPlan
 from cigar_core.settings.arguments import checked
 from cigar_core.store import Record, Workspace
 
-__all__ = ["KIND", "LONGEST_NAME", "Entry", "PlanMemory", "memory_records", "tidy_title"]
-
 KIND = "plan-memory"
+DEFAULT_MEMORY = "default"
 LONGEST_NAME = 60
 MOST_NAMED = 3
 MENDING = "To mend this, restore a backup with `cigar restore`, or solve or remove what is damaged."
 
 
 def memory_records(workspace: Workspace) -> list[Record]:
-    """Each has the memory's name as its title, and `problems` in its summary."""
+    """The record of each memory, with its name as the title and `problems` in the summary."""
     return [record for record in workspace.records(KIND) if record.kind == KIND]
 
 
 @checked
 class PlanMemory:
-    """It comes into being with its first plan. Letter case in its name does not matter."""
+    """A named memory of plans, stored once it has a plan. Letter case in names does not matter."""
 
     def __init__(self, workspace: Workspace, name: str) -> None:
-        self._workspace, self.name = workspace, name.strip()
+        self.workspace, self.name = workspace, name.strip()
         if not (0 < len(self.name) <= LONGEST_NAME and self.name.isprintable()):
             raise SettingsError(f"A memory's name must be 1 to {LONGEST_NAME} visible characters.")
 
     def entries(self) -> list[Entry]:
-        """Newest first, those with a damaged plan included."""
+        """Its problems, newest first, those with a damaged plan included."""
         stored = self._stored()
         return stored.entries() if stored else []
 
     def warning(self) -> str:
         """What is damaged, and so left out by `recall` and `export_data`. Empty if nothing is."""
         if not (stored := self._stored()):
-            return self._workspace.damage_warning(self.name)
-        with self._workspace.transaction():
+            return self.workspace.damage_warning(self.name)
+        with self.workspace.transaction():
             titles = [repr(e.title) for e in stored.entries() if not stored.is_sound(e.id)]
         if not titles:
             return ""
@@ -70,7 +69,7 @@ class PlanMemory:
         except DamageError as error:
             raise StoreError(f"The stored plan of {problem!r} is damaged. {MENDING}") from error
 
-    def recall(self, problem: UserProblem) -> list[Earlier]:
+    def recall(self, problem: UserProblem) -> list[EarlierPlan]:
         """The most alike of the sound, related problems, and always the latest of them."""
         if not (stored := self._stored()):
             return []
@@ -81,11 +80,13 @@ class PlanMemory:
             for entry, earlier in sketches.items()
             if (score := 1.0 if entry.id == same else likeness(earlier, today))
         }
-        with self._workspace.transaction():  # another solve may be changing them
+        with self.workspace.transaction():  # another solve may be changing them
             while True:
                 chosen = worth_recalling({e: s + (e.id == same) for e, s in related.items()})
                 if not (unusable := [e for e in chosen if not stored.is_sound(e.id)]):
-                    return [Earlier(e.id, e.title, related[e], stored.plan(e.id)) for e in chosen]
+                    return [
+                        EarlierPlan(e.id, e.title, related[e], stored.plan(e.id)) for e in chosen
+                    ]
                 del related[unusable[0]]
 
     def remember(self, plan: Plan, title: str) -> None:
@@ -93,17 +94,17 @@ class PlanMemory:
 
     def remove(self, problem: str) -> None:
         """Forget the problem with this id or title."""
-        with self._workspace.transaction():
+        with self.workspace.transaction():
             stored = self._required()
             gone = self._find(stored, problem)
             kept = [entry for entry in stored.entries() if entry.id != gone.id]
             stored.write(kept, dict.fromkeys(part_names(gone.id), b""))
 
     def delete(self) -> None:
-        self._workspace.delete(self.require().id)
+        self.workspace.delete(self.require().id)
 
     def export_data(self) -> bytes:
-        """Damaged problems are left out, with a warning."""
+        """The memory as a JSON file. Damaged problems are left out, with a warning."""
         stored = self._required()
         if warning := self.warning():
             warnings.warn(warning, stacklevel=3)
@@ -115,11 +116,11 @@ class PlanMemory:
         return self._add(read_memory(data))
 
     def _add(self, plans: list[Saved]) -> int:
-        """Of two sound plans for one problem the better stays, under the newer title."""
+        """Add plans. Of two sound ones for one problem the better stays, under the newer title."""
         new = [packed(saved._replace(title=tidy_title(saved.title))) for saved in plans]
-        with self._workspace.transaction():
+        with self.workspace.transaction():
             stored = self._stored() or StoredPlans(
-                self._workspace, self._workspace.create(KIND, title=self.name)
+                self.workspace, self.workspace.create(KIND, title=self.name)
             )
             entries = {entry.id: entry for entry in reversed(stored.entries())}
             before = len(entries)
@@ -136,9 +137,9 @@ class PlanMemory:
         return len(entries) - before
 
     def _stored(self) -> StoredPlans | None:
-        for record in memory_records(self._workspace):
+        for record in memory_records(self.workspace):
             if record.title.casefold() == self.name.casefold():
-                return StoredPlans(self._workspace, record)
+                return StoredPlans(self.workspace, record)
         return None
 
     def _required(self) -> StoredPlans:

@@ -8,16 +8,15 @@ from typing import Any
 
 from cigar_core.errors import CigarError
 from cigar_core.library import solves
-from cigar_core.library.plan_memory import PlanMemory, memory_records
+from cigar_core.library.plan_memory import DEFAULT_MEMORY, PlanMemory, memory_records
 from cigar_core.store import Record, Workspace
 
 KIND = "solve-choices"
-DEFAULT_MEMORY = "default"
 MOST_MAPPINGS = 50
 
 
 def chosen_memory(workspace: Workspace) -> str | None:
-    """Until one has been chosen, the one that was last used other than for an example."""
+    """The memory last chosen or, before any choice, last used other than for an example."""
     if "memory" in (choices := _choices(workspace)):
         chosen: str | None = choices["memory"]
         return chosen
@@ -45,7 +44,7 @@ def chosen_columns(
 def choose_columns(
     workspace: Workspace, header: Sequence[str], layout: str, columns: Mapping[str, str | None]
 ) -> None:
-    """No heading is stored, since those of a matrix are the names of customers."""
+    """Save a mapping by position. Headings are not stored: they may be customers' names."""
     places = {role: header.index(name) if name else None for role, name in columns.items()}
     key = _digest(header)
     others = [item for item in _choices(workspace).get("columns", {}).items() if item[0] != key]

@@ -25,7 +25,7 @@ def stored_plan(workspace: Workspace, record: Record) -> StoredPlan:
 
 
 def other_plans(workspace: Workspace, record: Record) -> list[StoredPlan]:
-    """Newest first, those of its kind that were solved with its memory or are held by it."""
+    """The plans of its kind that were solved with its memory or are held by it, newest first."""
     kind, _ = problem_key(workspace, record)
     name = record.request["memory"] or ""
     plans = [stored_plan(workspace, record)]
@@ -43,7 +43,7 @@ def other_plans(workspace: Workspace, record: Record) -> list[StoredPlan]:
 
 
 def with_titles(outcome: Outcome, today: StoredPlan, others: Sequence[StoredPlan]) -> Outcome:
-    """With the titles of the problems that it recalled, which a stored outcome leaves out."""
+    """The outcome with the titles of the problems that it recalled, which are not stored."""
     likeliest_last = sorted((today, *others), key=lambda plan: (plan.time < today.time, plan.time))
     titles = {plan.digest: plan.title for plan in likeliest_last}
     recalled = [

@@ -1,7 +1,7 @@
 """Problems, plans and outcomes as parts of a record."""
 
 import json
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -17,20 +17,21 @@ _ACCOUNT = TypeAdapter(Account)
 
 
 def pack_problem(problem: UserProblem) -> bytes:
-    arrays = {name: v for name, v in vars(problem).items() if isinstance(v, np.ndarray)}
-    rest = {name: value for name, value in vars(problem).items() if name not in arrays}
+    values = {field.name: getattr(problem, field.name) for field in fields(problem)}
+    arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+    rest = {name: value for name, value in values.items() if name not in arrays}
     return pack({**arrays, "rest": np.frombuffer(json.dumps(rest).encode(), np.uint8)})
 
 
 def unpack_problem(data: bytes | None) -> UserProblem:
-    fields: dict[str, Any] = unpack(data or b"")
-    for name, value in json.loads(fields.pop("rest").tobytes()).items():
-        fields[name] = tuple(value) if isinstance(value, list) else value
-    return kind_with_fields(fields).problem(**fields)
+    values: dict[str, Any] = unpack(data or b"")
+    for name, value in json.loads(values.pop("rest").tobytes()).items():
+        values[name] = tuple(value) if isinstance(value, list) else value
+    return kind_with_fields(values).problem(**values)
 
 
 def pack_outcome(outcome: Outcome) -> bytes:
-    """Without its problem, which does not change while the plan improves."""
+    """The outcome without its problem, which does not change while the plan improves."""
     account = _pack_account(outcome.account)
     return pack({"decisions": outcome.plan.decisions, "account": account})
 
@@ -53,7 +54,7 @@ def without_other_names(data: bytes) -> bytes | None:
 
 
 def _pack_account(account: Account) -> NDArray[np.uint8]:
-    """Titles and names of other problems are left out: they must go when those are deleted."""
+    """The account without titles and names of other problems, which must go when those do."""
     recalled = [replace(one, title="") for one in account.recalled]
     own = replace(account, recalled=recalled, changes=None)
     return np.frombuffer(_ACCOUNT.dump_json(own), np.uint8)

@@ -50,7 +50,7 @@ def create_solve(
 
 
 def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
-    """A new solve that starts from this one's plan, with fresh luck, and its memory if not gone."""
+    """A new solve that starts from this one's plan, with a new seed and its memory if not gone."""
     problem, request = load_problem(workspace, record.id), record.request
     more = {
         "seed": request["seed"] + 1,
@@ -109,7 +109,7 @@ def is_remembered(workspace: Workspace, record: Record) -> bool:
 
 
 def delete_solve(workspace: Workspace, record: Record, *, from_memory: bool = False) -> None:
-    """With `from_memory`, its problem is removed from its memory as well."""
+    """Delete a solve and, with `from_memory`, remove its problem from its memory."""
     with workspace.transaction():
         if from_memory and (memory := memory_of(workspace, record)):
             with suppress(NotFoundError):
@@ -119,7 +119,7 @@ def delete_solve(workspace: Workspace, record: Record, *, from_memory: bool = Fa
 
 
 def drop_copied_names(workspace: Workspace) -> None:
-    """Outcomes that earlier versions stored hold names from the problems they were compared to."""
+    """Remove other problems' names from the outcomes that earlier versions stored."""
     for record in solve_records(workspace):
         for part in () if "problem" in record.request else ("outcome", "start"):
             with suppress(CigarError), workspace.transaction():
@@ -141,7 +141,7 @@ def load_outcome(
 
 
 def is_working(workspace: Workspace, record: Record) -> bool:
-    """Also true for the moment after Stop in which the last plan is checked and remembered."""
+    """Whether it is active, or stopped but still checking and remembering its last plan."""
     return record.active or (
         record.status == "stopped" and open_store(workspace.home).is_locked(record.id)
     )

@@ -14,9 +14,9 @@ from cigar_core.planning.outcome import Outcome
 from cigar_core.planning.plan import Plan
 from cigar_core.planning.previous import StoredPlan, previous_plan
 from cigar_core.planning.problem import UserProblem
-from cigar_core.planning.solving import Earlier, Limits, solve
+from cigar_core.planning.solving import EarlierPlan, Limits, solve
 from cigar_core.planning.warming import noticing_compilation, warm
-from cigar_core.store import Record, Workspace, operator_workspace
+from cigar_core.store import Record
 
 PREPARING = "Getting ready. The clock has not started."
 COMPILING = (
@@ -31,14 +31,13 @@ def solve_and_remember(
     limits: Limits,
     memory: PlanMemory | None,
     *,
-    workspace: Workspace | None = None,
     record: Record | None = None,
     start: Plan | None = None,
     announce: Callable[[str], None] = lambda stage: None,
     report: Callable[[Outcome], None] | None = None,
     stop: Callable[[], bool] = lambda: False,
 ) -> Outcome:
-    """`record` is the stored solve that this carries out in `workspace`, if there is one."""
+    """Solve with the memory's help, and add the plan. `record` is the stored solve, if any."""
     first_id = (record and record.request.get("memory_id")) or memory_id(memory)
     with noticing_compilation(lambda: announce(COMPILING)):
         warm(kind_of(problem))
@@ -55,10 +54,9 @@ def solve_and_remember(
             account = replace(account, warning=memory.warning())
             account = replace(account, changes=_changes(outcome.plan, title, memory, earlier))
     try:
-        workspace = workspace or operator_workspace()
-        with workspace.transaction():
+        with memory.workspace.transaction():
             if record:
-                workspace.own(record.id)  # raises if it has been deleted
+                memory.workspace.own(record.id)  # raises if it has been deleted
             if first_id not in (None, memory_id(memory)):
                 raise NotFoundError(f"The memory “{memory.name}” was deleted in the meantime.")
             memory.remember(outcome.plan, title)
@@ -70,7 +68,7 @@ def solve_and_remember(
 
 
 def memory_id(memory: PlanMemory | None) -> str | None:
-    """None while it does not exist. One that is deleted and begun again has another id."""
+    """The id of its record, if it has one. A memory that is deleted and begun again has another."""
     with suppress(CigarError):
         return memory.require().id if memory else None
     return None
@@ -84,7 +82,9 @@ def remembered_plans(memory: PlanMemory, kind: str) -> list[StoredPlan]:
     ]
 
 
-def _changes(plan: Plan, title: str, memory: PlanMemory, recalled: list[Earlier]) -> Changes | None:
+def _changes(
+    plan: Plan, title: str, memory: PlanMemory, recalled: list[EarlierPlan]
+) -> Changes | None:
     problem = plan.problem
     today = StoredPlan("", problem.digest(), title, problem.size, inf, lambda: plan)
     others = remembered_plans(memory, problem.kind)

@@ -17,13 +17,15 @@ from cigar_core.planning.plan import Plan
 from cigar_core.store import Record, Workspace, pack, unpack
 
 PARTS = ("sketch", "problem", "plan")
-"""A removed problem's stay, empty, so that a restore does not bring it back."""
+"""The parts of a problem. On removal they are emptied, so that a restore does not bring it back."""
 INDEXES = ("index", "index-copy")
-"""Written twice, since the titles are nowhere else."""
+"""The index is written twice, since the titles are nowhere else."""
 UNTITLED = "(title lost)"
 
 
 class Entry(NamedTuple):
+    """A problem in the index of a memory."""
+
     id: str
     """A digest of the problem, so that the same problem is stored once."""
     title: str
@@ -40,7 +42,7 @@ class StoredPlans:
         self._workspace, self.record = workspace, record
 
     def entries(self) -> list[Entry]:
-        """Newest first."""
+        """The index, newest first."""
         try:
             return _entries(self._part("index"))
         except DamageError:

@@ -1,6 +1,6 @@
 """What is different from an earlier problem, and what moved in the plan."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -14,6 +14,8 @@ Row: TypeAlias = tuple[str, str, str, str]
 
 @dataclass(frozen=True)
 class Changes:
+    """The differences between two plans, in a sentence and in rows."""
+
     summary: str
     rows: list[Row]
     since: str = ""
@@ -24,21 +26,20 @@ class Changes:
 
 
 def in_full(value: float) -> str:
+    """A number with twelve digits at most, and no exponent."""
     return np.format_float_positional(value, 12, fractional=False, trim="-")
 
 
-def turnover(then: Sequence[str], now: Sequence[str], noun: str) -> Iterator[Row]:
-    old, new = set(then), set(now)
-    yield from ((name, f"new {noun}", "", "") for name in now if name not in old)
-    yield from ((name, f"{noun} gone", "", "") for name in then if name not in new)
-
-
-def turnover_sentence(rows: list[Row], noun: str, otherwise_changed: str) -> str:
-    new = sum(row[1].startswith("new") for row in rows)
-    gone = len(rows) - new
+def new_and_gone(
+    then: Sequence[str], now: Sequence[str], noun: str, otherwise_changed: str
+) -> tuple[str, list[Row]]:
+    """A sentence and rows on the names that are new or gone. `otherwise_changed` ends it."""
+    old, current = set(then), set(now)
+    new = [(name, f"new {noun}", "", "") for name in now if name not in old]
+    gone = [(name, f"{noun} gone", "", "") for name in then if name not in current]
     parts = [
-        counted(new, f"new {noun}") if new else "",
-        f"{counted(gone, noun)} gone" if gone else "",
+        counted(len(new), f"new {noun}") if new else "",
+        f"{counted(len(gone), noun)} gone" if gone else "",
         otherwise_changed,
     ]
-    return (", ".join(filter(None, parts)) or f"The {noun}s are the same") + "."
+    return (", ".join(filter(None, parts)) or f"The {noun}s are the same") + ".", new + gone

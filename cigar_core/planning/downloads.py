@@ -9,7 +9,9 @@ from cigar_core.output.spreadsheets import to_csv, to_xlsx
 from cigar_core.planning.plan import Plan
 
 
-class FileKind(NamedTuple):
+class Download(NamedTuple):
+    """A download: the label of its button, and what makes its content from a plan."""
+
     label: str
     write: Callable[[Any], bytes]
 
@@ -22,11 +24,11 @@ def plan_xlsx(plan: Plan, sheet: str = "Plan") -> bytes:
     return to_xlsx({sheet: tidy(plan.table())})
 
 
-COMMON_FILES = {".xlsx": FileKind("Excel", plan_xlsx), ".csv": FileKind("CSV", plan_csv)}
+COMMON_FILES = {".xlsx": Download("Excel", plan_xlsx), ".csv": Download("CSV", plan_csv)}
 
 
 def tidy(table: pd.DataFrame) -> pd.DataFrame:
-    """Writes 0.30000000000000004 as 0.3, and 12.0 as 12 in a column of whole numbers."""
+    """Round in place: 0.30000000000000004 to 0.3, and 12.0 to 12 in a column of whole numbers."""
     for heading in table.select_dtypes("float"):
         values = table[heading].map(lambda value: float(f"{value:.14g}"))
         table[heading] = values.astype("int64") if (values % 1 == 0).all() else values

@@ -38,6 +38,6 @@ def week_files(stem: str, header: str, weeks: tuple[Rows, Rows]) -> tuple[CsvFil
 
 
 def two_weeks_of(count: int, rng: Generator) -> tuple[list[int], list[int]]:
-    """The items of each week, out of `count` and a tenth more."""
+    """The numbers of `count` items for each of two weeks. A tenth of the second's are new."""
     gone = set(rng.choice(count, count // 10, replace=False).tolist())
     return list(range(count)), [item for item in range(count + count // 10) if item not in gone]

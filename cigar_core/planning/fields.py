@@ -46,7 +46,7 @@ Matrix: TypeAlias = Annotated[Floats, _read_as(_list(_list(Amount, MAX_SQUARE), 
 
 
 def from_values(problem: type[P], values: Mapping[str, Any]) -> P:
-    """The reverse of `UserProblem.values`. Raises `ValidationError` or `CigarError`."""
+    """A problem from its `values`, checked. Raises `ValidationError` or `CigarError`."""
     checked = problem(**dict(_model(problem).model_validate(values)))
     checked.validate()
     return checked

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cigar_core.errors import CigarError
 from cigar_core.output.chart import Chart
 from cigar_core.planning.changes import Changes
-from cigar_core.planning.downloads import COMMON_FILES, FileKind
+from cigar_core.planning.downloads import COMMON_FILES, Download
 from cigar_core.planning.examples import CsvFile, Example
 from cigar_core.planning.plan import Plan
 from cigar_core.planning.planner import Planner
@@ -30,19 +30,25 @@ class View(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """A kind of plan: how its problems are read and solved, and its plans shown and saved."""
+
+    subject: str
+    """Completes `a spreadsheet of …`."""
+    about: str
+    """A sentence on its table, for the help of the page and the command line."""
     problem: type[UserProblem]
     plan: type[Plan]
     formats: Formats[UserProblem]
     """The files that it reads."""
     planner: Callable[[Any, int | None], Planner[Any]]
-    """Takes a problem and a number of threads, None for all cores."""
+    """Makes the planner from a problem and a number of threads, None for all cores."""
     chart: Callable[[Any], Chart]
     changes: Callable[[Any, Any], Changes]
-    """Takes an earlier plan and today's."""
+    """Compares an earlier plan with today's."""
     warm_up: tuple[Callable[[int], UserProblem], int] | None = None
     """For a compiled solver: a maker of small problems, and enough moves to run every kernel."""
     views: Mapping[str, Callable[[Any], View]] = field(default_factory=dict)
-    files: Mapping[str, FileKind] = field(default_factory=COMMON_FILES.copy)
+    files: Mapping[str, Download] = field(default_factory=COMMON_FILES.copy)
     """Its downloads, by suffix."""
     templates: Callable[[], Mapping[str, CsvFile]] = dict
     examples: Callable[[], Mapping[str, Example]] = dict
@@ -53,7 +59,8 @@ class Kind:
         return plan
 
     def changes_since(self, earlier: Plan, plan: Plan, title: str = "") -> Changes:
-        return replace(self.changes(earlier.spelled_as_in(plan.problem), plan), since=title)
+        earlier = replace(earlier, problem=earlier.problem.spelled_as_in(plan.problem))
+        return replace(self.changes(earlier, plan), since=title)
 
     def file(self, plan: Plan, suffix: str) -> bytes:
         """The content of a file whose name ends in `suffix`."""

@@ -27,13 +27,13 @@ Traits that it does not have are NaN. A derived trait follows from the other ite
 
 
 def sketch(problem: UserProblem) -> Table:
-    """The items with the lowest keys, so that problems sample the same names."""
+    """A sample of the items: those with the lowest keys, so that problems sample the same names."""
     items = problem.sketch_items()
     return items[np.argsort(items["key"])[:SKETCH_SIZE]]
 
 
 def likeness(earlier: Table, today: Table) -> float:
-    """Of two sketches: 0 if unrelated, up to 1 if they show no difference."""
+    """How alike two sketches are: 0 if unrelated, up to 1 if they show no difference."""
     reach = min((s["key"][-1] for s in (earlier, today) if len(s) == SKETCH_SIZE), default=None)
     if reach is not None:
         earlier, today = earlier[earlier["key"] <= reach], today[today["key"] <= reach]
@@ -61,13 +61,13 @@ def likeness(earlier: Table, today: Table) -> float:
 
 
 def worth_recalling(related: Mapping[Key, float]) -> list[Key]:
-    """Given likenesses, newest first: the most alike, and always the latest."""
+    """The keys of the most alike problems and of the latest, from likenesses newest first."""
     best = sorted(related, key=lambda key: -related[key])
     return list(dict.fromkeys([*best[:MOST_RECALLED], *list(related)[:1]]))
 
 
 def _agreement(then: Floats, now: Floats, group: Table) -> float | None:
-    """1 if namesakes rank alike; near 0 if no more alike than neighbours in the same group."""
+    """Rank agreement of matched items: 1 if full, near 0 if like that of others in their group."""
     then, now = (np.searchsorted(np.sort(values), values) / 1.0 for values in (then, now))
     crossed = np.abs(then[1:] - now[:-1]) + np.abs(then[:-1] - now[1:])
     by_chance = crossed[group[1:] == group[:-1]] / 2

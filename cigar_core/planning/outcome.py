@@ -1,7 +1,7 @@
 """A checked plan, with how good it is and where it came from."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ class RecalledPlan:
     repaired: float
     """The objective of its plan once fitted to this problem, before any search."""
     share: float = 0.0
-    """Of the result's family tree."""
+    """Its share of the result's ancestry."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ class Account:
     by_rule: float
     lower_bound: float
     seconds: float = 0.0
-    """Of search, without reading, compiling and preparing."""
+    """The time searched, without reading, compiling and preparing."""
     ending: Ending = "searching"
     recalled: list[RecalledPlan] = field(default_factory=list)
-    """The one that helped most comes first."""
+    """The earlier plans that were tried, the most helpful first."""
     changes: Changes | None = None
     memory: str | None = None
     """Where the plan is remembered."""
@@ -79,9 +79,10 @@ class Outcome:
     @property
     def quality(self) -> str:
         rule = f"the simple rule “{self.plan.rule}” ({amount(self.account.by_rule)})"
-        gain = f"{percent(self.gain)} shorter than by" if self.gain > 1e-12 else "The same as by"
+        better = self.plan.better
+        gain = f"{percent(self.gain)} {better} than by" if self.gain > 1e-12 else "The same as by"
         if self.account.ending == "optimal":
-            return f"{gain} {rule}. No plan can be shorter."
+            return f"{gain} {rule}. No plan can be {better}."
         bound, left = amount(self.account.lower_bound), percent(self.gap)
         left = left if left.startswith("under") else f"at most {left}"
         return f"{gain} {rule}. No plan can be below {bound}, so {left} is left to gain."
@@ -89,10 +90,9 @@ class Outcome:
     @property
     def origin(self) -> str:
         """What memory did for this plan."""
-        account = self.account
-        if not account.recalled:
+        if not self.account.recalled:
             return "No earlier problem was used."
-        first = account.recalled[0]
+        first = self.account.recalled[0]
         fitted = f"fitted to this problem, it gave {amount(first.repaired)}"
         if not self.helped_by:
             return f"The plan of “{first.title}” was tried: {fitted}, no better than the rule."
@@ -101,20 +101,6 @@ class Outcome:
 
     def table(self) -> pd.DataFrame:
         return self.plan.table()
-
-    def as_data(self, *, numbered: bool) -> dict[str, Any]:
-        """Ready for JSON. `numbered` says that the names are numbers, as in the text formats."""
-        account, plan = self.account, self.plan
-        data = {
-            "kind": plan.problem.kind,
-            **vars(account),
-            "gain": self.gain,
-            "gap": self.gap,
-            "helped_by": self.helped_by and self.helped_by.title,
-            "recalled": [vars(earlier) for earlier in account.recalled],
-            "changes": account.changes and account.changes.summary,
-        }
-        return data | plan.as_data(numbered=numbered)
 
     def __str__(self) -> str:
         lines = [self.headline, self.quality, *self.plan.remarks(), self.origin]

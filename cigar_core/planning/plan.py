@@ -2,8 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -21,17 +21,21 @@ class InvalidPlanError(CigarError):
 
 @dataclass(frozen=True, eq=False)
 class PlanOf(ABC, Generic[P]):
+    """A problem and the decisions that solve it."""
+
     problem: P
     decisions: NDArray[Any]
     """A vector of numbers, such as start times or an order."""
 
     rule: ClassVar[str]
     """The simple rule that plans are compared with, in a few words."""
+    better: ClassVar[str] = "better"
+    """The word for a plan with a lower objective, such as `shorter`."""
 
     @property
     @abstractmethod
     def objective(self) -> float:
-        """Lower is better."""
+        """The value that is minimised."""
 
     @property
     @abstractmethod
@@ -46,7 +50,8 @@ class PlanOf(ABC, Generic[P]):
         """
 
     @abstractmethod
-    def table(self) -> pd.DataFrame: ...
+    def table(self) -> pd.DataFrame:
+        """The plan as it is printed and downloaded."""
 
     def as_data(self, *, numbered: bool) -> dict[str, Any]:
         """Its keys in `cigar solve --json`. With `numbered`, names are given as numbers."""
@@ -55,9 +60,6 @@ class PlanOf(ABC, Generic[P]):
     def remarks(self) -> list[str]:
         """Sentences for the command line's summary."""
         return []
-
-    def spelled_as_in(self, problem: P) -> Self:
-        return replace(self, problem=self.problem.spelled_as_in(problem))
 
 
 Plan: TypeAlias = PlanOf[Any]

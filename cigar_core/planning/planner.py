@@ -25,7 +25,7 @@ class Strategy:
     """Moves of local search for each individual."""
     survive: Callable[[Population, Population], Population] = elitist
     survive_by_progress: Callable[[Population, Population, float], Population] | None = None
-    """Takes the place of `survive`, and is also told the share of the budget that is spent."""
+    """Used in place of `survive`, with the share of the budget that is spent."""
     seeded: int = 0
     """Places in the first population to fill from memory."""
     variant: Callable[[Genome, Generator], Genome] = lambda genome, rng: genome

@@ -10,13 +10,14 @@ from cigar_core.planning.plan import Plan
 from cigar_core.planning.title_order import a_year_earlier, names_a_time, positions, words
 
 MOST_LOADED = 12
-"""Of plans not yet known to be related. Loading a large one takes a while."""
+"""The most plans that are loaded to see whether they are related. A large one takes a while."""
 
 
 class StoredPlan(NamedTuple):
+    """A plan in the store, which is loaded only when needed. `digest` is its problem's."""
+
     id: str
     digest: str
-    """Of its problem."""
     title: str
     size: str
     time: float
@@ -47,7 +48,7 @@ def previous_plan(
 def _before(
     today: StoredPlan, others: Sequence[StoredPlan]
 ) -> tuple[list[StoredPlan], list[StoredPlan]]:
-    """Those with an earlier title, and the rest of those solved before; each nearest first."""
+    """The plans with an earlier title, and the rest of those solved before; each nearest first."""
     # A problem without a title is called after its size, whose numbers are no order.
     title, *titles = ("" if one.title == one.size else one.title for one in (today, *others))
     here, theirs = positions(title, titles)

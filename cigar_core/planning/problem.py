@@ -28,7 +28,7 @@ class UserProblem(ABC):
     @property
     @abstractmethod
     def size(self) -> str:
-        """Such as `12 stops`."""
+        """Its size in words, such as `12 stops`."""
 
     @abstractmethod
     def __str__(self) -> str:

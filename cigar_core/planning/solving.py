@@ -1,11 +1,11 @@
 """Solving one problem: fit earlier plans to it, search from them, and check the result."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any, NamedTuple, Self
 
-import numpy as np
 from pydantic import model_validator
 
 from cigar_core.numerics.problem import Genome
@@ -24,6 +24,8 @@ REPORTING_SHARE = 0.05
 
 
 class Limits(Validated):
+    """How long to search, and with which seed and threads."""
+
     seconds: Annotated[
         float | None, setting("Time limit", "Seconds of search.", "basic", (0.01, 86_400))
     ] = None
@@ -31,7 +33,7 @@ class Limits(Validated):
         int | None,
         setting("Moves", "Moves of local search, in place of a time limit.", "hidden", (1, 10**12)),
     ] = None
-    seed: Annotated[int, setting("Random seed", "Decides the luck.", "hidden", (0, 2**32 - 1))] = 0
+    seed: Annotated[int, setting("Random seed", "Of the search.", "hidden", (0, 2**32 - 1))] = 0
     threads: Annotated[
         int | None, setting("Threads", "Empty means one for each core.", "hidden", (1, 512))
     ] = None
@@ -47,7 +49,9 @@ class Limits(Validated):
         return self
 
 
-class Earlier(NamedTuple):
+class EarlierPlan(NamedTuple):
+    """A remembered plan of a related problem."""
+
     id: str
     title: str
     likeness: float
@@ -58,33 +62,42 @@ def solve(
     kind: Kind,
     problem: UserProblem,
     limits: Limits,
-    earlier: Sequence[Earlier] = (),
+    earlier: Sequence[EarlierPlan] = (),
     *,
     start: Plan | None = None,
     report: Callable[[Outcome], None] | None = None,
     stop: Callable[[], bool] = lambda: False,
 ) -> Outcome:
-    """Never worse than the rule, `start` (a plan of this problem) or any repaired `earlier` plan.
+    """A plan no worse than the rule's, `start` (of this problem) or any repaired `earlier` one.
 
     `report` gets the best plan so far, checked: at once, and then about twice a second.
     """
     planner = kind.planner(problem, limits.threads)
+    seeds = _seeds(planner, problem, earlier, start)
+    by_rule = float(planner.evaluate(planner.by_rule()[None])[0])
+    tried = [seed.origin for seed in seeds if seed.origin]
+    account = Account(by_rule, by_rule, planner.lower_bound, recalled=tried)
+    started = report_due = time.monotonic()
+    best: tuple[Genome, float] | None = None
 
-    def checked(genome: Genome, value: float) -> Plan:
-        return kind.checked_plan(problem, planner.decode(genome), value)
+    def checked(genome: Genome, value: float, **more: Any) -> Outcome:
+        now = replace(account, objective=value, seconds=time.monotonic() - started, **more)
+        return Outcome(kind.checked_plan(problem, planner.decode(genome), value), now)
 
-    earlier = [one._replace(plan=one.plan.spelled_as_in(problem)) for one in earlier]
-    seeds = [_Seed.of(planner, one.plan, one) for one in earlier]
-    if start:
-        own = _Seed.of(planner, start, None)
-        seeds += [own] if all(own.value < seed.value for seed in seeds) else []
-    likenesses = [seed.earlier.likeness if seed.earlier else np.inf for seed in seeds]
-    seeds = [seeds[row] for row in pick_seeds(likenesses, [one.value for one in seeds])]
-    by_rule = _value(planner, planner.by_rule())
-    recalled = [seed.recalled(0) for seed in seeds if seed.earlier]
-    reporter = _Reporter(
-        checked, Account(by_rule, by_rule, planner.lower_bound, recalled=recalled), report
-    )
+    def report_if_due() -> None:
+        nonlocal report_due
+        if report and best and (now := time.monotonic()) >= report_due:
+            report(checked(*best))
+            report_due = now + max(REPORT_SECONDS, (time.monotonic() - now) / REPORTING_SHARE)
+
+    def on_best(genome: Genome, value: float) -> None:
+        nonlocal best
+        best = genome, value
+        report_if_due()
+
+    def poll() -> bool:
+        report_if_due()
+        return stop()
 
     run = search_plan(
         planner,
@@ -93,29 +106,22 @@ def solve(
         seconds=limits.time_limit,
         moves=limits.evaluations,
         threads=limits.threads,
-        on_best=reporter.note,
-        stop=lambda: reporter.tick() or stop(),
+        on_best=on_best,
+        stop=poll,
     )
-
-    outcome = reporter.outcome(run.best_genome, run.best)
-    shares = descent(run, len(seeds)).tolist()
-    ranked = sorted(
-        zip(seeds, shares, strict=True), key=lambda pair: (-pair[1], pair[0].value >= by_rule)
-    )
+    shares = zip(seeds, descent(run, len(seeds)).tolist(), strict=True)
+    recalled = [replace(seed.origin, share=share) for seed, share in shares if seed.origin]
+    recalled.sort(key=lambda one: (-one.share, one.repaired >= by_rule))
     ending: Ending = "exhausted" if run.evaluations == MAX_INDIVIDUALS else "limit"
     ending = "stopped" if stop() else ending
-    account = replace(
-        outcome.account,
-        ending="optimal" if run.best <= planner.lower_bound * (1 + ROUNDING) else ending,
-        recalled=[seed.recalled(share) for seed, share in ranked if seed.earlier],
-    )
-    return Outcome(outcome.plan, account)
+    ending = "optimal" if run.best <= planner.lower_bound * (1 + ROUNDING) else ending
+    return checked(run.best_genome, run.best, ending=ending, recalled=recalled)
 
 
 def pick_seeds(likenesses: list[float], values: list[float]) -> list[int]:
     """The two fitted plans to start from: that of the most alike problem, and the best other.
 
-    How long a fitted plan is says little of how good it will be after local search.
+    A fitted plan's objective says little of how good it will be after local search.
     """
     by_value = sorted(range(len(values)), key=values.__getitem__)
     most_alike = sorted(by_value, key=lambda row: -likenesses[row])[:1]
@@ -126,47 +132,24 @@ class _Seed(NamedTuple):
     """A known plan, fitted to today's problem."""
 
     genome: Genome
-    value: float
-    earlier: Earlier | None
-
-    @classmethod
-    def of(cls, planner: Planner[Any], plan: Plan, earlier: Earlier | None) -> "_Seed":
-        genome = planner.carry_over(plan.problem, planner.encode(plan))
-        return cls(genome, _value(planner, genome), earlier)
-
-    def recalled(self, share: float) -> RecalledPlan:
-        assert self.earlier
-        earlier = self.earlier
-        return RecalledPlan(earlier.id, earlier.title, earlier.likeness, self.value, share)
+    origin: RecalledPlan | None
+    """None for a plan of this very problem."""
 
 
-@dataclass
-class _Reporter:
-    """Turns the search's genomes into checked plans, and passes the best on now and then."""
+def _seeds(
+    planner: Planner[Any], problem: UserProblem, earlier: Sequence[EarlierPlan], start: Plan | None
+) -> list[_Seed]:
+    def fitted(plan: Plan) -> tuple[Genome, float]:
+        genome = planner.carry_over(plan.problem.spelled_as_in(problem), planner.encode(plan))
+        return genome, float(planner.evaluate(genome[None])[0])
 
-    checked: Callable[[Genome, float], Plan]
-    account: Account
-    report: Callable[[Outcome], None] | None
-
-    def __post_init__(self) -> None:
-        self._started = self._due = time.monotonic()
-        self._best: tuple[Genome, float] | None = None
-
-    def note(self, genome: Genome, value: float) -> None:
-        self._best = genome, value
-        self.tick()
-
-    def tick(self) -> bool:
-        """Never asks the search to stop."""
-        if self.report and self._best and (now := time.monotonic()) >= self._due:
-            self.report(self.outcome(*self._best))
-            self._due = now + max(REPORT_SECONDS, (time.monotonic() - now) / REPORTING_SHARE)
-        return False
-
-    def outcome(self, genome: Genome, value: float) -> Outcome:
-        account = replace(self.account, objective=value, seconds=time.monotonic() - self._started)
-        return Outcome(self.checked(genome, value), account)
-
-
-def _value(planner: Planner[Any], genome: Genome) -> float:
-    return float(planner.evaluate(genome[None])[0])
+    seeds, values, likenesses = [], [], [one.likeness for one in earlier]
+    for one in earlier:
+        genome, value = fitted(one.plan)
+        seeds.append(_Seed(genome, RecalledPlan(one.id, one.title, one.likeness, value)))
+        values.append(value)
+    if start and (own := fitted(start))[1] < min(values, default=math.inf):
+        seeds.append(_Seed(own[0], None))
+        values.append(own[1])
+        likenesses.append(math.inf)
+    return [seeds[row] for row in pick_seeds(likenesses, values)]

@@ -17,7 +17,9 @@ _MONTH = re.compile(
     r"|(july?)|(aug(?:ust)?)|(sep(?:t|tember)?)|(oct(?:ober)?)|(nov(?:ember)?)|(dec(?:ember)?))"
     r"(?![^\W\d_])"
 )
-_EXTENSION_OR_VERSION = re.compile(r"\.(csv|tsv|xlsx|txt|tsp)\b|\(\d\d?\)|(?<![a-z])(v|rev) ?\d+")
+EXTENSION = re.compile(rf"\.(?!{_MONTH.pattern})[a-z]{{3,4}}(?=,|$)")
+"""A title is a file's name, followed by a comma and the sheet if one was chosen."""
+_VERSION = re.compile(r"\(\d\d?\)|(?<![a-z])(v|rev) ?\d+")
 _UNBROKEN_DATE = re.compile(
     r"(?<!\d)(?:(20\d\d)(0\d|1[0-2])(\d\d)|(\d\d)(\d\d)((?:20)?\d\d))(?!\d)"
 )
@@ -27,7 +29,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 def positions(title: str, others: Sequence[str]) -> tuple[Position, list[Position | None]]:
-    """Of `title`, and of each of `others` that is numbered or dated in the same way."""
+    """The position of `title`, and of each of `others` that is numbered or dated alike."""
     name, *names = map(_simplified, (title, *others))
     if (series := _series(name)) is None:
         return (), [None] * len(others)
@@ -55,7 +57,7 @@ def words(title: str) -> list[str]:
 
 
 def _simplified(title: str) -> str:
-    name = _EXTENSION_OR_VERSION.sub(" ", title.casefold())
+    name = _VERSION.sub(" ", EXTENSION.sub(" ", title.casefold()))
     return _UNBROKEN_DATE.sub(lambda match: "-".join(filter(None, match.groups())), name)
 
 
@@ -66,7 +68,7 @@ def _series(name: str) -> str | None:
 
 
 def _date_order(names: list[str]) -> str:
-    """03.04. may be in March or April: the reading that puts the dates closest together wins."""
+    """The order of day, month and year that puts the dates in `names` closest together."""
     dates = [name for name in names if _DATE.search(name) and not _MONTH.search(name)]
     spans = {}
     for order in ("ymd", "dmy", "mdy", "dm", "md"):

@@ -7,7 +7,7 @@ from functools import cache
 from numba.core import event
 
 from cigar_core.planning.kind import Kind
-from cigar_core.planning.solving import Earlier, Limits, solve
+from cigar_core.planning.solving import EarlierPlan, Limits, solve
 
 
 @cache
@@ -17,7 +17,7 @@ def warm(kind: Kind) -> None:
         small_problem, moves = kind.warm_up
         limits = Limits(evaluations=moves, threads=1)
         plan = solve(kind, small_problem(8), limits).plan
-        solve(kind, small_problem(9), limits, [Earlier("", "", 1, plan)])
+        solve(kind, small_problem(9), limits, [EarlierPlan("", "", 1, plan)])
 
 
 @contextmanager

@@ -55,7 +55,7 @@ def rivals(table: Table, layout: Layout[Any], columns: Columns) -> Iterator[tupl
 
     Two columns of names can say the same; two columns of numbers leave a real choice.
     """
-    yield from layout.doubts(table, columns).items()
+    yield from layout.rival_columns(table, columns).items()
     for rival in table.spare(columns):
         for role, heading in columns.items():
             key = key_of(heading, layout)
@@ -68,9 +68,10 @@ def rivals(table: Table, layout: Layout[Any], columns: Columns) -> Iterator[tupl
 
 @lru_cache(maxsize=1024)
 def key_of(heading: str, layout: Layout[Any]) -> str:
-    """`Job No.`, `JobID` and `job` are one heading, and so are `Time (min)` and `time_min`.
+    """The heading in the form in which roles list it.
 
-    But `Machine hours` names no machine, and `Order position` no order.
+    `Job No.`, `JobID` and `job` have one key, and so have `Time (min)` and `time_min`. But
+    `Machine hours` names no machine, and `Order position` no order.
     """
     key, has_time_unit, has_position = _words(heading)
     holds = {role.holds for role in layout.roles.values() if key in role.ranks}
@@ -108,5 +109,5 @@ def _assign(
 
 
 def _is_code(heading: str) -> bool:
-    """Two things can have one name, but not one number."""
+    """Whether it heads codes, which are preferred: two things can share a name, but not a code."""
     return bool(_CODE.search(heading[:100]))

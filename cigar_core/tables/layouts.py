@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from cigar_core.tables.sheets import Row
 from cigar_core.tables.table import Reading, Table
@@ -20,7 +20,7 @@ class Role:
     holds: Literal["numbers", "identifiers", "positions", "labels"]
     """Identifiers recur from row to row, positions order the rows, and a label names one row."""
     headings: str
-    """Separated by spaces, the likeliest first, as `headings.key_of` spells them."""
+    """Its known headings as `headings.key_of` spells them, the likeliest first."""
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -32,16 +32,16 @@ class Layout(Generic[T_co]):
     """A table that is recognised by its headings."""
 
     title: str
-    """For the page's list of layouts."""
+    """Its name in the page's list of layouts."""
     description: str
     """Completes `read from …`."""
     roles: Mapping[str, Role]
     read: Callable[[Table, Columns, list[str]], T_co]
-    """It adds to the list a note on whatever it leaves out or interprets."""
+    """Reads the table, and adds a note to the list on whatever it leaves out or interprets."""
     optional: tuple[str, ...] = ()
-    settle: Callable[[Table, Columns], Columns] = lambda table, columns: {}
+    infer_columns: Callable[[Table, Columns], Columns] = lambda table, columns: {}
     """Columns for optional roles, where the cells tell more than the headings."""
-    doubts: Callable[[Table, Columns], Columns] = lambda table, columns: {}
+    rival_columns: Callable[[Table, Columns], Columns] = lambda table, columns: {}
     """Spare columns that, by their cells, could as well play a role."""
 
     @property
@@ -69,26 +69,19 @@ class Grid(Protocol[T_co]):
 class TextFile(NamedTuple):
     text: str
     instance: str | None
-    """The one that is wanted, if the file holds several."""
+    """The problem that is wanted, if the file holds several."""
     is_header: Callable[[Sequence[str]], bool]
 
 
 @dataclass(frozen=True)
 class Formats(Generic[T_co]):
+    """The files that a reader takes."""
+
     needs: str
-    """For messages and help, such as `a tour needs x and y`."""
+    """A clause for messages, such as `a tour needs x and y`."""
     layouts: Mapping[str, Layout[T_co]] = field(default_factory=dict)
     grids: Sequence[Callable[[list[Row]], Grid[T_co] | None]] = ()
     texts: Sequence[Callable[[TextFile], Reading[T_co] | None]] = ()
     """Readers of text that is no table. Each gives None for text of another format."""
-
-
-def combined(formats: Sequence[Formats[Any]]) -> Formats[Any]:
-    """Earlier layouts win a tie. Later text formats are asked first."""
-    needs = "; ".join(one.needs for one in formats)
-    return Formats(
-        f"{needs[0].upper()}{needs[1:]}.",
-        {name: layout for one in formats for name, layout in one.layouts.items()},
-        [grid for one in formats for grid in one.grids],
-        [text for one in reversed(formats) for text in one.texts],
-    )
+    text_names: Sequence[str] = ()
+    """The names of those formats, for help texts."""

@@ -2,9 +2,9 @@
 
 MAX_FILE_MB = 25
 MAX_LINES = 2**20
-"""As many as a spreadsheet has rows."""
+"""Lines of text: as many as a spreadsheet has rows."""
 MAX_ROWS = 20_000
-"""Of data."""
+"""Rows of data."""
 MAX_SQUARE = 2_000
 """Rows of a table that has as many columns."""
 MAX_NUMBER = 1e11

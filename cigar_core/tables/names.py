@@ -4,5 +4,5 @@ import unicodedata
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in capitals, spacing or a final full stop."""
+    """A key that is equal for names that differ only in capitals, spacing or a final full stop."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())

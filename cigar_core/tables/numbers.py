@@ -20,24 +20,25 @@ _MINUTES = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours", "std"), 60.0),
 }
 _TO_ASCII = {ord("−"): ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)}
+_CLOCK_NOTE = "Times such as 1:30 count as 90: minutes if they are h:mm, seconds if m:ss."
 _OTHER_MARK = {".": ",", ",": "."}
 
 
-class Stored(str):
+class NumberCell(str):
     """The text of a cell that holds a true number: a point in it is a decimal point."""
 
     __slots__ = ()
 
 
 class CellError(Exception):
-    """The message completes a sentence about the cell: `is negative`."""
+    """A fault in a cell. The message completes a sentence about it, such as `is negative`."""
 
 
 class Numbers:
     """Reads the numbers of one table, whose other cells settle what `1,250` means."""
 
     def __init__(self, cells: Iterable[str], separator: str, notes: list[str]) -> None:
-        texts = {cell for cell in cells if not isinstance(cell, Stored)}
+        texts = {cell for cell in cells if not isinstance(cell, NumberCell)}
         marks = {_decimal_mark(text) for text in texts} - {""}
         doubtful = [match[1] for text in texts if (match := _EITHER.fullmatch(text))]
         self._notes = notes
@@ -57,10 +58,10 @@ class Numbers:
                 notes.append(f"Numbers such as 1{self._mark}250 were read as decimals.")
 
     def real(self, text: str, *, small: bool = False) -> float:
-        """With `small`, the number is known to be under a thousand."""
+        """The cell's number. With `small`, it is known to be under a thousand."""
         if not text:
             raise CellError("is missing")
-        if not isinstance(text, Stored):
+        if not isinstance(text, NumberCell):
             text = self._plain(text.translate(_TO_ASCII).removeprefix("'"), small)
         value = float(text)
         if not abs(value) <= MAX_NUMBER:
@@ -76,7 +77,8 @@ class Numbers:
     def duration(self, text: str) -> tuple[float, str]:
         """The amount, and its unit if the cell has one. Clock times come as minutes."""
         if clock := _CLOCK.fullmatch(text):
-            self._note("Times such as 1:30 count as 90: minutes if they are h:mm, seconds if m:ss.")
+            if _CLOCK_NOTE not in self._notes:
+                self._notes.append(_CLOCK_NOTE)
             return 60 * int(clock[1]) + int(clock[2]) + float(clock[3] or 0) / 60, "min"
         parts = _amounts(text.lower())
         if len(parts) == 1:
@@ -86,7 +88,7 @@ class Numbers:
         return self.length(text), ""
 
     def degrees(self, text: str, sides: str, limit: int) -> float:
-        """`sides` holds the letters of the positive and of the negative half: NS or EW."""
+        """A latitude or longitude. `sides` has the letters of its two signs: NS or EW."""
         side = next((s for s in sides if s in (text[:1].upper(), text[-1:].upper())), "")
         bare = text.upper().strip(side + " ")
         if parts := _SIXTIETHS.fullmatch(bare):
@@ -99,10 +101,6 @@ class Numbers:
         if abs(value) > limit:
             raise CellError(f"is not between -{limit} and {limit} degrees")
         return -abs(value) if side == sides[1] else value
-
-    def _note(self, note: str) -> None:
-        if note not in self._notes:
-            self._notes.append(note)
 
     def _plain(self, text: str, small: bool) -> str:
         if (either := _EITHER.fullmatch(text)) and not small and either[1] != self._mark:
@@ -124,7 +122,7 @@ def in_minutes(amount: float, unit: str) -> float:
 
 
 def plain_number(text: str) -> float | None:
-    """For numbers that only order or identify, where a thousands separator is not expected."""
+    """The number in a cell without thousands separators, or None."""
     text = text.translate(_TO_ASCII)
     return float(text.replace(",", ".")) if _PLAIN.fullmatch(text) else None
 
@@ -132,7 +130,7 @@ def plain_number(text: str) -> float | None:
 def as_typed(text: str) -> str:
     """A cell typed into a table later. Its decimal mark says nothing about the other cells'."""
     is_decimal = _decimal_mark(text) and _PLAIN.fullmatch(text)
-    return Stored(text.replace(",", ".")) if is_decimal else text
+    return NumberCell(text.replace(",", ".")) if is_decimal else text
 
 
 def looks_numeric(text: str) -> bool:

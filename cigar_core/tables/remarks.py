@@ -15,7 +15,7 @@ _UNIT = re.compile(
 
 
 def without_remarks(rows: list[Row], headings: list[str], notes: list[str]) -> list[Row]:
-    """Leaves out units, repeated headers, totals, `#` comments and remarks below the table."""
+    """The rows without units, repeated headers, totals, `#` comments and a footer."""
     body = rows[: _footer_start(rows)]
     top = body[0].cells if body else []
     if all(map(_UNIT.fullmatch, top)) and not set(filter(None, top)) & set(headings):
@@ -29,7 +29,7 @@ def without_remarks(rows: list[Row], headings: list[str], notes: list[str]) -> l
 
 
 def _footer_start(rows: list[Row]) -> int:
-    """A footer follows a blank row and has one cell of text in each row."""
+    """Where a footer starts: after a blank row, with one cell of text in each row."""
     start = len(rows)
     for position in range(len(rows) - 1, 0, -1):
         cells = [cell for cell in rows[position].cells if cell]
@@ -52,7 +52,7 @@ def _is_remark(cells: list[str]) -> bool:
 
 
 def _adds_up(cells: list[str], above: list[Row]) -> bool:
-    """A full row called Total may be a stop, such as a petrol station, unless it holds sums."""
+    """Whether a row called Total holds sums. If not, it may be data, such as a petrol station."""
     if not any(TOTAL.fullmatch(cell) for cell in cells):
         return False
     for position, cell in enumerate(cells):

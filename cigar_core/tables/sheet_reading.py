@@ -61,7 +61,8 @@ def read_sheet(sheet: Sheet, formats: Formats[T], given: Mapping[str, str | None
                 )
         if sheet.separator and headed:
             _check_widths(headings, rows, sheet.separator)
-        columns |= {r: h for r, h in layout.settle(table, columns).items() if r not in given}
+        inferred = layout.infer_columns(table, columns)
+        columns |= {r: h for r, h in inferred.items() if r not in given}
         problem = layout.read(table, columns, notes)
     except InputError as error:
         error.table, error.columns = table, columns
@@ -115,7 +116,8 @@ def _check_mapping(table: Table, layout: Layout[Any], columns: Columns, needs: s
         cause = f"No column was recognised as the {' or the '.join(lacking)}"
         if not any(role in columns for role in layout.required):
             cause = "The columns were not recognised"
-        raise InputError(f"{cause}; the table has {listed(table.header)}. {needs}")
+        needs = needs[0].upper() + needs[1:]
+        raise InputError(f"{cause}; the table has {listed(table.header)}. {needs}.")
     if not table.rows:
         raise InputError("The table has a header but no rows.")
 

@@ -19,7 +19,7 @@ import pandas as pd
 from openpyxl import load_workbook
 
 from cigar_core.tables.limits import MAX_LINES, MAX_ROWS, MAX_SQUARE
-from cigar_core.tables.numbers import Stored, as_typed
+from cigar_core.tables.numbers import NumberCell, as_typed
 from cigar_core.tables.table import ROW, SOURCE, InputError, check_limit
 
 MAX_UNPACKED_MB = 40
@@ -45,12 +45,12 @@ class Row(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Sheet:
     rows: list[Row]
-    """Those that are not blank, with spaces trimmed from each cell."""
+    """The rows that are not blank, with spaces trimmed from each cell."""
     name: str = ""
     separator: str = ""
     hidden: bool = False
     hides_rows: bool = False
-    """Whether any sheet of its workbook does."""
+    """Whether any sheet of its workbook has hidden rows."""
 
 
 def from_text(text: str, has_header: Callable[[list[Row]], bool]) -> Sheet:
@@ -68,7 +68,7 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     if index.name == ROW:
         if index.dtype.kind == "i" and index.is_unique and not index.hasnans:
             numbers = index.tolist()
-    elif any(index.names) or index.dtype.kind == "O" or _labels_a_matrix(frame):
+    elif any(index.names) or index.dtype.kind == "O" or index.equals(frame.columns):
         frame = frame.reset_index(names=[n or "" for n in index.names], allow_duplicates=True)
     values = [list(frame.columns), *frame.to_numpy(dtype=object).tolist()]
     numbers.insert(0, min(numbers, default=2) - 1)
@@ -93,10 +93,6 @@ def from_workbook(data: bytes, only: str | None = None) -> list[Sheet]:
         raise InputError(
             "The file is not a readable xlsx workbook. Save it again as xlsx or CSV."
         ) from error
-
-
-def _labels_a_matrix(frame: pd.DataFrame) -> bool:
-    return frame.index.equals(frame.columns)
 
 
 def _separator(sample: str, has_header: Callable[[list[Row]], bool]) -> str:
@@ -138,7 +134,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
         if number > MAX_LINES:
             raise InputError(f"The sheet goes on past the limit of {MAX_LINES:,} rows.")
         _check_size(count, scanned)
-        stripped = [cell if isinstance(cell, Stored) else _trimmed(cell) for cell in cells]
+        stripped = [cell if isinstance(cell, NumberCell) else _trimmed(cell) for cell in cells]
         if any(stripped):
             count, widest = count + 1, max(widest, len(cells))
             check_limit(widest, 2**14, "column")
@@ -147,7 +143,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _trimmed(cell: str) -> str:
-    """Without what cannot be seen, so that names that look the same are the same."""
+    """The cell without invisible characters, so that names that look the same are the same."""
     return unicodedata.normalize("NFC", cell.strip().strip("\0\u200b\ufeff "))
 
 
@@ -159,7 +155,7 @@ def _check_size(rows: int, cells: int) -> None:
 
 
 def _inspect_archive(data: bytes) -> tuple[bool, bool]:
-    """Refuses what would swell in memory, and tells whether there are formulas and hidden rows."""
+    """Whether there are formulas, and hidden rows. Refuses what would swell in memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > MAX_UNPACKED_MB * 2**20:
@@ -221,7 +217,7 @@ def _heads(book: Any) -> list[Sheet]:
 
 
 def _cells(sheet: Any, formulas: Any = None) -> Iterator[Row]:
-    """A formula gives its saved result, or its own text if it was never calculated."""
+    """The rows. A formula gives its saved result, or its own text if it was never calculated."""
     sheet.reset_dimensions()  # The declared size may be wrong, or huge.
     if formulas is not None:
         formulas.reset_dimensions()
@@ -239,7 +235,7 @@ def _shown(cell: Any) -> str:
     if value is None:
         return ""
     if type(value) is int and not cell.number_format.strip("0"):
-        return Stored(str(value).zfill(len(cell.number_format)))
+        return NumberCell(str(value).zfill(len(cell.number_format)))
     if isinstance(value, dt.datetime) and value.year == 1900 and "d" not in cell.number_format:
         return _text(value - _DAY_ZERO)  # a time of 24 hours or more
     return _text(value)
@@ -251,7 +247,7 @@ def _text(value: object) -> str:
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     if isinstance(value, float | np.floating):
-        return "" if np.isnan(value) else Stored(str(value).removesuffix(".0"))
+        return "" if np.isnan(value) else NumberCell(str(value).removesuffix(".0"))
     if isinstance(value, dt.timedelta):
         minutes, seconds = divmod(abs(value.total_seconds()), 60)
         sign = "-" if value.total_seconds() < 0 else ""

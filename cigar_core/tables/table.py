@@ -23,7 +23,7 @@ class Table:
     header: tuple[str, ...]
     rows: Sequence[Sequence[str]]
     row_numbers: Sequence[int]
-    """As the user's spreadsheet numbers them."""
+    """The number of each row in the user's spreadsheet."""
     separator: str = ""
 
     def column(self, heading: str) -> list[str]:
@@ -48,7 +48,7 @@ class Table:
         return values
 
     def frame(self) -> pd.DataFrame:
-        """For previewing and editing; `read_problem` takes it back.
+        """A data frame to preview and edit, which `read_problem` takes back.
 
         Its rows then keep their numbers, and the cells that were not edited their meaning.
         """
@@ -58,12 +58,14 @@ class Table:
         return frame
 
     def __deepcopy__(self, memo: object) -> Self:
-        """Pandas copies a frame's `attrs` in every operation."""
+        """The table itself, since pandas copies a frame's `attrs` in every operation."""
         return self
 
 
 @dataclass(frozen=True, eq=False)
 class Reading(Generic[T_co]):
+    """A problem, and how it was read from its file."""
+
     problem: T_co
     layout: str
     notes: tuple[str, ...] = ()
@@ -73,7 +75,7 @@ class Reading(Generic[T_co]):
     columns: Mapping[str, str] = field(default_factory=dict)
     """The heading used for each role. Empty for a grid."""
     sheets: tuple[str, ...] = ()
-    """Those of a workbook that has several, beginning with the one that was read."""
+    """The sheets of a workbook that has several, beginning with the one that was read."""
 
     @property
     def found(self) -> str:

@@ -45,6 +45,7 @@ def before():
         (("plan.xlsx, KW 9", "plan.xlsx, KW 11", "plan.xlsx, KW 10"), "plan.xlsx, KW 9"),
         (("March.csv", "January.csv", "May.csv", "April.csv"), "March.csv"),
         (("December", "November", "January"), "December"),
+        (("3.june", "3.july", "3.may", "4.june"), "3.june"),
         (("one", "two", "three"), "two"),
         (("week 5", "trial", "week 4"), "trial"),
     ],

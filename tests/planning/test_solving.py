@@ -8,22 +8,17 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.spatial.distance import pdist
 
 from cigar_core import CigarError, plan_memory, solve_file
-from cigar_core.domains.jobshop.charts import load_chart
-from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
 from cigar_core.domains.kinds import read_problem
-from cigar_core.domains.tsp.embedding import map_points
 from cigar_core.domains.tsp.route import Route
 from cigar_core.output.wording import amount
 from cigar_core.planning.plan import InvalidPlanError
-from cigar_core.planning.solving import Earlier, Limits, pick_seeds
+from cigar_core.planning.solving import EarlierPlan, Limits, pick_seeds
+from tests.domains.test_samples import EXPECTED, INPUTS, REFUSALS
 from tests.planning.weeks import (
-    changes_since,
     examples,
-    matrix_table,
     next_week,
     plan,
     problem,
@@ -32,7 +27,6 @@ from tests.planning.weeks import (
     stops_table,
     templates,
 )
-from tests.tables.test_text_formats import EXPECTED, INPUTS, REFUSALS
 
 QUICK = {"evaluations": 2000, "threads": 1}
 
@@ -78,7 +72,7 @@ def test_the_second_week_starts_from_the_first(home, name, told):
 @given(st.sampled_from([shop_table, stops_table]), st.integers(0, 999), st.integers(1, 300))
 def test_never_worse_than_the_rule_or_a_repaired_plan(make, seed, moves):
     first = make(seed)
-    earlier = [Earlier("", "", 1, plan(table, 200)) for table in (first, make(seed + 1))]
+    earlier = [EarlierPlan("", "", 1, plan(table, 200)) for table in (first, make(seed + 1))]
     reports = []
     limits = Limits(evaluations=moves, seed=seed, threads=1)
     outcome = solve(problem(next_week(first, seed)), limits, earlier, report=reports.append)
@@ -122,7 +116,7 @@ def test_reaching_the_bound_ends_the_search():
 
 def test_a_plan_that_fails_the_checker_is_neither_shown_nor_stored(home, monkeypatch):
     monkeypatch.setattr("cigar_core.library.solving.warm", lambda kind: None)
-    monkeypatch.setattr(ShopPlanner, "starts", lambda self, genome: np.zeros(len(genome)))
+    monkeypatch.setattr(ShopPlanner, "decode", lambda self, genome: np.zeros(len(genome)))
     seen = []
     for on_plan in (seen.append, None):
         with pytest.raises(InvalidPlanError):
@@ -153,7 +147,7 @@ from itertools import islice
 from numba.core.dispatcher import Dispatcher
 from harness.shops import flow_line_weeks
 from cigar_core.jobs.solve_job import warm_up
-from cigar_core.planning.solving import Earlier, Limits
+from cigar_core.planning.solving import EarlierPlan, Limits
 from tests.planning.weeks import *
 
 def loaded():
@@ -162,43 +156,15 @@ def loaded():
 warm_up(lambda: False)
 before = loaded()
 for table, moves in (shop_table(0, 15, 15), 100_000), (stops_table(0, 200), 1500):
-    earlier = Earlier("", "", 1, plan(table, moves))
+    earlier = EarlierPlan("", "", 1, plan(table, moves))
     solve(problem(next_week(table, 0)), Limits(evaluations=moves), [earlier])
 then, now = islice(flow_line_weeks(20, 5, np.random.default_rng(0)), 2)
-solve(now, Limits(evaluations=9000), [Earlier("", "", 1, solve(then, Limits(evaluations=9)).plan)])
+earlier = EarlierPlan("", "", 1, solve(then, Limits(evaluations=9)).plan)
+solve(now, Limits(evaluations=9000), [earlier])
 plan(matrix_table(stops_table(0)) + np.tri(60, k=-1), 500)
 assert 0 < before == loaded()
 """
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
-
-
-def test_changes_of_a_schedule():
-    then = problem(b"job,step,machine,duration\nA,1,Saw,2\nA,2,Mill,1\nA,3,Wash,1\nB,1,Saw,1")
-    now = problem(b"job,step,machine,duration\nA,1,Saw,3\nA,2,Drill,1\nA,4,Paint,1\nC,1,Saw,1")
-    changes = changes_since(
-        Schedule(then, np.array([0.0, 2, 3, 2])), Schedule(now, np.array([0.0, 3, 4, 3]))
-    )
-    assert changes.rows == [
-        ("C", "new job", "", ""),
-        ("B", "job gone", "", ""),
-        ("A, step 1", "other duration", "2", "3"),
-        ("A, step 2", "other machine", "Mill", "Drill"),
-        ("A, step 4", "new step", "", "Paint"),
-        ("A, step 3", "step gone", "Wash", ""),
-        ("A", "finishes later", "4", "5"),
-    ]
-
-
-def test_changes_of_a_tour_ignore_its_direction():
-    then = problem(b"name,x,y\nA,0,0\nB,1,0\nC,1,1\nD,0,1\nE,0,2")
-    now = problem(b"name,x,y\nA,0,0\nB,2,0\nC,1,1\nD,0,1\nF,3,3")
-    earlier = Route(then, np.arange(5))
-    assert changes_since(earlier, Route(now, np.array([0, 3, 2, 4, 1]))).summary == (
-        "1 new stop, 1 stop gone, 1 stop moved. Of the 4 stops in both tours, "
-        "4 kept the same neighbours."
-    )
-    rows = changes_since(earlier, Route(now, np.array([0, 2, 1, 3, 4]))).rows
-    assert ("A", "other neighbours", "B and D", "C and D") in rows
 
 
 @pytest.mark.parametrize(
@@ -207,24 +173,6 @@ def test_changes_of_a_tour_ignore_its_direction():
 )
 def test_amounts(value, text):
     assert amount(value) == text
-
-
-@pytest.mark.parametrize("count", [2, 3, 30, 150])
-def test_a_matrix_is_drawn_with_its_distances(count):
-    stops = stops_table(0, count)
-    drawn = map_points(problem(matrix_table(stops)))
-    np.testing.assert_allclose(pdist(drawn), pdist(stops[["x", "y"]]), atol=0.05)
-
-
-def test_a_map_is_not_torn_at_the_date_line():
-    drawn = map_points(problem(b"name,lat,lng\nA,0,179\nB,0,-179\nC,0,178"))
-    np.testing.assert_allclose(drawn[:, 0], [1, 3, 0])
-
-
-def test_the_bottleneck_leads_the_load_chart_as_plain_text():
-    chart = load_chart(plan(b"job,machine,duration\nA,Saw,1\nA,<b>Mill</b>,3"))
-    assert list(chart.figure.layout.yaxis.ticktext) == ["&lt;b&gt;Mill&lt;/b&gt;", "Saw"]
-    assert list(chart.figure.data[0].x) == [0.75, 0.25]
 
 
 @pytest.mark.parametrize("table", [shop_table(0), stops_table(0)], ids=["shop", "stops"])
@@ -248,18 +196,11 @@ def test_a_problem_solved_again_is_compared_with_last_week_and_takes_its_new_tit
     assert [entry.title for entry in plan_memory().entries()] == ["again", "one"]
 
 
-def test_a_changed_distance_is_told(home):
-    matrix = matrix_table(stops_table(0, 12))
-    solve_file(matrix, **QUICK)
-    matrix.iloc[1, -1] *= 20
-    assert "1 distance changed" in solve_file(matrix, **QUICK).account.changes.summary
-
-
 def test_the_plan_that_gave_a_head_start_is_the_one_named():
     today = problem(stops_table(0, 200))
     earlier = [
-        Earlier("a", "poor", 1, Route(today, np.arange(200))),
-        Earlier("b", "fair", 0.5, plan(stops_table(0, 200))),
+        EarlierPlan("a", "poor", 1, Route(today, np.arange(200))),
+        EarlierPlan("b", "fair", 0.5, plan(stops_table(0, 200))),
     ]
     outcomes = [solve(today, Limits(evaluations=7, seed=seed), earlier) for seed in range(20)]
     head_starts = [one.origin for one in outcomes if not one.helped_by.share]
@@ -271,8 +212,3 @@ def test_a_search_that_runs_out_of_plans_says_so(monkeypatch):
     for module in "search", "solving":
         monkeypatch.setattr(f"cigar_core.planning.{module}.MAX_INDIVIDUALS", 50)
     assert solve(problem(stops_table(0, 300)), Limits(seconds=600)).account.ending == "exhausted"
-
-
-def test_stops_on_opposite_sides_of_the_earth():
-    solved = solve_file(b"lat,lon\n33,10\n-33,-170\n0,0", memory=None, **QUICK)
-    assert solved.objective == pytest.approx(2 * np.pi * 6371.0088, rel=1e-12)

@@ -1,3 +1,5 @@
+"""Job shops: the paper's benchmark here and in `problem`, and users' shops in `kind`."""
+
 from typing import Annotated
 
 import numpy as np
@@ -91,6 +93,21 @@ class JobShop(Domain[JobShopSettings, Workshop]):
         return bool((visits_each_once & lasts).all())
 
     def draw(self, problem: Workshop, genome: Genome, population: Genomes | None = None) -> Drawing:
-        from cigar_core.domains.jobshop.figure import draw
+        from cigar_core.domains.jobshop.gantt import CAPTION, gantt
 
-        return draw(problem, genome)
+        jobs, machines = problem.machines.shape
+        starts = problem.starts(genome)
+        makespan = (starts + problem.durations).max()
+        figure = gantt(
+            np.arange(jobs).repeat(machines),
+            problem.machines.ravel(),
+            starts.ravel().astype(np.float64),
+            problem.durations.ravel().astype(np.float64),
+            [str(job + 1) for job in range(jobs)],
+            [f"Machine {machine + 1}" for machine in range(machines)],
+        )
+        facts = {
+            "Finishing time": f"{makespan:,}",
+            "Machines busy": f"{problem.durations.sum() / (machines * makespan):.0%}",
+        }
+        return Drawing(figure, CAPTION, facts, x_is_objective=True)

@@ -8,16 +8,14 @@ from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.search.repair import match_operations
 from cigar_core.numerics.problem import Ints
 from cigar_core.output.wording import amount, counted
-from cigar_core.planning.changes import Changes, Row, in_full, turnover, turnover_sentence
+from cigar_core.planning.changes import Changes, Row, in_full, new_and_gone
 
 
 def schedule_changes(earlier: Schedule, plan: Schedule) -> Changes:
     matches = match_operations(earlier.problem, plan.problem)
-    rows = list(turnover(earlier.problem.job_names, plan.problem.job_names, "job"))
     steps = list(_changed_steps(earlier, plan, matches))
-    told = turnover_sentence(
-        rows, "job", counted(len(steps), "change") + " to steps" if steps else ""
-    )
+    other = f"{counted(len(steps), 'change')} to steps" if steps else ""
+    told, rows = new_and_gone(earlier.problem.job_names, plan.problem.job_names, "job", other)
     then, now = _finishes(earlier), _finishes(plan)
     kept = [job for job in now if job in then]
     moved = [

@@ -1,6 +1,7 @@
 """Pictures of a user's schedule."""
 
 import numpy as np
+import pandas as pd
 
 from cigar_core.domains.jobshop import gantt
 from cigar_core.domains.jobshop.schedule import Schedule
@@ -20,15 +21,14 @@ def schedule_chart(plan: Schedule) -> Chart:
 
 
 def machines_view(schedule: Schedule) -> View:
-    load = schedule.machine_load().sort_values("load", ascending=False)
+    load = schedule.machine_load().sort_values("busy", ascending=False, kind="stable")
     busiest = f"{percent(load['load'].max())} of the time ({amount(load['busy'].max())} of work)"
     sentence = f"The bottleneck is “{schedule.bottleneck}”. It is busy {busiest}."
-    return View(sentence, load_chart(schedule), load, shares=("load",))
+    return View(sentence, _load_chart(load), load, shares=("load",))
 
 
-def load_chart(schedule: Schedule) -> Chart:
-    loads = schedule.machine_load()
-    shown = loads.sort_values("busy", ascending=False, kind="stable").head(MOST_MACHINES)
+def _load_chart(loads: pd.DataFrame) -> Chart:
+    shown = loads.head(MOST_MACHINES)
     rows = np.arange(len(shown))
     height = 110 + gantt.ROW_PIXELS * len(shown)
     figure = theme.blank_figure("Busy share of the finishing time", height=height)

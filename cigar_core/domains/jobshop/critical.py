@@ -1,3 +1,5 @@
+"""The critical path of a finished schedule, for drawing."""
+
 from collections import defaultdict
 
 import numpy as np
@@ -14,8 +16,6 @@ def critical_path(job: Ints, machine: Ints, start: Floats, duration: Floats) -> 
     Each starts as the one before it, of the same job or machine, ends. The chain reaches as far
     back as any does: to the first task, unless the schedule has a wait that nothing forces.
     """
-    if not len(start):
-        return np.empty(0, np.int64)
     starts, ends = _moments(np.append(start, start + duration)).reshape(2, -1).tolist()
     resources = np.column_stack([2 * machine, 2 * job + 1]).tolist()
     releasing = defaultdict(list)

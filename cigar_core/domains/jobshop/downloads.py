@@ -19,12 +19,12 @@ def schedule_xlsx(plan: Schedule) -> bytes:
     sheets = [("Plan", tidy(plan.table())), ("Machine load", tidy(plan.machine_load()))]
     if len(set(plan.problem.machine.tolist())) > MAX_MACHINE_SHEETS:
         return to_xlsx([*sheets, ("By machine", _by_machine(plan))])
-    return to_xlsx([*sheets, *machine_tables(plan).items()])
+    return to_xlsx([*sheets, *_machine_tables(plan).items()])
 
 
 def machines_zip(schedule: Schedule) -> bytes:
     """One CSV file for each machine that has work."""
-    tables = machine_tables(schedule)
+    tables = _machine_tables(schedule)
     names = distinct_names(_NOT_IN_FILE_NAME.sub(" ", name) for name in tables)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -33,7 +33,7 @@ def machines_zip(schedule: Schedule) -> bytes:
     return buffer.getvalue()
 
 
-def machine_tables(schedule: Schedule) -> dict[str, pd.DataFrame]:
+def _machine_tables(schedule: Schedule) -> dict[str, pd.DataFrame]:
     """The work of each machine that has any, in the order in which it is done."""
     groups = _by_machine(schedule).groupby("machine", sort=False)
     return {str(name): table.reset_index(drop=True) for name, table in groups}

@@ -49,7 +49,7 @@ def examples() -> dict[str, Example]:
 
 
 def small_shop(size: int) -> Shop:
-    """Its work flows mostly one way, which also needs the kernels that move whole jobs."""
+    """A shop whose work flows mostly one way, so that the kernels for whole jobs run too."""
     rng, names = np.random.default_rng(0), tuple(map(str, range(size * size)))
     machines = np.argsort(np.arange(size) + rng.uniform(0, 3, (size, size))).ravel()
     jobs = np.arange(size).repeat(size)

@@ -30,12 +30,11 @@ def gantt(
     duration: Floats,
     job_names: Sequence[str],
     machine_names: Sequence[str],
-    time_title: str = "Time",
 ) -> go.Figure:
-    """`job` and `machine` index the names, which are shown as plain text."""
+    """The chart. `job` and `machine` index the names, which are shown as plain text."""
     rows, end = len(machine_names), start + duration
     height = 110 + ROW_PIXELS * min(max(rows, 4), MOST_NAMED_ROWS)
-    figure = theme.blank_figure(theme.plain(time_title), height=height)
+    figure = theme.blank_figure("Time", height=height)
     path = critical_path(job, machine, start, duration)
     jobs, machines = ([theme.plain(name) for name in names] for names in (job_names, machine_names))
     notes = [
@@ -44,12 +43,29 @@ def gantt(
     ]
     shade = job % len(JOB_COLOURS)
     if len(job) <= MOST_BARS:
-        labels = [short_label(job_names[owner]) for owner in job]
-        _add_bars(figure, machine, start, duration, shade, labels, notes)
+        figure.add_bar(
+            y=machine,
+            base=start,
+            x=duration,
+            width=THICKNESS,
+            orientation="h",
+            marker={
+                "color": [_tint(JOB_COLOURS[index]) for index in shade],
+                "line": {"color": theme.NEUTRAL, "width": 0.5},
+            },
+            text=[short_label(job_names[owner]) for owner in job],
+            textposition="inside",
+            textangle=0,
+            textfont={"size": 10, "color": "#1A1A1A"},
+            insidetextanchor="middle",
+            hovertext=notes,
+            hoverinfo="text",
+            showlegend=False,
+        )
     else:
         _add_shapes(figure, machine, start, end, shade, notes)
     _add_chain(figure, machine[path], start[path], end[path], crowded=len(job) > MOST_BARS)
-    named = range(0, rows, -(-rows // MOST_NAMED_ROWS) or 1)
+    named = range(0, rows, -(-rows // MOST_NAMED_ROWS))
     figure.update_layout(
         xaxis={"rangemode": "tozero"},
         yaxis={
@@ -62,36 +78,6 @@ def gantt(
         hovermode="closest",
     )
     return figure
-
-
-def _add_bars(
-    figure: go.Figure,
-    row: Ints,
-    start: Floats,
-    duration: Floats,
-    shade: Ints,
-    labels: list[str],
-    notes: list[str],
-) -> None:
-    figure.add_bar(
-        y=row,
-        base=start,
-        x=duration,
-        width=THICKNESS,
-        orientation="h",
-        marker={
-            "color": [_tint(JOB_COLOURS[index]) for index in shade],
-            "line": {"color": theme.NEUTRAL, "width": 0.5},
-        },
-        text=labels,
-        textposition="inside",
-        textangle=0,
-        textfont={"size": 10, "color": "#1A1A1A"},
-        insidetextanchor="middle",
-        hovertext=notes,
-        hoverinfo="text",
-        showlegend=False,
-    )
 
 
 def _add_shapes(
@@ -113,7 +99,7 @@ def _add_shapes(
 
 
 def _add_chain(figure: go.Figure, row: Ints, start: Floats, end: Floats, crowded: bool) -> None:
-    """Tasks too thin to be outlined one by one are shaded."""
+    """Draw the critical path: outlined task by task or, if `crowded`, shaded."""
     common = {"mode": "lines", "hoverinfo": "skip", "legendgroup": "critical"}
     figure.add_scatter(
         **_ribbon(row, start, end),
@@ -148,11 +134,11 @@ def _ribbon(row: Ints, start: Floats, end: Floats) -> dict[str, Floats]:
 
 
 def _tint(colour: str) -> str:
-    """Lighter and opaque, so that dark labels can be read on it on any page."""
+    """A lighter, opaque colour, on which dark labels can be read on any page."""
     return "#" + bytes((channel + 255) // 2 for channel in bytes.fromhex(colour[1:])).hex()
 
 
 def short_label(name: str) -> str:
-    """A long name keeps its end, which is often the number that tells it from the others."""
+    """A name with its middle left out. Its end is often the number that tells it apart."""
     half = LONGEST_LABEL // 2
     return theme.plain(name if len(name) <= LONGEST_LABEL else f"{name[:half]}…{name[1 - half :]}")

@@ -9,17 +9,20 @@ from cigar_core.domains.jobshop.search.planner import ShopPlanner
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.domains.jobshop.table import OPERATIONS
 from cigar_core.domains.jobshop.text_formats import read_jobshop_text
-from cigar_core.planning.downloads import COMMON_FILES, FileKind
+from cigar_core.planning.downloads import COMMON_FILES, Download
 from cigar_core.planning.kind import Kind
 from cigar_core.tables.layouts import Formats
 
 JOB_SHOP = Kind(
+    subject="jobs on machines",
+    about="A job shop has one row for each operation, with its job, machine and duration.",
     problem=Shop,
     plan=Schedule,
     formats=Formats(
         "a job shop needs job, machine and duration",
         {"shop": OPERATIONS},
         texts=[read_jobshop_text],
+        text_names=["OR-Library", "Taillard"],
     ),
     planner=lambda shop, threads: ShopPlanner(shop),
     chart=schedule_chart,
@@ -28,8 +31,8 @@ JOB_SHOP = Kind(
     views={"Machines": machines_view},
     files=COMMON_FILES
     | {
-        ".xlsx": FileKind("Excel", schedule_xlsx),
-        ".zip": FileKind("CSV for each machine", machines_zip),
+        ".xlsx": Download("Excel", schedule_xlsx),
+        ".zip": Download("CSV for each machine", machines_zip),
     },
     templates=templates,
     examples=examples,

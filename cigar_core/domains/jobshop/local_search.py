@@ -13,7 +13,7 @@ from cigar_core.numerics.problem import Genome, Genomes, Improve
 def tabu_step(shop: Workshop, moves: int) -> Improve:
     jobs, steps = shop.machines.shape
     job = np.arange(jobs).repeat(steps)
-    routing = Routing.of(job, shop.machines.ravel(), shop.durations.ravel().astype(np.float64))
+    routing = Routing.of(job, shop.machines.ravel(), shop.durations.ravel())
     search, never = TabuSearch(routing), np.zeros(1, np.bool_)
 
     def improve(genomes: Genomes, rng: Generator) -> None:
@@ -27,7 +27,7 @@ def tabu_step(shop: Workshop, moves: int) -> Improve:
 
 @kernel
 def _encode(order: Genome, steps: int, genome: Genome) -> None:
-    """Each gene is its job's place among the unfinished ones."""
+    """Write `order` as a genome: each gene is its job's place among the unfinished ones."""
     place = np.arange(len(order) // steps)
     for position, task in enumerate(order):
         job = task // steps

@@ -14,10 +14,11 @@ from cigar_core.planning.plan import PlanOf
 class Schedule(PlanOf[Shop]):
     rule = "most work left goes first"
     measure = "Finishing time"
+    better = "shorter"
 
     @property
     def start(self) -> Floats:
-        """Of each operation, in the shop's order."""
+        """The start of each operation, in the shop's order."""
         return np.asarray(self.decisions, np.float64)
 
     @property
@@ -32,7 +33,7 @@ class Schedule(PlanOf[Shop]):
     @property
     def bottleneck(self) -> str:
         """The machine with the most work."""
-        return self.problem.machine_names[int(self._busy().argmax())]
+        return self.problem.machine_names[int(self.machine_load()["busy"].argmax())]
 
     def check(self, claimed: float) -> None:
         check_schedule(self.problem, self.start, claimed)
@@ -54,19 +55,15 @@ class Schedule(PlanOf[Shop]):
         return [f"The bottleneck is machine “{self.bottleneck}”, {load:.0%} busy."]
 
     def machine_load(self) -> pd.DataFrame:
-        """Columns machine, operations, busy, idle and load (the busy share of the makespan)."""
-        names, busy = self.problem.machine_names, self._busy()
+        """A row for each machine. `load` is its busy share of the makespan."""
+        shop, names = self.problem, self.problem.machine_names
+        busy = np.bincount(shop.machine, shop.duration, len(names))
         return pd.DataFrame(
             {
                 "machine": list(names),
-                "operations": np.bincount(self.problem.machine, minlength=len(names)),
+                "operations": np.bincount(shop.machine, minlength=len(names)),
                 "busy": busy,
                 "idle": np.maximum(self.objective - busy, 0),
                 "load": busy / (self.objective or 1),
             }
         )
-
-    def _busy(self) -> Floats:
-        shop = self.problem
-        busy = np.bincount(shop.machine, shop.duration, len(shop.machine_names))
-        return np.asarray(busy, dtype=np.float64)

@@ -10,10 +10,7 @@ from cigar_core.output.wording import counted
 from cigar_core.planning.fields import Amounts, Indices, Names, distinct, require
 from cigar_core.planning.likeness import hashed, named_items
 from cigar_core.planning.problem import UserProblem
-from cigar_core.tables.limits import MAX_ROWS
 from cigar_core.tables.names import name_key
-
-MAX_OPERATIONS = MAX_ROWS
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +41,13 @@ class Shop(UserProblem):
         )
 
     def operations(self) -> list[tuple[str, str, str, float]]:
-        """The job, step, machine and duration of each."""
+        """The job, step, machine and duration of each operation."""
         jobs = [self.job_names[job] for job in self.job.tolist()]
         machines = [self.machine_names[machine] for machine in self.machine.tolist()]
         return list(zip(jobs, self.step_names, machines, self.duration.tolist(), strict=True))
 
     def positions(self) -> Indices:
-        """Of each operation within its job, from 0."""
+        """The position of each operation within its job, from 0."""
         return np.arange(len(self.job)) - np.searchsorted(self.job, self.job)
 
     def validate(self) -> None:

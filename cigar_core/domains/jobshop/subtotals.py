@@ -15,7 +15,7 @@ _SUBTOTAL = re.compile(rf"{TOTAL.pattern}|.+ (total|ergebnis)", re.IGNORECASE)
 
 
 def without_subtotals(table: Table, columns: Mapping[str, str], notes: list[str]) -> Table:
-    """Leaves out a shop's totals by job, and by machine. A job may be for a firm called Total."""
+    """The table without its totals by job and by machine. A job called Total may be a firm's."""
     loads: defaultdict[str, float] = defaultdict(float)
     roles = (table.column(columns[role]) for role in ("job", "machine", "duration"))
     skipped, of_job_total = set(), {}

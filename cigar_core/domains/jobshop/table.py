@@ -1,21 +1,23 @@
 """A job shop from a table with one row per operation."""
 
 import re
+from collections.abc import Collection
+from itertools import accumulate
 from string import ascii_letters
 
 import numpy as np
 
-from cigar_core.domains.jobshop.shop import MAX_OPERATIONS, Shop
+from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.domains.jobshop.subtotals import without_subtotals
 from cigar_core.numerics.problem import Floats
 from cigar_core.tables.headings import could_play
 from cigar_core.tables.layouts import Columns, Layout, Role
-from cigar_core.tables.limits import MAX_NUMBER
+from cigar_core.tables.limits import MAX_NUMBER, MAX_ROWS
 from cigar_core.tables.names import name_key
 from cigar_core.tables.numbers import (
     CellError,
+    NumberCell,
     Numbers,
-    Stored,
     all_numeric,
     in_minutes,
     looks_numeric,
@@ -53,9 +55,13 @@ ROLES = {
 
 def read_shop(table: Table, columns: Columns, notes: list[str]) -> Shop:
     table = without_subtotals(table, columns, notes)
-    check_limit(len(table.rows), MAX_OPERATIONS, "operation")
-    jobs, machines = (_without_dittos(table.column(columns[role])) for role in ("job", "machine"))
-    jobs = _filled_down(jobs, notes)
+    check_limit(len(table.rows), MAX_ROWS, "operation")
+    jobs, machines = (_filled_down(table.column(columns[r]), _DITTOS) for r in ("job", "machine"))
+    # Merged cells name each job once. Where names repeat, a gap is a mistake and stays.
+    written = [job for job in jobs if job]
+    if jobs[0] and len(set(written)) == len(written) < len(jobs):
+        notes.append("Rows with an empty job cell were given to the job above them.")
+        jobs = _filled_down(jobs, [""])
     job_names, job = _numbered(table, jobs, "job", notes)
     machine_names, machine = _numbered(table, machines, "machine", notes)
     duration = _durations(table, table.column(columns["duration"]), notes)
@@ -92,62 +98,40 @@ def _present(cell: str) -> str:
     return cell
 
 
-def _without_dittos(cells: list[str]) -> list[str]:
-    filled = cells[:1]
-    for cell in cells[1:]:
-        filled.append(filled[-1] if cell in _DITTOS else cell)
-    return filled
-
-
-def _filled_down(jobs: list[str], notes: list[str]) -> list[str]:
-    """Merged cells name each job once. Where names repeat, a gap is a mistake and stays."""
-    written = [job for job in jobs if job]
-    if not jobs[0] or len(written) == len(jobs) or len(set(written)) < len(written):
-        return jobs
-    notes.append("Rows with an empty job cell were given to the job above them.")
-    filled: list[str] = []
-    for job in jobs:
-        filled.append(job or filled[-1])
-    return filled
+def _filled_down(cells: list[str], gaps: Collection[str]) -> list[str]:
+    return list(accumulate(cells, lambda above, cell: above if cell in gaps else cell))
 
 
 def _numbered(
     table: Table, cells: list[str], role: str, notes: list[str]
 ) -> tuple[tuple[str, ...], list[int]]:
-    """`Saw` and `saw` are one machine: as two, they would be planned to work at the same time."""
+    """The distinct names, and each cell's number among them.
+
+    `Saw` and `saw` are one machine: as two, they would be planned to work at the same time.
+    """
     table.parsed(cells, role, _present)
-    numbers: dict[str, int] = {}
-    names: list[str] = []
-    number_of: dict[str, int] = {}
-    respelled = []
-    for cell in dict.fromkeys(cells):
-        key = name_key(cell)
-        if key in numbers:
-            respelled.append(cell)
-        else:
-            numbers[key] = len(names)
-            names.append(str(cell))
-        number_of[cell] = numbers[key]
-    if respelled:
+    names: dict[str, str] = {}
+    name_of = {cell: names.setdefault(name_key(cell), str(cell)) for cell in dict.fromkeys(cells)}
+    number_of = {name: number for number, name in enumerate(names.values())}
+    if respelled := [cell for cell, name in name_of.items() if cell != name]:
         notes.append(
             f"Read as the same {role} as an earlier name that differs only in capitals, "
             f"spacing or a full stop: {listed(respelled)}."
         )
-    return tuple(names), [number_of[cell] for cell in cells]
+    return tuple(number_of), [number_of[name_of[cell]] for cell in cells]
 
 
 def _durations(table: Table, cells: list[str], notes: list[str]) -> Floats:
     amounts = [
-        cell if isinstance(cell, Stored) else cell.rstrip(ascii_letters + " ") for cell in cells
+        cell if isinstance(cell, NumberCell) else cell.rstrip(ascii_letters + " ") for cell in cells
     ]
     numbers = Numbers(amounts, table.separator, notes)
     parsed = table.parsed(cells, "duration", numbers.duration)
-    if not any(unit for _, unit in parsed):
-        return np.array([amount for amount, _ in parsed])
+    units = {in_minutes(1, unit) for _, unit in parsed if unit}
     for row, (amount, unit) in enumerate(parsed):
-        if amount and not unit:
+        if units and amount and not unit:
             raise table.error(row, f"the duration {quoted(cells[row])} has no unit, but others do")
-    if len({in_minutes(1, unit) for _, unit in parsed if unit}) == 1:
+    if len(units) <= 1:
         return np.array([amount for amount, _ in parsed])
     notes.append("The durations have different units and were turned into minutes.")
     minutes = np.array([in_minutes(amount, unit or "min") for amount, unit in parsed])
@@ -159,7 +143,7 @@ def _durations(table: Table, cells: list[str], notes: list[str]) -> Floats:
 def _in_step_order(
     table: Table, rows_of: list[list[int]], steps: list[str], jobs: list[str], notes: list[str]
 ) -> list[list[int]]:
-    """Steps such as 10, Op10 or 10a are sorted by number; words keep the order of the rows."""
+    """Each job's rows, sorted by steps such as 10, Op10 or 10a. Words keep the rows' order."""
     ordered = []
     in_row_order = False
     for rows in rows_of:
@@ -187,7 +171,7 @@ def _in_step_order(
 
 
 def _outline_keys(steps: list[str]) -> list[tuple[float, str]] | None:
-    """1.10 is the tenth step of part 1. With fixed decimal places, either reading sorts alike."""
+    """Sort keys if the steps are numbered like an outline, where 1.10 follows 1.9."""
     outline = [match for step in steps if (match := _OUTLINE.fullmatch(step))]
     keys = [(float(match[1]), match[2].zfill(15)) for match in outline]
     has_tenth = any(int(match[2]) and match[2].endswith("0") for match in outline)
@@ -205,11 +189,11 @@ def _step_keys(steps: list[str]) -> list[tuple[float, str]] | None:
         prefixes.add(prefix)
         keys.append((number, suffix))
     numbered = prefixes == {""} or (len(prefixes) == 1 and not any(suffix for _, suffix in keys))
-    return keys if numbered and _announces_a_step(prefixes.pop()) else None
+    return keys if numbered and _is_step_prefix(prefixes.pop()) else None
 
 
-def _announces_a_step(prefix: str) -> bool:
-    """`Op` and `Step` do, but `Tap M` comes before a size."""
+def _is_step_prefix(prefix: str) -> bool:
+    """True of `Op` and `Step`, but not of `Tap M`, which comes before a size."""
     word = prefix.strip("-_.#: ")
     return (
         len(word) <= 2 or word in ("opn", "oper", "phase") or could_play(word, OPERATIONS, "step")
@@ -243,13 +227,18 @@ def _orders_each_job(table: Table, heading: str, job: str) -> bool:
 
 
 def _could_be_steps(table: Table, heading: str, job: str) -> bool:
-    """Numbers of orders that all differ, or products that all differ, make no routes."""
+    """Whether `heading` could number the steps. If either column never repeats, it cannot."""
     return _orders_each_job(table, heading, job) and all(
         len(set(table.column(one))) < len(table.rows) for one in (heading, job)
     )
 
 
 OPERATIONS: Layout[Shop] = Layout(
-    "Jobs on machines", "a table of operations", ROLES, read_shop,
-    optional=("step",), settle=_step_column, doubts=_other_job_column,
-)  # fmt: skip
+    "Jobs on machines",
+    "a table of operations",
+    ROLES,
+    read_shop,
+    optional=("step",),
+    infer_columns=_step_column,
+    rival_columns=_other_job_column,
+)

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from cigar_core.domains.jobshop.shop import MAX_OPERATIONS, Shop
+from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.output.wording import counted
 from cigar_core.tables.layouts import TextFile
-from cigar_core.tables.limits import MAX_NUMBER
+from cigar_core.tables.limits import MAX_NUMBER, MAX_ROWS
 from cigar_core.tables.table import InputError, Reading, check_limit, choose, quoted
 
 _NUMBERS = re.compile(r"(?:[-+]?[0-9.]++(?:[eE][-+]?[0-9]++)?(?:\s++|$))++")
@@ -27,6 +26,10 @@ class _Line(NamedTuple):
     @property
     def numeric(self) -> bool:
         return bool(_NUMBERS.fullmatch(self.text))
+
+    @property
+    def words(self) -> list[str]:
+        return self.text.split()
 
     def says(self, word: str) -> bool:
         return self.text.rstrip(": ").lower() == word
@@ -49,19 +52,15 @@ class _Line(NamedTuple):
         return value
 
 
-class _Job(NamedTuple):
-    machine_line: _Line
-    machines: list[str]
-    duration_line: _Line
-    durations: list[str]
+_Job: TypeAlias = tuple[_Line, _Line]
+"""The machines and the durations of a job, each with the number of its line in the file."""
 
 
-@dataclass
-class _Instance:
+class _Instance(NamedTuple):
     name: str
     size: _Line
     taillard: bool
-    body: list[_Line] = field(default_factory=list)
+    body: list[_Line]
 
 
 def _is_jobshop_text(file: TextFile) -> bool:
@@ -71,15 +70,11 @@ def _is_jobshop_text(file: TextFile) -> bool:
             if _opens_taillard(lines, position):
                 return True
             under_headings = any(
-                "\t" in above.text or _names_two_columns(file, above) for above in lines[:position]
+                "\t" in above.text or (len(above.words) == 2 and file.is_header(above.words))
+                for above in lines[:position]
             )
-            return len(line.text.split()) == 2 and not under_headings
+            return len(line.words) == 2 and not under_headings
     return False
-
-
-def _names_two_columns(file: TextFile, line: _Line) -> bool:
-    words = line.text.split()
-    return len(words) == 2 and file.is_header(words)
 
 
 def read_jobshop_text(file: TextFile) -> Reading[Shop] | None:
@@ -88,15 +83,15 @@ def read_jobshop_text(file: TextFile) -> Reading[Shop] | None:
     instances = _instances(list(_lines(file.text)))
     instance = instances[choose([each.name for each in instances], file.instance, "instance")]
     size = instance.size
-    if len(size.text.split()) < 2:
+    if len(size.words) < 2:
         raise size.error("expected the number of jobs and the number of machines")
-    jobs, machines = (size.whole(word, "the size") for word in size.text.split()[:2])
+    jobs, machines = (size.whole(word, "the size") for word in size.words[:2])
     if not jobs or not machines:
         raise size.error("a job shop needs at least one job and one machine")
-    check_limit(jobs, MAX_OPERATIONS, "job")
-    check_limit(machines, MAX_OPERATIONS, "machine")
+    check_limit(jobs, MAX_ROWS, "job")
+    check_limit(machines, MAX_ROWS, "machine")
     if instance.taillard:
-        check_limit(jobs * machines, MAX_OPERATIONS, "operation")
+        check_limit(jobs * machines, MAX_ROWS, "operation")
         rows, layout = _taillard_jobs(instance, jobs, machines), "a Taillard file"
     else:
         rows, layout = _paired_jobs(instance, jobs), "an OR-Library file"
@@ -116,7 +111,7 @@ def _opens_taillard(lines: list[_Line], position: int) -> bool:
 
 
 def _instances(lines: list[_Line]) -> list[_Instance]:
-    """An instance starts at a size line: the first, or one after a name or before `Times`."""
+    """The instances. Each starts at a size line: the first, after a name, or before `Times`."""
     instances: list[_Instance] = []
     name = None
     for position, line in enumerate(lines):
@@ -125,7 +120,7 @@ def _instances(lines: list[_Line]) -> list[_Instance]:
         elif line.numeric:
             taillard = _opens_taillard(lines, position)
             if name or taillard or not instances:
-                instances.append(_Instance(name or str(len(instances) + 1), line, taillard))
+                instances.append(_Instance(name or str(len(instances) + 1), line, taillard, []))
                 check_limit(len(instances), _MAX_INSTANCES, "instance")
                 name = None
             else:
@@ -148,15 +143,17 @@ def _paired_jobs(instance: _Instance, jobs: int) -> list[_Job]:
     rows = []
     operations = 0
     for line in instance.body:
-        words = line.text.split()
+        words = line.words
         if words[-2:] == ["-1", "-1"] and len(words) > 2:
             del words[-2:]
         operations += len(words) // 2
-        if operations > MAX_OPERATIONS:
-            raise line.error(f"there are more operations than the limit of {MAX_OPERATIONS:,}")
+        if operations > MAX_ROWS:
+            raise line.error(f"there are more operations than the limit of {MAX_ROWS:,}")
         if len(words) % 2:
             raise line.error(f"{counted(len(words), 'number')} do not make machine and time pairs")
-        rows.append(_Job(line, words[::2], line, words[1::2]))
+        rows.append(
+            (line._replace(text=" ".join(words[::2])), line._replace(text=" ".join(words[1::2])))
+        )
     return rows
 
 
@@ -169,21 +166,18 @@ def _taillard_jobs(instance: _Instance, jobs: int, machines: int) -> list[_Job]:
     _check_jobs(instance.size, jobs, times, "times")
     _check_jobs(instance.size, jobs, routes, "machines")
     for line in times + routes:
-        if (count := len(line.text.split())) != machines:
+        if (count := len(line.words)) != machines:
             raise line.error(f"expected {counted(machines, 'number')}, found {count}")
-    return [
-        _Job(route, route.text.split(), time, time.text.split())
-        for route, time in zip(routes, times, strict=True)
-    ]
+    return list(zip(routes, times, strict=True))
 
 
 def _shop(rows: list[_Job], machines: int, *, from_one: bool) -> Shop:
-    routes = [[row.machine_line.whole(word, "a machine") for word in row.machines] for row in rows]
+    routes = [[line.whole(word, "a machine") for word in line.words] for line, _ in rows]
     used = np.concatenate(routes)
     first = int(used.min() > 0 and (from_one or used.max() >= machines))
-    for row, route in zip(rows, routes, strict=True):
+    for (line, _), route in zip(rows, routes, strict=True):
         if max(route) >= first + machines:
-            raise row.machine_line.error(
+            raise line.error(
                 f"there is no machine {max(route)}: "
                 f"the machines are numbered {first} to {first + machines - 1}"
             )
@@ -192,8 +186,6 @@ def _shop(rows: list[_Job], machines: int, *, from_one: bool) -> Shop:
         machine_names=tuple(map(str, range(first, first + machines))),
         job=np.repeat(np.arange(len(rows)), [len(route) for route in routes]),
         machine=used - first,
-        duration=np.array(
-            [row.duration_line.duration(word) for row in rows for word in row.durations]
-        ),
+        duration=np.array([line.duration(word) for _, line in rows for word in line.words]),
         step_names=tuple(str(step) for route in routes for step in range(len(route))),
     )

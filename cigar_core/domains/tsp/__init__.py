@@ -1,10 +1,14 @@
+"""Round trips: the paper's benchmark here and in `problem`, and users' stops in `kind`."""
+
 from typing import Annotated
 
+import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.local_search import LocalSearchSettings
 from cigar_core.domains.tsp.problem import MAP_SIZE, Cities
+from cigar_core.encodings.permutations import normalise_tours
 from cigar_core.numerics.problem import Genome, Genomes, Improve
 from cigar_core.settings.controls import setting
 from cigar_core.settings.search import Crossover, Generations, PopulationSize
@@ -52,14 +56,23 @@ class Tsp(Domain[TspSettings, Cities]):
     def local_search(self, problem: Cities, settings: TspSettings) -> Improve | None:
         if not settings.local_search:
             return None
-        from cigar_core.domains.tsp.local_search import kick_step
+        from cigar_core.domains.tsp.search.network import Network
 
-        return kick_step(problem, settings.local_search)
+        network, never = Network.of(problem.distances), np.zeros(1, np.bool_)
+
+        def improve(tours: Genomes, rng: Generator) -> None:
+            for tour in tours:
+                network.improve(tour, settings.local_search, rng, never)
+
+        return improve
 
     def is_sound(self, problem: Cities) -> bool:
         return bool(((problem.points >= 0) & (problem.points <= MAP_SIZE)).all())
 
     def draw(self, problem: Cities, genome: Genome, population: Genomes | None = None) -> Drawing:
-        from cigar_core.domains.tsp.figure import draw
+        from cigar_core.domains.tsp.map import CAPTION, tour_map
 
-        return draw(problem, genome)
+        # Two drawings of one map then start at the same city.
+        order, length = normalise_tours(genome[None])[0], problem.evaluate(genome[None])[0]
+        facts = {"Tour length": f"{length:,.0f}", "Cities": str(len(order))}
+        return Drawing(tour_map(problem.points, order), CAPTION, facts)

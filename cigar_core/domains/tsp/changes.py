@@ -6,15 +6,14 @@ import numpy as np
 
 from cigar_core.domains.tsp.route import Route
 from cigar_core.output.wording import counted
-from cigar_core.planning.changes import Changes, in_full, turnover, turnover_sentence
+from cigar_core.planning.changes import Changes, in_full, new_and_gone
 
 
 def route_changes(earlier: Route, plan: Route) -> Changes:
-    rows = list(turnover(earlier.problem.names, plan.problem.names, "stop"))
     then, now = _places(earlier), _places(plan)
     moved = [(n, "other place", then[n], now[n]) for n in now if then.get(n, now[n]) != now[n]]
     other = f"{counted(len(moved), 'stop')} moved" if moved else _changed_distances(earlier, plan)
-    told = turnover_sentence(rows, "stop", other)
+    told, rows = new_and_gone(earlier.problem.names, plan.problem.names, "stop", other)
     kept = set(earlier.names) & set(plan.names)
     before, after = _neighbours(earlier, kept), _neighbours(plan, kept)
     rerouted = [

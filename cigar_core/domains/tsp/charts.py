@@ -1,19 +1,54 @@
-"""The picture of a user's tour."""
+"""A user's tour on a flat map."""
 
-from cigar_core.domains.tsp import map as tours
-from cigar_core.domains.tsp.embedding import map_points
+import numpy as np
+
+from cigar_core.domains.tsp.map import CAPTION, DIRECTIONS, tour_map
 from cigar_core.domains.tsp.route import Route
+from cigar_core.domains.tsp.stops import Stops
+from cigar_core.numerics.problem import Floats
 from cigar_core.output.chart import Chart
+
+MOST_PIVOTS = 100
 
 
 def route_chart(route: Route) -> Chart:
-    stops, caption = route.problem, tours.CAPTION
-    figure = tours.tour_map(map_points(stops), route.order, stops.names, height=560)
+    stops, caption = route.problem, CAPTION
+    figure = tour_map(map_points(stops), route.order, stops.names, height=560)
     if stops.points is None:
         caption = (
             "The file has no coordinates, so the stops are placed to match its distances as well "
-            f"as a flat drawing can. {tours.DIRECTIONS}"
+            f"as a flat drawing can. {DIRECTIONS}"
         )
     if stops.points is None or stops.on_globe:
         figure.update_xaxes(visible=False).update_yaxes(visible=False)
     return Chart("Round trip", caption, figure)
+
+
+def map_points(stops: Stops) -> Floats:
+    """An x and a y for each stop, with the same scale in both directions."""
+    if stops.points is None:
+        assert stops.matrix is not None
+        return _embedded(stops.matrix)
+    return _projected(stops.points) if stops.on_globe else stops.points
+
+
+def _embedded(distances: Floats) -> Floats:
+    """Multidimensional scaling, from the distances to a sample of the stops if there are many."""
+    pivots = np.random.default_rng(0).permutation(len(distances))[:MOST_PIVOTS]
+    squared = ((distances[:, pivots] + distances[pivots].T) / 2) ** 2
+    centred = squared - squared[pivots].mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    strengths, axes = np.linalg.eigh(-centred[pivots] / 2)
+    strengths, axes = strengths[:-3:-1], axes[:, :-3:-1]
+    flat = strengths <= 1e-12 * strengths[0]
+    points: Floats = -centred / 2 @ axes / np.sqrt(np.where(flat, np.inf, strengths))
+    return points
+
+
+def _projected(degrees: Floats) -> Floats:
+    """An equirectangular projection, cut where it has no stops rather than at the date line."""
+    latitude, longitude = degrees.T
+    around = np.sort(longitude % 360)
+    west = around[np.diff(around, prepend=around[-1] - 360).argmax()]
+    eastwards = (longitude % 360 - west) % 360
+    return np.column_stack([eastwards * np.cos(np.radians(latitude.mean())), latitude])

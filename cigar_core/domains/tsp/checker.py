@@ -40,7 +40,7 @@ def _squared(a: _Point, b: _Point) -> float:
 
 
 def _great_circle(a: _Point, b: _Point) -> float:
-    """By Vincenty's formula for a sphere, which is precise between opposite points too."""
+    """The distance in km by Vincenty's formula for a sphere, which is precise at any range."""
     start, end, across = map(math.radians, (a[0], b[0], b[1] - a[1]))
     east = math.cos(end) * math.sin(across)
     north = math.cos(start) * math.sin(end) - math.sin(start) * math.cos(end) * math.cos(across)
@@ -49,7 +49,7 @@ def _great_circle(a: _Point, b: _Point) -> float:
 
 
 def _tsplib_radians(value: float) -> float:
-    """From degrees.minutes, with TSPLIB's own value of pi."""
+    """Radians from degrees.minutes, with TSPLIB's own value of pi."""
     degrees = math.trunc(value)
     return 3.141592 * (degrees + 5 * (value - degrees) / 3) / 180
 

@@ -11,11 +11,14 @@ from cigar_core.domains.tsp.search.planner import TourPlanner
 from cigar_core.domains.tsp.stops import Stops
 from cigar_core.domains.tsp.stops_table import GLOBE, PLANE
 from cigar_core.domains.tsp.tsplib import read_tsplib
-from cigar_core.planning.downloads import COMMON_FILES, FileKind, plan_xlsx
+from cigar_core.planning.downloads import COMMON_FILES, Download, plan_xlsx
 from cigar_core.planning.kind import Kind
 from cigar_core.tables.layouts import Formats
 
 TOUR = Kind(
+    subject="stops to visit",
+    about="A round trip has one row for each stop, with x and y or latitude and longitude, or is "
+    "a square table of distances.",
     problem=Stops,
     plan=Route,
     formats=Formats(
@@ -23,12 +26,13 @@ TOUR = Kind(
         {"globe": GLOBE, "plane": PLANE},
         grids=[find_matrix],
         texts=[read_tsplib],
+        text_names=["TSPLIB"],
     ),
     planner=TourPlanner,
     chart=route_chart,
     changes=route_changes,
     warm_up=(small_tour, 100),
-    files=COMMON_FILES | {".xlsx": FileKind("Excel", partial(plan_xlsx, sheet="Tour"))},
+    files=COMMON_FILES | {".xlsx": Download("Excel", partial(plan_xlsx, sheet="Tour"))},
     templates=templates,
     examples=examples,
 )

@@ -25,7 +25,7 @@ MARGINS, LETTER, LINE = 100, 7, 16
 def tour_map(
     points: Floats, order: Ints, names: Sequence[str] | None = None, height: int = 440
 ) -> go.Figure:
-    """`order` lists rows of `points`, each an x and a y; `names` go with `points`."""
+    """The map. `order` lists rows of `points`, each an x and a y; `names` go with `points`."""
     stops = len(order)
     labels = [str(stop + 1) if names is None else names[stop] for stop in order]
     path = points[np.append(order, order[:1])]
@@ -59,7 +59,7 @@ def tour_map(
 
 
 def _arrows(path: Floats) -> go.Scatter:
-    """One on the longest leg of each stretch of the trip."""
+    """An arrow on the longest leg of each stretch of the trip."""
     steps = np.diff(path, axis=0)
     lengths = np.hypot(*steps.T)
     stretches = np.array_split(np.arange(len(steps)), min(len(steps), MOST_ARROWS))

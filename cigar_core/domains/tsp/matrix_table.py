@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core.domains.tsp.stops import MAX_MATRIX_STOPS, Stops
+from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.wording import counted
-from cigar_core.tables.numbers import CellError, Numbers, Stored, looks_numeric, plain_number
+from cigar_core.tables.limits import MAX_SQUARE
+from cigar_core.tables.numbers import CellError, NumberCell, Numbers, looks_numeric, plain_number
 from cigar_core.tables.sheets import HEAD, Row
 from cigar_core.tables.table import InputError, Table, check_limit, listed, quoted
 
@@ -24,7 +25,7 @@ class MatrixStart(NamedTuple):
     """Whether each row begins with the name of its stop."""
 
     def outweighs_header(self, rows: list[Row], header: int) -> bool:
-        """A short diagonal can be chance; a long one is not, even with stops called X and Y."""
+        """True for row names or a long diagonal, even with stops called X and Y."""
         width = sum(map(bool, rows[self.start].cells))
         long_diagonal = len(rows) - self.start > width > 5
         return header >= self.start and (self.labelled or long_diagonal)
@@ -34,7 +35,7 @@ class MatrixStart(NamedTuple):
 
 
 def find_matrix(rows: list[Row]) -> MatrixStart | None:
-    """Told by row names that repeat the headings, or else by a diagonal of zeros or gaps."""
+    """Find a matrix by row names that repeat the headings, or by a diagonal of zeros or gaps."""
     head = rows[:HEAD]
     for start, row in enumerate(head[:-2]):
         below = head[start + 1 :]
@@ -51,16 +52,15 @@ def find_matrix(rows: list[Row]) -> MatrixStart | None:
             corner = "".join(row.cells[left : left + 1])
             if not looks_numeric(corner) or _zero_diagonal(below, left + 1, len(names)):
                 return MatrixStart(start, headed=True, labelled=True)
-        if _zero_diagonal(below, left, width) and row.cells[left:][:1] != [""]:
-            return MatrixStart(start, headed=True, labelled=False)
-        if _heads_gapped_matrix(row, below):
+        over_zeros = _zero_diagonal(below, left, width) and row.cells[left:][:1] != [""]
+        if over_zeros or _heads_gapped_matrix(row, below):
             return MatrixStart(start, headed=True, labelled=False)
     return None
 
 
 def _read_matrix(table: Table, headings: list[str], labelled: bool, notes: list[str]) -> Stops:
     size = len(table.header) - labelled
-    check_limit(size, MAX_MATRIX_STOPS, "matrix column")
+    check_limit(size, MAX_SQUARE, "matrix column")
     names = [cell for cell in headings if cell][-size:] or [str(stop) for stop in range(size)]
     position = {name.casefold(): at for at, name in enumerate(names)}
     if len(position) < size or size < 2:
@@ -84,11 +84,11 @@ def _read_matrix(table: Table, headings: list[str], labelled: bool, notes: list[
     for row, stop in enumerate(stop_of_row):
         distances = []
         for to, cell in enumerate(table.rows[row][labelled:]):
+            if to == stop or cell in _NO_DISTANCE:
+                distances.append(0 if to == stop else np.nan)
+                continue
             try:
-                if to == stop or cell in _NO_DISTANCE:
-                    distances.append(0 if to == stop else np.nan)
-                else:
-                    distances.append((numbers.length if type(cell) is Stored else length)(cell))
+                distances.append((numbers.length if type(cell) is NumberCell else length)(cell))
             except CellError as error:
                 cause = f"the distance {quoted(cell)} to {quoted(names[to])} {error}"
                 raise table.error(row, cause) from None
@@ -116,7 +116,7 @@ def _zero_diagonal(rows: list[Row], left: int, size: int) -> bool:
 
 
 def _check_labels_are_no_distances(table: Table, headings: list[str], size: int) -> None:
-    """A symmetric matrix with no names and gaps on its diagonal looks like one with numbers."""
+    """Refuse a matrix whose first row and column could be distances as well as names."""
     corner = "".join([cell for cell in headings if cell][:-size])
     labels = [plain_number(row[0]) for row in table.rows]
     if (
@@ -151,7 +151,7 @@ def _row_stops(table: Table, position: dict[str, int]) -> list[int]:
 
 
 def _mirrored(matrix: Floats, notes: list[str]) -> Floats:
-    """Fills a half that is wholly empty or zero. Single gaps stay: they may be one-way streets."""
+    """Fill a half that is wholly empty or zero. Single gaps stay: they may be one-way streets."""
     upper = np.triu(np.ones(matrix.shape, dtype=bool), 1)
     for half in (upper, upper.T):
         padded = len(matrix) > 2 and not matrix[half].any() and (matrix[half.T] > 0).any()

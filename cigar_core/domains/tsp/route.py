@@ -13,6 +13,7 @@ from cigar_core.planning.plan import PlanOf
 
 class Route(PlanOf[Stops]):
     rule = "nearest stop next"
+    better = "shorter"
 
     @property
     def order(self) -> Ints:
@@ -36,7 +37,7 @@ class Route(PlanOf[Stops]):
         check_route(self.problem, self.order, claimed)
 
     def table(self) -> pd.DataFrame:
-        """Columns visit (from 1), stop, next stop, leg (the distance between them) and total."""
+        """A row for each visit. `leg` is the distance to the next stop."""
         names, legs = self.names, leg_lengths(self.problem, self.order)
         return pd.DataFrame(
             {

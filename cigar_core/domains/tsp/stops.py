@@ -11,7 +11,6 @@ from cigar_core.output.wording import counted
 from cigar_core.planning.fields import Matrix, Names, Points, distinct, require
 from cigar_core.planning.likeness import named_items
 from cigar_core.planning.problem import UserProblem
-from cigar_core.tables.limits import MAX_SQUARE
 from cigar_core.tables.names import name_key
 
 Metric: TypeAlias = Literal[
@@ -20,7 +19,6 @@ Metric: TypeAlias = Literal[
 """`plane` is unrounded Euclidean, `globe` great-circle km; capitals are TSPLIB's rules."""
 
 MAX_STOPS = 10_000
-MAX_MATRIX_STOPS = MAX_SQUARE
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +57,7 @@ class Stops(UserProblem):
             require((abs(points) <= (90, 180)).all(), "a latitude or longitude is out of range")
 
     def sketch_items(self) -> Table:
-        """The derived trait is a stop's remoteness."""
+        """The stops, with their distance from the others as the derived trait."""
         items = named_items([(name_key(name),) for name in self.names])
         if self.matrix is not None:
             items["derived"] = self.matrix.mean(axis=1)

@@ -50,7 +50,7 @@ def read_stops(table: Table, columns: Columns, notes: list[str]) -> Stops:
 
 
 def _check_all_located(table: Table, degrees: Floats) -> None:
-    """A failed address lookup gives 0, 0. It is a real stop only in a tour on that scale."""
+    """Refuse a stop at 0, 0 that is far from the others: a failed address lookup gives that."""
     located = degrees.any(axis=1)
     others = degrees[located]
     if 3 <= len(others) < len(degrees) and np.ptp(others, axis=0).max() < abs(others).max() / 2:

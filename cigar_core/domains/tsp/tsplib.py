@@ -1,17 +1,18 @@
 """Stops in TSPLIB's format."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from cigar_core.domains.tsp.stops import MAX_MATRIX_STOPS, MAX_STOPS, Metric, Stops
+from cigar_core.domains.tsp.stops import MAX_STOPS, Metric, Stops
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.wording import counted, number
 from cigar_core.tables.layouts import TextFile
-from cigar_core.tables.limits import MAX_NUMBER
+from cigar_core.tables.limits import MAX_NUMBER, MAX_SQUARE
 from cigar_core.tables.table import InputError, Reading, check_limit, quoted
 
+T = TypeVar("T")
 _SIGNATURE = re.compile(
     r"^[ \t]*(EDGE_WEIGHT_TYPE[ \t]*:|(NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION)", re.I | re.M
 )
@@ -40,7 +41,7 @@ class _Section(NamedTuple):
     body: str
 
     def error(self, position: int, cause: str) -> InputError:
-        """Blames the line that holds the section's number at `position`."""
+        """An error that names the line with the section's number at `position`."""
         line = self.line
         for text in self.body.split("\n"):
             position -= len(text.split())
@@ -86,7 +87,7 @@ def read_tsplib(file: TextFile) -> Reading[Stops] | None:
         )
     size = _dimension(header)
     if metric:
-        names, points = _nodes(_section(sections, "NODE_COORD_SECTION"), size)
+        names, points = _nodes(_required(sections, "NODE_COORD_SECTION"), size)
         stops = Stops(names, metric, points, None)
     else:
         stops = _explicit(header, sections, size)
@@ -112,16 +113,10 @@ def _parts(text: str) -> tuple[dict[str, str], dict[str, _Section]]:
     return header, sections
 
 
-def _required(header: dict[str, str], key: str) -> str:
-    if not header.get(key):
-        raise InputError(f"The TSPLIB file does not state its {key}.")
-    return header[key]
-
-
-def _section(sections: dict[str, _Section], name: str) -> _Section:
-    if name not in sections:
-        raise InputError(f"The TSPLIB file has no {name}.")
-    return sections[name]
+def _required(parts: dict[str, T], key: str) -> T:
+    if not parts.get(key):
+        raise InputError(f"The TSPLIB file has no {key}.")
+    return parts[key]
 
 
 def _dimension(header: dict[str, str]) -> int:
@@ -151,7 +146,7 @@ def _nodes(section: _Section, size: int) -> tuple[tuple[str, ...], Floats]:
 
 
 def _explicit(header: dict[str, str], sections: dict[str, _Section], size: int) -> Stops:
-    check_limit(size, MAX_MATRIX_STOPS, "matrix row")
+    check_limit(size, MAX_SQUARE, "matrix row")
     order = _required(header, "EDGE_WEIGHT_FORMAT")
     if order == "FULL_MATRIX":
         rows, columns = np.indices((size, size)).reshape(2, -1)
@@ -163,7 +158,7 @@ def _explicit(header: dict[str, str], sections: dict[str, _Section], size: int) 
             f"The EDGE_WEIGHT_FORMAT {quoted(order)} is not supported. "
             f"Supported formats: FULL_MATRIX, {', '.join(_TRIANGLES)}."
         )
-    section = _section(sections, "EDGE_WEIGHT_SECTION")
+    section = _required(sections, "EDGE_WEIGHT_SECTION")
     values = section.numbers(len(rows))
     values[rows == columns] = 0
     if values.min() < 0:

@@ -20,8 +20,8 @@ RECALLED = {
     "share": column.NumberColumn(
         "Its part in the result",
         format="percent",
-        help="Its share of the result’s ancestry: each new plan is bred from two parents. Tours "
-        "also borrow legs from other tours, which this does not count.",
+        help="Its share of the result’s ancestry: each new plan is bred from two parents. What "
+        "a plan borrows from any others is not counted.",
     ),
 }
 

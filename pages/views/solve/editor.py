@@ -13,7 +13,7 @@ DRAFTS = "solve.drafts"
 
 @dataclass
 class _Draft:
-    """An editor forgets its edits once it is off the screen, so it reopens on their result."""
+    """An editor's table as opened and as edited. Off the screen, the editor forgets its edits."""
 
     opened: pd.DataFrame
     latest: pd.DataFrame
@@ -61,7 +61,7 @@ def edited_table(table: Table, source: str) -> pd.DataFrame | None:
 
 
 def _apply_edits(draft: _Draft, key: str) -> None:
-    """In a callback, because the click that ends an edit may also take the editor away."""
+    """Save the edits. A callback does this, since the click that ends one may hide the editor."""
     edits, opened = st.session_state[key], draft.opened
     rows = [
         row | edits["edited_rows"].get(place, {})

@@ -5,9 +5,10 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from cigar_core.library.plan_memory import LONGEST_NAME, Entry, PlanMemory, memory_records
-from cigar_core.library.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
+from cigar_core.library.plan_memory import DEFAULT_MEMORY, LONGEST_NAME, PlanMemory, memory_records
+from cigar_core.library.solve_choices import choose_memory, chosen_memory
 from cigar_core.library.solves import drop_copied_names
+from cigar_core.library.stored_plans import Entry
 from cigar_core.output.wording import amount, counted
 from pages.common.session import workspace
 from pages.common.text import friendly_errors, notice

@@ -38,14 +38,14 @@ def show_so_far(outcome: Outcome) -> None:
 def show_finished(
     record: Record, outcome: Outcome, start: Outcome | None, show_changes: Callable[[], None]
 ) -> None:
-    """`start` is the plan that the search went on from, if any."""
+    """Show the final plan. `start` is the plan that the search went on from, if any."""
     account, plan = outcome.account, outcome.plan
     ending = ENDINGS[account.ending].format(seconds=account.seconds)
     origin = outcome.origin if account.recalled else ""
     if start:
-        # The same tour, summed from another stop, can differ in its last digit.
-        shorter = outcome.objective < start.objective * (1 - 1e-12)
-        found = "improved on it" if shorter else "found none shorter"
+        # The same plan, summed in another order, can differ in its last digit.
+        improved = outcome.objective < start.objective * (1 - 1e-12)
+        found = "improved on it" if improved else f"found none {plan.better}"
         origin = f"It went on from a plan of {amount(start.objective)}, and {found}."
     kept = f"Kept in the memory “{account.memory}”." if account.memory else ""
     if kept and not is_remembered(workspace(), record):
@@ -60,7 +60,7 @@ def show_finished(
     kind = kind_of(plan.problem)
     views: dict[str, Callable[[], None]] = {"Plan": lambda: _show_chart(kind.chart(plan), "plan")}
     views |= {label: partial(_show_view, make, plan) for label, make in kind.views.items()}
-    views["Table"] = partial(_show_table, outcome)
+    views["Table"] = partial(_show_table, plan)
     views["What changed"] = show_changes
     linked_tab(views)
 
@@ -91,6 +91,6 @@ def _show_view(make: Callable[[Plan], View], plan: Plan) -> None:
     show_rows(tidy(view.table), column_config=shares)
 
 
-def _show_table(outcome: Outcome) -> None:
-    show_rows(tidy(outcome.table()))
+def _show_table(plan: Plan) -> None:
+    show_rows(tidy(plan.table()))
     st.caption("A checker, separate from the solver, has verified this plan against your table.")

@@ -1,4 +1,4 @@
-"""What was understood of a file, with the means to put it right."""
+"""What was read from a file, with controls to correct it."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
@@ -18,7 +18,7 @@ from pages.views.solve.widgets import Upload
 Result: TypeAlias = Reading[UserProblem] | InputError
 
 
-def understood(upload: Upload, found: DeltaGenerator) -> tuple[UserProblem, str] | None:
+def preview(upload: Upload, found: DeltaGenerator) -> tuple[UserProblem, str] | None:
     """The problem and its title, as mapped and edited. What was found is said in `found`."""
     key, title, instance = upload.id, upload.name, None
     result = _attempt("file", key, lambda: read_problem(upload.data))
@@ -51,7 +51,7 @@ def understood(upload: Upload, found: DeltaGenerator) -> tuple[UserProblem, str]
 
 
 def _attempt(step: str, version: object, read: Callable[[], Reading[UserProblem]]) -> Result:
-    """Each step's last result is kept in the session, so that a click does not read again."""
+    """The result of `read`, kept in the session for each step so that a click reads nothing."""
     key = f"solve.read.{step}"
     if key not in st.session_state or st.session_state[key][0] != version:
         try:
@@ -64,7 +64,7 @@ def _attempt(step: str, version: object, read: Callable[[], Reading[UserProblem]
 
 
 def _map_columns(result: Result, table: Table) -> Mapping[str, str | None] | None:
-    """None while the mapping is as recognised. It carries over to files with the same headings."""
+    """The user's mapping, or None if as recognised. It carries over to files with its headings."""
     known = result.columns
     if isinstance(result, Reading) and not known:
         return None

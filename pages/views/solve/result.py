@@ -98,7 +98,7 @@ def _stage(record: Record) -> str:
 def _offer_more_time(record: Record, outcome: Outcome) -> None:
     if outcome.account.ending == "optimal":
         return
-    st.subheader("Try for a shorter plan", anchor=False)
+    st.subheader(f"Try for a {outcome.plan.better} plan", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seconds = pick_seconds()
         clicked = st.button("Search on from this plan", icon=":material/resume:")
@@ -107,7 +107,7 @@ def _offer_more_time(record: Record, outcome: Outcome) -> None:
 
 
 def _outcome(record: Record) -> Outcome | None:
-    """`record` must come from this visitor's workspace, which has checked that it is theirs."""
+    """The best plan so far. `record` must be this visitor's, since problems are cached for all."""
     return load_outcome(workspace(), record.id, _problem(record.id))
 
 

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from cigar_core.domains.kinds import kinds
-from cigar_core.library.plan_memory import LONGEST_NAME, memory_records
-from cigar_core.library.solve_choices import DEFAULT_MEMORY, choose_memory, chosen_memory
+from cigar_core.domains.kinds import files_in_words, kinds
+from cigar_core.library.plan_memory import DEFAULT_MEMORY, LONGEST_NAME, memory_records
+from cigar_core.library.solve_choices import choose_memory, chosen_memory
 from cigar_core.library.solves import create_example, create_solve
 from cigar_core.planning.examples import CsvFile
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
 from pages.views.solve.editor import DRAFTS
-from pages.views.solve.preview import understood
+from pages.views.solve.preview import preview
 from pages.views.solve.widgets import MEMORY_BOX, Upload, open_solve, pick_file, pick_seconds
 
 KEPT = "solve.kept"
@@ -19,12 +19,12 @@ NEW_MEMORY = ""
 
 
 def show() -> None:
-    if not (file := _file_in_hand()):
+    if not (file := _open_file()):
         _offer_examples()
         return
     found, settings, details = st.container(), st.container(), st.container()
     with details:
-        chosen = understood(file, found)
+        chosen = preview(file, found)
     if chosen:
         with settings, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             seconds, memory = pick_seconds(), _pick_memory()
@@ -34,27 +34,21 @@ def show() -> None:
                 open_solve(create_solve(workspace(), *chosen, seconds, memory))
 
 
-def _file_in_hand() -> Upload | None:
-    """The uploader is emptied when the user looks at something else, so its file is kept here."""
+def _open_file() -> Upload | None:
+    """The uploaded file, kept here since the uploader is emptied whenever it leaves the screen."""
 
-    def put_away() -> None:
+    def close() -> None:
         for key in KEPT, DRAFTS:
             st.session_state.pop(key, None)
 
-    file = pick_file(
-        "Your file: xlsx, CSV or TSV; or OR-Library, Taillard or TSPLIB text",
-        "solve.file",
-        "A job shop has one row for each operation, with its job, machine and duration. A "
-        "round trip has one row for each stop, with x and y or latitude and longitude, or is a "
-        "square table of distances.",
-        on_change=put_away,
-    )
+    formats, about = files_in_words()
+    file = pick_file(f"Your file: {formats}", "solve.file", about, on_change=close)
     kept: Upload | None = file or st.session_state.get(KEPT)
     st.session_state[KEPT] = kept
     if kept and not file:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"“{kept.name}” is still open, as you left it.")
-            st.button("Close it", icon=":material/close:", on_click=put_away)
+            st.button("Close it", icon=":material/close:", on_click=close)
     return kept
 
 

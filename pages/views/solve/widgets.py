@@ -10,6 +10,7 @@ import streamlit as st
 
 from cigar_core.output.wording import counted
 from cigar_core.planning.solving import DEFAULT_SECONDS
+from cigar_core.planning.title_order import EXTENSION
 from cigar_core.store import Record, open_store
 from pages.common.session import upload_limit, workspace
 
@@ -29,11 +30,11 @@ def open_solve(record: Record) -> None:
 
 
 def file_stem(title: str) -> str:
-    return re.sub(r"\W+", "-", re.sub(r"\.(csv|tsv|xlsx|txt|tsp)\b", "", title))[:60]
+    return re.sub(r"\W+", "-", EXTENSION.sub("", title))[:60]
 
 
 def moment(time: float) -> str:
-    """By the browser's clock, and to the second, which tells plans of one title apart."""
+    """A time by the browser's clock, to the second so that it tells plans of one title apart."""
     minutes = st.context.timezone_offset
     zone = UTC if minutes is None else timezone(timedelta(minutes=-minutes))
     when = datetime.fromtimestamp(time, zone)

@@ -16,7 +16,6 @@ from cigar_core.domains.jobshop.search.survival import SpacedSurvival
 from cigar_core.domains.jobshop.search.tabu import TabuSearch
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.engine import Population
-from cigar_core.errors import CigarError
 from cigar_core.planning.search import search_plan
 from harness.shops import flow_line_weeks, random_shop, weeks
 
@@ -27,7 +26,6 @@ seeded = settings(derandomize=True, deadline=None, max_examples=120, database=No
 
 def tabu_improve(order, job, machine, duration, effort, rng):
     routing = Routing.of(job, machine, duration)
-    routing.check(order)
     TabuSearch(routing).improve(order, effort, rng, np.zeros(1, bool))
 
 
@@ -141,7 +139,7 @@ def test_a_child_keeps_what_its_parents_agree_on_and_lies_between_them():
     parents = planner.encoding.random(2, rng)
     planner.improve(parents[0], 2000, rng, NEVER)
     child, copy = planner.encoding.cross(parents, np.array([[0, 1], [1, 1]]), rng)
-    mother, father, own = (s[:, None] < s for s in map(planner.starts, (*parents, child)))
+    mother, father, own = (s[:, None] < s for s in map(planner.decode, (*parents, child)))
     assert own[mother & father & (shop.machine[:, None] == shop.machine)].all()
     assert (copy == parents[1]).all()
     apart = planner.encoding.similarity(parents, parents)[0, 1]
@@ -248,30 +246,14 @@ def test_on_a_flow_line_moving_whole_jobs_beats_tabu_search_alone():
     rng = np.random.default_rng(7)
     for shop in islice(flow_line_weeks(30, 20, rng), 3):
         planner = ShopPlanner(shop)
-        seated, plain = np.tile(planner.encoding.random(1, rng), (2, 1))
-        planner.improve(seated, 5_000, rng, NEVER)
+        moved, plain = np.tile(planner.encoding.random(1, rng), (2, 1))
+        planner.improve(moved, 5_000, rng, NEVER)
         tabu_improve(plain, shop.job, shop.machine, shop.duration, 5_000, rng)
-        assert checked(planner, seated) < checked(planner, plain)
+        assert checked(planner, moved) < checked(planner, plain)
 
 
-def test_a_new_job_on_a_flow_line_takes_its_best_seat():
+def test_a_new_job_on_a_flow_line_takes_its_best_place():
     jobs = {"A": [("x", 1), ("y", 9)], "B": [("x", 5), ("y", 6)], "C": [("x", 7), ("y", 1)]}
     planner = ShopPlanner(shop_of(jobs | {"new": [("x", 6), ("y", 5)]}))
     carried = planner.carry_over(shop_of(jobs), np.arange(6, dtype=np.int16))
     assert checked(planner, carried) == 22
-
-
-@pytest.mark.parametrize("plan", [[0, 1], [0, 1, 1], [1, 0, 2], [0, 1, 7], [0.0, 1.0, 2.0]])
-def test_a_damaged_plan_is_refused(plan):
-    shop = shop_of({"A": [("x", 1), ("y", 1)], "B": [("x", 1)]})
-    with pytest.raises(CigarError, match="every operation once"):
-        ShopPlanner(shop).carry_over(shop, np.array(plan))
-
-
-@pytest.mark.parametrize(
-    ("route", "cause"),
-    [([("x", -1)], "Durations"), ([("x", np.nan)], "Durations"), ([("x", 1)] * 30_001, "30,000")],
-)
-def test_an_impossible_shop_is_refused(route, cause):
-    with pytest.raises(CigarError, match=cause):
-        ShopPlanner(shop_of({"A": route}))

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from cigar_core.domains.tsp.checker import check_route
 from cigar_core.domains.tsp.search.distances import distance_matrix
-from cigar_core.domains.tsp.search.planner import TourPlanner, tour_improver
+from cigar_core.domains.tsp.search.network import Network
+from cigar_core.domains.tsp.search.planner import TourPlanner
 from cigar_core.domains.tsp.stops import Stops
 from cigar_core.engine import Population
-from cigar_core.errors import CigarError
 from cigar_core.planning.search import search_plan
 
 NEVER = np.zeros(1, np.bool_)
@@ -106,17 +106,17 @@ def test_crossover_alone_beats_the_best_parent():
     assert (planner.evaluate(children) < planner.evaluate(tours)).mean() > 0.8
 
 
-def test_local_search_goes_to_every_stranger_but_only_to_the_shortest_children():
+def test_local_search_goes_to_every_random_tour_but_only_to_the_shortest_children():
     planner, rng = TourPlanner(make_stops("uniform", 300)), np.random.default_rng(0)
     encoding = planner.encoding
-    strangers = encoding.random(30, rng)
-    assert len(encoding.promising(strangers)) == 30
-    children = encoding.cross(strangers, rng.integers(30, size=(30, 2)), rng)
+    fresh = encoding.random(30, rng)
+    assert len(encoding.promising(fresh)) == 30
+    children = encoding.cross(fresh, rng.integers(30, size=(30, 2)), rng)
     chosen = encoding.promising(children)
     assert all(np.shares_memory(tour, children) for tour in chosen)
     shortest = np.sort(planner.evaluate(children))[:10]
     assert np.array_equal(planner.evaluate(np.array(chosen)), shortest)
-    restart = encoding.cross(np.tile(strangers[0], (30, 1)), rng.integers(30, size=(30, 2)), rng)
+    restart = encoding.cross(np.tile(fresh[0], (30, 1)), rng.integers(30, size=(30, 2)), rng)
     assert len(encoding.promising(restart)) == 30
 
 
@@ -124,10 +124,10 @@ def test_a_converged_population_starts_afresh_and_keeps_its_best():
     planner, rng = TourPlanner(make_stops("uniform", 200)), np.random.default_rng(0)
     best = search_plan(planner, [], seed=0, moves=100).best_genome
     clones, encoding = np.tile(best, (8, 1)), planner.encoding
-    strangers = encoding.cross(clones, rng.integers(8, size=(8, 2)), rng)
+    fresh = encoding.cross(clones, rng.integers(8, size=(8, 2)), rng)
     survivors = encoding.survive(
         Population(clones, -planner.evaluate(clones), np.arange(8)),
-        Population(strangers, -planner.evaluate(strangers), np.arange(8, 16)),
+        Population(fresh, -planner.evaluate(fresh), np.arange(8, 16)),
     )
     assert (encoding.similarity(survivors.genomes, best[None]) == 1).ravel().tolist() == [
         True, *[False] * 7,
@@ -206,11 +206,9 @@ def test_new_and_moved_stops_find_their_place(as_matrix):
     assert " ".join(stops.names[stop] for stop in tour) == "a b c d e moved f new g h"
 
 
-def test_an_improver_finds_the_one_way_ring():
-    rng, distances = np.random.default_rng(0), np.full((30, 30), 10)
+def test_local_search_finds_the_one_way_ring():
+    rng, distances = np.random.default_rng(0), np.full((30, 30), 10.0)
     ring, tour = rng.permutation(30), np.arange(30, dtype=np.int16)
     distances[ring, np.roll(ring, -1)] = 1
-    tour_improver(distances)(tour, 200, rng)
+    Network.of(distances).improve(tour, 200, rng, NEVER)
     assert distances[tour, np.roll(tour, -1)].sum() == 30
-    with pytest.raises(CigarError, match="square"):
-        tour_improver(distances[1:])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from cigar_core.domains.jobshop.search.routing import Routing
+from cigar_core.domains.jobshop.search.routing import Routing, time_operations
 from cigar_core.numerics.compiled import inner_kernel, kernel
 from cigar_core.numerics.problem import Floats, Genome, Ints
 from cigar_core.planning.planner import Halt
@@ -24,7 +24,7 @@ NEW_JOBS_WORK = 10**7
 
 
 class JobInsertion:
-    """Trying one place is a move, and costs about as much as one of tabu search."""
+    """Local search that moves whole jobs. Trying one place costs about as much as a tabu move."""
 
     def __init__(self, routing: Routing) -> None:
         self._routing = routing
@@ -68,7 +68,7 @@ def _reinsert(
 ) -> Genome:  # fmt: skip
     others, trial = np.empty_like(order), np.empty_like(order)
     places, free = np.empty(len(job), np.int64), np.empty((2, max(job[-1], machine.max()) + 1))
-    best = _makespan(job, machine, duration, order, free)
+    best = time_operations(job, machine, duration, order, free, None)
     for turn, mover in enumerate(jobs):
         if halt[0]:
             break
@@ -79,7 +79,7 @@ def _reinsert(
         for leader in leaders[turn]:
             if leader != mover:
                 _insert(others[:kept], places, stage, firsts, mover, leader, trial)
-                makespan = _makespan(job, machine, duration, trial, free)
+                makespan = time_operations(job, machine, duration, trial, free, None)
                 if makespan < best:
                     best, order, trial = makespan, trial, order
     return order
@@ -89,7 +89,7 @@ def _reinsert(
 def _insert(
     others: Genome, places: Ints, stage: Floats, firsts: Ints, mover: int, leader: int, out: Genome
 ) -> None:
-    """Each step of the mover goes behind the leader's last one that is no further down the line."""
+    """Put each step of `mover` behind the last of `leader` that is no further down the line."""
     ahead, copied, filled = firsts[leader], 0, 0
     for operation in range(firsts[mover], firsts[mover + 1]):
         while ahead + 1 < firsts[leader + 1] and stage[ahead + 1] <= stage[operation]:
@@ -101,19 +101,3 @@ def _insert(
         filled += 1
     for place in range(copied, len(others)):
         out[np.uint32(place + filled)] = others[np.uint32(place)]
-
-
-@inner_kernel
-def _makespan(job: Ints, machine: Ints, duration: Floats, order: Genome, free: Floats) -> float:
-    """As `Routing.makespans`, whose kernel a cached one of another file must not call."""
-    for slot in range(free.shape[1]):
-        free[0, slot] = free[1, slot] = 0.0
-    latest = 0.0
-    for place in range(len(order)):
-        operation = np.uint16(order[place])
-        if duration[operation] > 0:
-            its_job, its_machine = np.uint32(job[operation]), np.uint32(machine[operation])
-            end = max(free[0, its_job], free[1, its_machine]) + duration[operation]
-            free[0, its_job] = free[1, its_machine] = end
-            latest = max(latest, end)
-    return latest

@@ -49,10 +49,10 @@ def search(
     moves: int,
     tenure: int,
     bound: int,
-    noise: int,
+    random: int,
     halt: NDArray[np.bool_],
 ) -> None:
-    """Walk from `order`, a topological order of `graph`, and leave the best in `best_order`.
+    """Search from `order`, a topological order of `graph`, and leave the best in `best_order`.
 
     Every array comes from the caller. The compiler must then assume that a write to any of them
     may change `halt`, and cannot lift the reading of the flag out of the loop.
@@ -61,41 +61,41 @@ def search(
     best, low, high = NO_MOVE, 0, len(order) - 1
     for now in range(1, moves + 2):
         _update_reach(graph, order, low, high)
-        noise = _next(noise)
-        makespan, last = _latest(graph, last_of_jobs, noise)
+        random = _next(random)
+        makespan, last = _latest(graph, last_of_jobs, random)
         if makespan < best:
             best = makespan
             for place in range(len(order)):
                 best_order[place] = order[place]
         if best <= bound or halt[0]:
             break
-        length = _trace_critical_path(graph, last, path, noise)
-        score, source, target = _choose(graph, path, length, tabu, now, best, noise)
+        length = _trace_critical_path(graph, last, path, random)
+        score, source, target = _choose(graph, path, length, tabu, now, best, random)
         if score == NO_MOVE:
             break
-        noise = _next(noise)
+        random = _next(random)
         side, step = (AFTER, -1) if target < source else (BEFORE, 1)
         # Any way back jumps the old neighbour, so forbidding that one pair is enough.
         way_back = _slot(path[source], path[source + step], -step)
-        tabu[way_back] = now + tenure + _below(tenure + 1, noise)
+        tabu[way_back] = now + tenure + _below(tenure + 1, random)
         _relink(graph, side, path[source], path[target])
         low, high = _reorder(graph, side, path[source], path[target], order, delayed)
 
 
 @kernel
-def _next(noise: int) -> int:
-    """A multiplicative generator: its state is odd, and its high bits are the random ones."""
-    return noise * 6364136223846793005
+def _next(random: int) -> int:
+    """The next state of a multiplicative generator. It is odd, and its high bits are random."""
+    return random * 6364136223846793005
 
 
 @kernel
-def _below(limit: int, noise: int) -> int:
-    return ((noise >> 40) & 0xFFFFFF) * limit >> 24
+def _below(limit: int, random: int) -> int:
+    return ((random >> 40) & 0xFFFFFF) * limit >> 24
 
 
 @kernel
 def _update_reach(graph: Table, order: Operations, low: int, high: int) -> None:
-    """Only places `low` to `high` changed: ends before them and tails after them still hold."""
+    """Update the ends from place `low` on and the tails up to `high`. The others still hold."""
     for place in range(low, len(order)):
         _update_node(graph, BEFORE, order[np.uint32(place)])
     for place in range(high, -1, -1):
@@ -111,18 +111,18 @@ def _update_node(graph: Table, side: int, operation: int) -> None:
 
 
 @kernel
-def _latest(graph: Table, last_of_jobs: Operations, noise: int) -> tuple[int, int]:
+def _latest(graph: Table, last_of_jobs: Operations, random: int) -> tuple[int, int]:
     """The makespan, and one of the operations that end at it."""
     latest = 0
     for index in range(len(last_of_jobs)):
         last = int(np.int64(last_of_jobs[index]))
-        tie_break = (noise * (2 * last + 1) >> 50) & 0xFF
+        tie_break = (random * (2 * last + 1) >> 50) & 0xFF
         latest = max(latest, graph[BEFORE, last]["reach"] << 24 | tie_break << 16 | last)
     return latest >> 24, latest & 0xFFFF
 
 
 @kernel
-def _trace_critical_path(graph: Table, last: int, path: Operations, noise: int) -> int:
+def _trace_critical_path(graph: Table, last: int, path: Operations, random: int) -> int:
     """Fill `path` from the end of the plan to its start, and give its length."""
     none, operation, length = graph.shape[1] - 1, np.uint16(last), 0
     while operation != none:
@@ -130,7 +130,7 @@ def _trace_critical_path(graph: Table, last: int, path: Operations, noise: int) 
         node = graph[BEFORE, operation]
         in_job, on_machine = node["in_job"], node["on_machine"]
         lead = graph[BEFORE, in_job]["reach"] - graph[BEFORE, on_machine]["reach"]
-        coin = (noise >> (32 + (length & 31))) & 1
+        coin = (random >> (32 + (length & 31))) & 1
         operation = in_job if lead + coin > 0 else on_machine
         length += 1
     return length
@@ -138,7 +138,7 @@ def _trace_critical_path(graph: Table, last: int, path: Operations, noise: int) 
 
 @kernel
 def _choose(
-    graph: Table, path: Operations, length: int, tabu: Expiries, now: int, best: int, noise: int
+    graph: Table, path: Operations, length: int, tabu: Expiries, now: int, best: int, random: int
 ) -> Move:
     """The most promising move. A change at either end of the whole path cannot shorten it."""
     choice, first = (NO_MOVE, 0, 0), 0
@@ -152,11 +152,11 @@ def _choose(
             continue
         if last > first:
             if last + 1 < length:
-                noise = _next(noise)
-                choice = _scan(graph, BEFORE, path, last, first, tabu, now, best, noise, choice)
+                random = _next(random)
+                choice = _scan(graph, BEFORE, path, last, first, tabu, now, best, random, choice)
             if first > 0 and (last > first + 1 or last + 1 == length):
-                noise = _next(noise)
-                choice = _scan(graph, AFTER, path, first, last, tabu, now, best, noise, choice)
+                random = _next(random)
+                choice = _scan(graph, AFTER, path, first, last, tabu, now, best, random, choice)
         first = last + 1
     return choice
 
@@ -171,7 +171,7 @@ def _scan(
     tabu: Expiries,
     now: int,
     best: int,
-    noise: int,
+    random: int,
     choice: Move,
 ) -> Move:
     """Try a block's first operation behind each other one, and each other one in front of it.
@@ -194,24 +194,24 @@ def _scan(
         operation = path[np.uint32(index)]
         ready, time, rest = _job_times(graph, side, operation)
         behind = graph[other, graph[other, operation]["on_machine"]]["reach"]
-        noise = _next(noise)
+        random = _next(random)
 
         moved_end = max(moved_end, ready) + time
         moved_out = max(moved_out, moved_end + rest)
         span = max(moved_out, max(moved_end, head_ready) + head_time + max(head_rest, behind))
-        score = span << NOISE_BITS | _below(1 << NOISE_BITS, noise)
+        score = span << NOISE_BITS | _below(1 << NOISE_BITS, random)
         if score < choice[0] and (distance == 1 or _can_jump(graph, other, head, operation)):
             if span >= best and _is_tabu(path, edge, index, tabu, now):
-                score = _forbidden(noise)
+                score = _forbidden(random)
             if score < choice[0]:
                 choice = (score, edge, index)
 
         end = max(free, ready) + time
         span = max(end + max(rest, start_out, work + behind), in_out, in_end + behind)
-        score = span << NOISE_BITS | _below(1 << NOISE_BITS, noise << 10)
+        score = span << NOISE_BITS | _below(1 << NOISE_BITS, random << 10)
         if distance > 1 and score < choice[0] and _can_jump(graph, side, operation, head):
             if span >= best and _is_tabu(path, index, edge, tabu, now):
-                score = _forbidden(noise << 10)
+                score = _forbidden(random << 10)
             if score < choice[0]:
                 choice = (score, index, edge)
 
@@ -223,8 +223,8 @@ def _scan(
 
 
 @kernel
-def _forbidden(noise: int) -> int:
-    return (FORBIDDEN << NOISE_BITS) + _below(1 << NOISE_BITS, noise)
+def _forbidden(random: int) -> int:
+    return (FORBIDDEN << NOISE_BITS) + _below(1 << NOISE_BITS, random)
 
 
 @kernel
@@ -237,7 +237,7 @@ def _job_times(graph: Table, side: int, operation: int) -> tuple[int, int, int]:
 
 @kernel
 def _can_jump(graph: Table, side: int, operation: int, target: int) -> bool:
-    """No cycle arises if the job's next step towards `side` is too near that end to lead to it."""
+    """Whether a move makes no cycle: no path leads from the job's step on `side` to `target`."""
     neighbour = graph[side, operation]["in_job"]
     beyond = graph[side, neighbour]["reach"] - graph[side, neighbour]["duration"]
     return bool((neighbour != target) & (beyond < graph[side, target]["reach"]))
@@ -245,7 +245,7 @@ def _can_jump(graph: Table, side: int, operation: int, target: int) -> bool:
 
 @kernel
 def _slot(mover: int, jumped: int, step: int) -> int:
-    """Pairs share slots, so that the table stays small; a clash only forbids one move too many."""
+    """A pair's slot in the tabu table. A clash of two pairs only forbids one move too many."""
     ahead, behind = (mover, jumped) if step > 0 else (jumped, mover)
     return int((np.int64(ahead) << 16 | behind) * 0x9E3779B1 >> 18) & (TABU_SLOTS - 1)
 
@@ -278,7 +278,7 @@ def _relink(graph: Table, side: int, operation: int, target: int) -> None:
 def _reorder(
     graph: Table, side: int, operation: int, target: int, order: Operations, delayed: Operations
 ) -> tuple[int, int]:
-    """Mend the topological order: the operation and all that depends on it go past `target`.
+    """Repair the topological order: the operation and all that depends on it go past `target`.
 
     Gives the range of places that changed. Side BEFORE's `place` is an operation's place in the
     order; side AFTER's marks it as delayed.

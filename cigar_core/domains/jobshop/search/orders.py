@@ -1,4 +1,4 @@
-"""How the engine makes, crosses and compares orders of operations."""
+"""The solver's encoding: an order of all operations."""
 
 import numpy as np
 from numpy.random import Generator
@@ -10,11 +10,11 @@ from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
 LEAD = 0.06
 """How far a job typically runs ahead or behind in mid-plan, as a share of the makespan. More
 leaves whole jobs so late that tabu search takes long to fetch them."""
-FAITHFULNESS = 0.6
+KEPT_SHARE = 0.6
 """The share of a plan's departures from an even pace that its variants keep."""
 
 
-class Orders:
+class OperationOrders:
     def __init__(self, routing: Routing) -> None:
         self._routing = routing
         self._even_pace = routing.even_pace()
@@ -26,7 +26,7 @@ class Orders:
         return len(self._routing.job)
 
     def random(self, count: int, rng: Generator) -> Genomes:
-        """Jobs at about an even pace: a far better start for tabu search than the usual rules."""
+        """Plans with jobs at about an even pace, from which tabu search does best."""
         orders = np.empty((count, self.length), np.int16)
         for order in orders:
             order[:] = self._dispatch_near(self._even_pace, rng)
@@ -35,7 +35,7 @@ class Orders:
     def variant(self, order: Genome, rng: Generator) -> Genome:
         """A plan of the same rough shape. Copies would leave crossover nothing to combine."""
         departures = self._routing.times(order) - self._even_pace
-        return self._dispatch_near(self._even_pace + FAITHFULNESS * departures, rng)
+        return self._dispatch_near(self._even_pace + KEPT_SHARE * departures, rng)
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         children = genomes[parents[:, 0]]
@@ -52,7 +52,7 @@ class Orders:
             genomes[row] = self._routing.in_step_order(genomes[row])
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
-        """By how far operations stand from their places in the other plan's machine queues."""
+        """1 less the mean distance between an operation's places in two plans' machine queues."""
         ours = self._queue_places(these)
         theirs = ours if those is these else self._queue_places(those)
         apart = np.array([abs(theirs - places).sum(axis=1) for places in ours])
@@ -61,7 +61,7 @@ class Orders:
     def _dispatch_near(self, times: Floats, rng: Generator) -> Genome:
         job = self._routing.job
         leads = rng.normal(0, LEAD, job[-1] + 1)[job] * 4 * times * (1 - times)
-        return dispatch(self._routing, leads - times)
+        return dispatch(*self._routing, leads - times)
 
     def _between(self, mother: Genome, father: Genome, rng: Generator) -> Genome:
         """Path relinking in one step: slide every operation part of the way to its other place.

@@ -1,3 +1,5 @@
+"""A user's shop, made ready for the engine."""
+
 import math
 
 import numpy as np
@@ -5,10 +7,10 @@ from numpy.random import Generator
 
 from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
-from cigar_core.domains.jobshop.search.orders import Orders
+from cigar_core.domains.jobshop.search.orders import OperationOrders
 from cigar_core.domains.jobshop.search.repair import match_operations, repair
 from cigar_core.domains.jobshop.search.routing import Routing
-from cigar_core.domains.jobshop.search.rules import lower_bound, most_work_left_first
+from cigar_core.domains.jobshop.search.rules import dispatch, lower_bound
 from cigar_core.domains.jobshop.search.survival import SpacedSurvival
 from cigar_core.domains.jobshop.search.tabu import TabuSearch
 from cigar_core.domains.jobshop.shop import Shop
@@ -29,7 +31,7 @@ class ShopPlanner:
     def __init__(self, shop: Shop) -> None:
         self.shop = shop
         self._routing = Routing.of(shop.job, shop.machine, shop.duration)
-        self.encoding = Orders(self._routing)
+        self.encoding = OperationOrders(self._routing)
         self.lower_bound = lower_bound(self._routing)
         self.moves_per_second = 1e9 / (450 + 1.4 * len(shop.job))
         self._insertion = JobInsertion(self._routing)
@@ -44,15 +46,13 @@ class ShopPlanner:
 
     def decode(self, genome: Genome) -> Floats:
         """The start time of each operation, in the shop's own order."""
-        self._routing.check(genome)
         return self._routing.starts(genome)
 
     def by_rule(self) -> Genome:
-        return most_work_left_first(self._routing)
+        return dispatch(*self._routing, self._routing.work_after() + self._routing.duration)
 
     def carry_over(self, earlier: Shop, plan: Genome) -> Genome:
         routing = Routing.of(earlier.job, earlier.machine, earlier.duration)
-        routing.check(plan)
         matches = match_operations(earlier, self.shop)
         if (matches < 0).all():
             return self.by_rule()
@@ -62,7 +62,7 @@ class ShopPlanner:
         )
 
     def strategy(self, moves: int, remembered: int) -> Strategy:
-        """A larger budget buys both more individuals and a longer search of each.
+        """A population and an effort for each individual that both grow with the budget.
 
         Half of the first population starts afresh even with memory: a week with another
         bottleneck needs a plan of another shape, which tabu search is slow to reach.

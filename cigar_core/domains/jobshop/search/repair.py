@@ -1,5 +1,7 @@
 """Fit an earlier shop's plan to this one: drop what is gone, and insert what is new."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from cigar_core.domains.jobshop.search.routing import Routing
@@ -14,16 +16,14 @@ def match_operations(earlier: Shop, shop: Shop) -> Ints:
     step and machine together are tried first, then the machine alone, then the step alone.
     """
     matches, taken = np.full(len(shop.job), -1), set()
-    old_names, new_names = _names(earlier), _names(shop)
-    for fields in slice(0, 2), slice(1, 2), slice(0, 1):
+    then, now = earlier.operations(), shop.operations()
+    for key in itemgetter(0, 1, 2), itemgetter(0, 2), itemgetter(0, 1):
         candidates: dict[tuple[str, ...], list[int]] = {}
-        for old in reversed(range(len(old_names))):
+        for old in reversed(range(len(then))):
             if old not in taken:
-                job, names = old_names[old]
-                candidates.setdefault((job, *names[fields]), []).append(old)
+                candidates.setdefault(key(then[old]), []).append(old)
         for new in np.flatnonzero(matches < 0).tolist():
-            job, names = new_names[new]
-            if found := candidates.get((job, *names[fields])):
+            if found := candidates.get(key(now[new])):
                 matches[new] = old = found.pop()
                 taken.add(old)
     return matches
@@ -43,7 +43,3 @@ def repair(routing: Routing, matches: Ints, earlier_times: Floats) -> Genome:
         if len(kept) and len(new):
             times[new] = np.interp(progress[new], [0, *progress[kept], 1], [0, *times[kept], 1])
     return routing.in_step_order(np.argsort(times, kind="stable"))
-
-
-def _names(shop: Shop) -> list[tuple[str, tuple[str, str]]]:
-    return [(job, (step, machine)) for job, step, machine, _ in shop.operations()]

@@ -1,15 +1,12 @@
-"""A shop's operations as bare arrays, and the schedule that an order of them stands for."""
+"""A shop's operations as arrays, and the timing of any order of them."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.errors import CigarError
-from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.compiled import inner_kernel, kernel
 from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
-
-MAX_OPERATIONS = 30_000
 
 
 class Routing(NamedTuple):
@@ -23,38 +20,19 @@ class Routing(NamedTuple):
     duration: Floats
 
     @classmethod
-    def of(cls, job: Ints, machine: Ints, duration: Floats) -> "Routing":
-        """Checked, with jobs and machines numbered from 0 without gaps."""
-        if not 1 <= len(job) <= MAX_OPERATIONS:
-            raise CigarError(
-                f"A shop must have from 1 to {MAX_OPERATIONS:,} operations; got {len(job):,}."
-            )
-        if not len(job) == len(machine) == len(duration) or (np.diff(job) < 0).any():
-            raise CigarError("Operations need a job, a machine and a duration, sorted by job.")
-        duration = np.array(duration, np.float64)
-        if not ((duration >= 0).all() and np.isfinite(duration.sum())):
-            raise CigarError("Durations must be numbers from 0 up, with a finite total.")
+    def of(cls, job: Ints, machine: Ints, duration: Floats | Ints) -> "Routing":
+        """The routing with jobs and machines numbered from 0 without gaps."""
         jobs, machines = (np.unique(ids, return_inverse=True)[1] for ids in (job, machine))
-        return cls(jobs, machines, duration)
-
-    def check(self, order: Genome) -> None:
-        """Kernels trust their indices, so an order from outside passes here first."""
-        if not (
-            order.shape == self.job.shape
-            and order.dtype.kind in "iu"
-            and np.array_equal(np.sort(order), np.arange(len(order)))
-            and np.array_equal(self.in_step_order(order), order)
-        ):
-            raise CigarError("A plan must list every operation once, and each job's in order.")
+        return cls(jobs, machines, np.array(duration, np.float64))
 
     def in_step_order(self, order: Genome) -> Genome:
         """The same sequence of jobs, with each job's steps in their own order."""
-        mended = np.empty(len(order), np.int16)
-        mended[np.argsort(self.job[order], kind="stable")] = np.arange(len(order))
-        return mended
+        repaired = np.empty(len(order), np.int16)
+        repaired[np.argsort(self.job[order], kind="stable")] = np.arange(len(order))
+        return repaired
 
     def starts(self, order: Genome) -> Floats:
-        """By operation. A reversed order gives the longest path after each operation's end."""
+        """The start of each operation. A reversed order gives the longest path after its end."""
         return _starts(*self, np.array(order, np.int16))
 
     def makespans(self, orders: Genomes) -> Floats:
@@ -82,13 +60,10 @@ class Routing(NamedTuple):
 
     def work_before(self) -> Floats:
         """The time that each operation's job needs ahead of it."""
-        return self._alone().starts(np.arange(len(self.job)))
+        return self._replace(machine=self.job).starts(np.arange(len(self.job)))
 
     def work_after(self) -> Floats:
-        return self._alone().starts(np.arange(len(self.job))[::-1])
-
-    def _alone(self) -> "Routing":
-        return self._replace(machine=self.job)
+        return self._replace(machine=self.job).starts(np.arange(len(self.job))[::-1])
 
 
 def sorted_by(order: Genome, key: NDArray[Any]) -> Genome:
@@ -98,12 +73,31 @@ def sorted_by(order: Genome, key: NDArray[Any]) -> Genome:
 
 @kernel
 def _starts(job: Ints, machine: Ints, duration: Floats, order: Genome) -> Floats:
-    starts, job_free, machine_free = np.zeros(len(job)), np.zeros(len(job)), np.zeros(len(job))
-    for operation in order:
-        start = job_free[job[operation]]
-        if duration[operation] > 0:
-            start = max(start, machine_free[machine[operation]])
-            machine_free[machine[operation]] = start + duration[operation]
-        starts[operation] = start
-        job_free[job[operation]] = start + duration[operation]
+    starts = np.empty(len(job))
+    time_operations(job, machine, duration, order, np.empty((2, len(job))), starts)
     return starts
+
+
+@inner_kernel
+def time_operations(
+    job: Ints, machine: Ints, duration: Floats, order: Genome, free: Floats, starts: Floats | None
+) -> float:
+    """The makespan of `order`. Fills in `starts`, if given; `free` is a work array of two rows.
+
+    This defines a shop's timing. For speed alone, `moves._update_reach` keeps the same times up
+    to date after each move, and the experiments' decoder has its own loop in whole numbers.
+    """
+    for slot in range(free.shape[1]):
+        free[0, slot] = free[1, slot] = 0.0
+    latest = 0.0
+    for place in range(len(order)):
+        operation = np.uint16(order[place])
+        its_job, its_machine = np.uint32(job[operation]), np.uint32(machine[operation])
+        start = free[0, its_job]
+        if duration[operation] > 0:
+            start = max(start, free[1, its_machine])
+            end = free[0, its_job] = free[1, its_machine] = start + duration[operation]
+            latest = max(latest, end)
+        if starts is not None:
+            starts[operation] = start
+    return latest

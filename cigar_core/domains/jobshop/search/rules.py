@@ -1,4 +1,4 @@
-"""Dispatching: a first plan, and from a relaxation of it a bound on the best."""
+"""Dispatching rules, and a lower bound on the makespan."""
 
 from heapq import heappop, heappush
 
@@ -9,17 +9,8 @@ from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Genome, Ints
 
 
-def dispatch(routing: Routing, priority: Floats) -> Genome:
-    """A free machine takes the waiting operation of the highest priority."""
-    return _dispatch(*routing, priority)
-
-
-def most_work_left_first(routing: Routing) -> Genome:
-    return dispatch(routing, routing.work_after() + routing.duration)
-
-
 def lower_bound(routing: Routing) -> float:
-    """The longest job, or the slowest machine if it had no rivals and could interrupt its work."""
+    """The longest job, or the largest one-machine bound with preemption."""
     duration, ready, rest = routing.duration, routing.work_before(), routing.work_after()
     arrivals = routing.queues(np.argsort(ready, kind="stable"))
     machines = _preemptive_bound(arrivals, routing.machine, ready, duration.copy(), rest)
@@ -28,8 +19,11 @@ def lower_bound(routing: Routing) -> float:
 
 
 @kernel
-def _dispatch(job: Ints, machine: Ints, duration: Floats, priority: Floats) -> Genome:
-    """An event is an operation that arrives or, numbered after those, a machine that is free."""
+def dispatch(job: Ints, machine: Ints, duration: Floats, priority: Floats) -> Genome:
+    """The order in which free machines take their waiting operation of the highest priority.
+
+    An event is an operation that arrives or, numbered after those, a machine that is free.
+    """
     count = len(job)
     order, placed = np.empty(count, np.int16), 0
     events = [(0.0, first) for first in range(count) if first == 0 or job[first] != job[first - 1]]

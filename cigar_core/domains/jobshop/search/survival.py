@@ -11,15 +11,15 @@ FIRST_SPACING = 0.8
 
 
 class SpacedSurvival:
-    """The best survive, but not within a shrinking distance of a better survivor. For one run."""
+    """Keeps the best plans that are not within a shrinking distance of a better one, in one run."""
 
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
         self._spacing = 0.0
 
     def __call__(self, parents: Population, children: Population, progress: float) -> Population:
-        rivals = best_of(parents, children, len(parents.ids) + len(children.ids))
-        distances = 1 - self._encoding.similarity(rivals.genomes, rivals.genomes)
+        everyone = best_of(parents, children, len(parents.ids) + len(children.ids))
+        distances = 1 - self._encoding.similarity(everyone.genomes, everyone.genomes)
         self._spacing = self._spacing or FIRST_SPACING * float(distances.mean())
         spacing = self._spacing * (1 - progress)
         survivors, nearest = [], np.full(len(distances), np.inf)
@@ -29,4 +29,4 @@ class SpacedSurvival:
             survivors.append(row)
             nearest = np.minimum(nearest, distances[row])
             nearest[row] = -1
-        return rivals.take(np.sort(survivors))
+        return everyone.take(np.sort(survivors))

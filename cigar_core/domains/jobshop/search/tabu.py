@@ -19,7 +19,7 @@ TICK_DIGITS = 9
 
 
 class TabuSearch:
-    """Searches in whole ticks, where ties between paths are exact. Safe to share among threads."""
+    """Tabu search for one shop, in whole ticks so that ties are exact. Threads may share it."""
 
     def __init__(self, routing: Routing, lower_bound: float = 0.0) -> None:
         self._routing = routing

@@ -1,7 +1,7 @@
-"""Subgradient ascent on the tolls of a 1-tree, over a sparse set of legs.
+"""Subgradient ascent on the penalties of a 1-tree, over a sparse set of legs.
 
-Tolls are moved for whole clusters of stops as well as for single ones, each in proportion to the
-empty space around it. One size of step would suit either the streets or the towns, never both.
+Penalties change for whole clusters of stops as well as for single ones, each in proportion to the
+empty space around it. One size of step would suit either short legs or long ones, never both.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Ints
 
 LEAVE, ENTER = 0, 1
-"""The rows of a table of tolls."""
+"""The rows of a table of penalties."""
 MOMENTUM = 0.5
 
 
@@ -25,7 +25,7 @@ class Clusters(NamedTuple):
 
 
 def cluster(tree: Ints, lengths: Floats) -> Clusters:
-    """From the legs of a minimum spanning tree."""
+    """The clusters that the legs of a minimum spanning tree join."""
     shortest_first = np.argsort(lengths, kind="stable")
     parent = _merge_in_order(tree[shortest_first])
     height = np.concatenate([np.zeros(len(tree) + 1), lengths[shortest_first]])
@@ -46,22 +46,24 @@ def _merge_in_order(tree: Ints) -> Ints:
 def ascend(
     legs: Ints, lengths: Floats, start: Floats, clusters: Clusters, sizes: Floats, one_way: bool
 ) -> Floats:
-    """Take a step of each of the `sizes` from the tolls `start`. Returns the best tolls met."""
+    """The best penalties met in a step of each of the `sizes`, from the penalties `start`."""
     count, (parent, moat) = start.shape[1], clusters
-    tolls, best_tolls, best = start.copy(), start, -np.inf
+    penalties, best_penalties, best = start.copy(), start, -np.inf
     drift, weights = np.zeros((2, len(parent))), np.empty(len(legs))
     for size in sizes:
         for leg in range(len(legs)):
-            weights[leg] = lengths[leg] + tolls[LEAVE, legs[leg, 0]] + tolls[ENTER, legs[leg, 1]]
+            weights[leg] = (
+                lengths[leg] + penalties[LEAVE, legs[leg, 0]] + penalties[ENTER, legs[leg, 1]]
+            )
         excess, bound = np.zeros((2, len(parent))), 0.0
         for row, leg in enumerate(_sparse_one_tree(legs, weights, count)):
-            bound += weights[leg] - tolls[LEAVE, row] - tolls[ENTER, row]
+            bound += weights[leg] - penalties[LEAVE, row] - penalties[ENTER, row]
             for side in range(2):
                 excess[side, row] -= 2
                 excess[side, legs[leg, side]] += 1
                 excess[side, legs[leg, side if one_way else 1 - side]] += 1
         if bound > best:
-            best, best_tolls = bound, tolls.copy()
+            best, best_penalties = bound, penalties.copy()
         for side in range(2):
             for member in range(len(parent) - 1):
                 excess[side, parent[member]] += excess[side, member]
@@ -71,8 +73,8 @@ def ascend(
             for member in range(len(parent) - 2, -1, -1):
                 shift[member] = shift[parent[member]] + size * moat[member] * drift[side, member]
             for stop in range(count):
-                tolls[side, stop] += shift[stop]
-    return best_tolls
+                penalties[side, stop] += shift[stop]
+    return best_penalties
 
 
 @kernel

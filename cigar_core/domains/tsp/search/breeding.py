@@ -1,4 +1,4 @@
-"""How the engine makes, crosses and replaces tours."""
+"""The solver's encoding, with its crossover and its survival."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class EdgeAssembly:
         return len(self.network.distances)
 
     def random(self, count: int, rng: Generator) -> Genomes:
-        """Careless nearest-neighbour tours, which local search finishes sooner than shuffles."""
+        """Randomised nearest-neighbour tours, which local search finishes sooner than shuffles."""
         inbound, sources = self.network.inbound, self.network.sources
         tours = np.empty((count, self.length), np.int16)
         for tour, last in zip(tours, rng.integers(self.length, size=count), strict=True):
@@ -42,7 +42,7 @@ class EdgeAssembly:
         return tours
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        """The `children` of the parents, or strangers once the population has converged."""
+        """The `children` of the parents, or new random tours once the population has converged."""
         lengths = tour_lengths(genomes, self.network.distances)
         if np.count_nonzero(lengths == lengths.min()) <= max(TAKEOVER * len(lengths), 2):
             children = self.children(genomes, parents, rng)
@@ -53,7 +53,7 @@ class EdgeAssembly:
         return self.random(len(parents), rng)
 
     def children(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        """Each mother takes what shortens her from the father, then from a few other members."""
+        """Each mother, shortened by edge assembly with the father and then with a few others."""
         if self.length <= 3:
             return genomes[parents[:, 0]]
         network, links, mothers = self.network, link_tours(genomes), parents[:, :1]
@@ -73,7 +73,7 @@ class EdgeAssembly:
             return np.vstack(list(pool.map(breed, batches)))
 
     def promising(self, tours: Genomes) -> list[Genome]:
-        """Every stranger, but only the shortest children: the others seldom repay local search."""
+        """Every random tour, but only the shortest children: the rest seldom repay local search."""
         if tours is not self._bred:
             return list(tours)
         lengths = tour_lengths(tours, self.network.distances)
@@ -86,9 +86,9 @@ class EdgeAssembly:
         return shared_legs(link_tours(these), link_tours(those), self.network.one_way)
 
     def survive(self, parents: Population, children: Population) -> Population:
-        """A child competes only with the member most like it, so that no family takes over.
+        """The survivors. To keep them diverse, a child competes with the most similar member only.
 
-        Only strangers can be longer than every parent. They replace all but the best.
+        Only random tours can be longer than every parent. They replace all but the best.
         """
         size = len(parents.ids)
         if children.fitness.min() < parents.fitness[-1] * (1 + ROUNDING):

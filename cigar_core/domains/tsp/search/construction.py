@@ -10,7 +10,7 @@ DETOUR_CHANCE = 0.1
 
 @kernel
 def tour_lengths(tours: Genomes, distances: Floats) -> Floats:
-    """Summed stop by stop, so that rounding depends on neither start nor direction."""
+    """The lengths, summed by stop so that rounding depends on neither start nor direction."""
     lengths, legs = np.zeros(len(tours)), np.empty((2, tours.shape[1]))
     for row in range(len(tours)):
         for place in range(tours.shape[1]):

@@ -1,12 +1,10 @@
 """The distance from every stop to every other, by each metric's own rule."""
 
 import math
-from typing import get_args
 
 import numpy as np
 
-from cigar_core.domains.tsp.stops import MAX_STOPS, Metric, Stops
-from cigar_core.errors import CigarError
+from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats
 
@@ -22,30 +20,12 @@ FLAT_RULES = {
 
 
 def distance_matrix(stops: Stops) -> Floats:
-    """Row: from; column: to. The diagonal is 0."""
-    count = len(stops.names)
-    if not 1 <= count <= MAX_STOPS:
-        raise CigarError(f"A tour needs from 1 to {MAX_STOPS:,} stops; this one has {count:,}.")
-    if stops.metric not in get_args(Metric):
-        raise CigarError(f"Distances of the kind {stops.metric!r} are not supported.")
-    if stops.metric == "matrix":
-        distances = _table(stops.matrix, (count, count), "distances")
-    else:
-        distances = np.empty((count, count))
-        _measure(_table(stops.points, (count, 2), "coordinates"), stops.metric, distances)
-    np.fill_diagonal(distances, 0)
-    return distances
-
-
-def _table(values: Floats | None, shape: tuple[int, int], what: str) -> Floats:
-    if values is None or values.shape != shape:
-        raise CigarError(f"{shape[0]:,} stops need {shape[0]:,} rows of {shape[1]:,} {what}.")
-    return np.array(values, np.float64, order="C")
-
-
-def _measure(points: Floats, metric: Metric, distances: Floats) -> None:
-    if not np.isfinite(points).all():
-        raise CigarError("Every coordinate must be a finite number.")
+    """The distance from the stop of each row to that of each column. The diagonal is 0."""
+    if stops.matrix is not None:
+        return np.array(stops.matrix, np.float64, order="C")
+    assert stops.points is not None
+    points, metric = stops.points, stops.metric
+    distances = np.empty((len(points), len(points)))
     if metric == "globe":
         # The chord between points on the unit sphere keeps its precision over a few metres.
         _arcs(_on_unit_sphere(np.radians(points)), EARTH_RADIUS_KM, distances)
@@ -56,6 +36,8 @@ def _measure(points: Floats, metric: Metric, distances: Floats) -> None:
         np.floor(np.add(distances, 1, out=distances), out=distances)
     else:
         _flat(points[:, 0].copy(), points[:, 1].copy(), FLAT_RULES[metric], distances)
+    np.fill_diagonal(distances, 0)
+    return distances
 
 
 def _on_unit_sphere(radians: Floats) -> Floats:

@@ -35,25 +35,25 @@ def kick_and_descend(
     book[RANDOM], book[LOGGED] = seed, LOG_START
     for place in range(count):
         state[ORDER, place], state[PLACE, tour[place]] = tour[place], place
-    noise = TOLERANCE * _length(state, inbound)
+    epsilon = TOLERANCE * _length(state, inbound)
     # Most children of good parents have nothing to gain, which a sample shows at little cost.
     stride = max(count // (SAMPLE * (kicks + 1)), 1)
     for stop in range(_draw(book, stride), count, stride):
-        _wake(state, book, stop)
-    _wake_unlikely(state, book, sources)
-    if _descend(state, book, move, chain, inbound, sources, one_way, noise) > 0:
+        _enqueue(state, book, stop)
+    _enqueue_unlisted(state, book, sources)
+    if _descend(state, book, move, chain, inbound, sources, one_way, epsilon) > 0:
         for place in range(count):
-            _wake(state, book, state[ORDER, place])
+            _enqueue(state, book, state[ORDER, place])
         while book[WAITING] and not halt[0]:
             book[LOGGED] = LOG_START
-            _descend(state, book, move, chain, inbound, sources, one_way, noise)
-        noise = TOLERANCE * _length(state, inbound)
+            _descend(state, book, move, chain, inbound, sources, one_way, epsilon)
+        epsilon = TOLERANCE * _length(state, inbound)
     for _ in range(kicks):
         if halt[0]:
             break
         book[LOGGED] = LOG_START
         gain = _kick(state, book, move, inbound, sources)
-        gain += _descend(state, book, move, chain, inbound, sources, one_way, noise)
+        gain += _descend(state, book, move, chain, inbound, sources, one_way, epsilon)
         if gain < 0:
             _undo(state, book, LOG_START)
     for place in range(count):
@@ -71,7 +71,7 @@ def _length(state: Ints, inbound: Floats) -> float:
 @inner_kernel
 def _descend(
     state: Ints, book: Ints, move: Ints, chain: Ints,
-    inbound: Floats, sources: Ints, one_way: bool, noise: float,
+    inbound: Floats, sources: Ints, one_way: bool, epsilon: float,
 ) -> float:  # fmt: skip
     """Start chains at the waiting stops until none waits or the log is full. Returns the gain."""
     total = 0.0
@@ -85,7 +85,7 @@ def _descend(
             gain, logged, depth, closed = inbound[t2, t1], book[LOGGED], 0, False
             while depth < DEPTH and not closed:
                 kind, gain, closed = _best_move(
-                    state, move, inbound, sources, one_way, t1, t2, gain, noise
+                    state, move, inbound, sources, one_way, t1, t2, gain, epsilon
                 )
                 if kind == NO_MOVE or (depth == DEPTH - 1 and not closed):
                     break
@@ -98,10 +98,10 @@ def _descend(
                 for index in range(5):
                     state[CHAINED, chain[link, index]] = 0
                     if closed:
-                        _wake(state, book, chain[link, index])
+                        _enqueue(state, book, chain[link, index])
             if closed:
                 total += gain
-                _wake(state, book, t1)
+                _enqueue(state, book, t1)
                 break
             _undo(state, book, logged)
     return total
@@ -110,7 +110,7 @@ def _descend(
 @inner_kernel
 def _best_move(
     state: Ints, move: Ints, inbound: Floats, sources: Ints, one_way: bool,
-    t1: int, t2: int, gain: float, noise: float,
+    t1: int, t2: int, gain: float, epsilon: float,
 ) -> tuple[int, float, bool]:  # fmt: skip
     """The first move that closes a shorter tour, else the one that leaves most gain open.
 
@@ -122,7 +122,7 @@ def _best_move(
     for rank3 in range(sources.shape[1]):
         t3 = sources[t2, rank3]
         gain1 = gain - inbound[t2, t3]
-        if gain1 <= noise:
+        if gain1 <= epsilon:
             break
         span = _wrap(ahead * (state[PLACE, t3] - state[PLACE, t2]), count)
         if t3 == t1 or (span == 1 and not one_way):
@@ -130,13 +130,13 @@ def _best_move(
         for splits in range(int(one_way), 2):
             t4 = _beside(state, t3, ahead if splits else -ahead)
             gain2 = gain1 + inbound[t4, t3]
-            if not splits and gain2 - inbound[t4, t1] > noise:
+            if not splits and gain2 - inbound[t4, t1] > epsilon:
                 move[0], move[1], move[2], move[3], move[4] = t2, t3, t4, t4, t4
                 return TWO_OPT, gain2 - inbound[t4, t1], True
             for rank5 in range(sources.shape[1]):
                 t5 = sources[t4, rank5]
                 gain3 = gain2 - inbound[t4, t5]
-                if gain3 <= noise:
+                if gain3 <= epsilon:
                     break
                 offset = _wrap(ahead * (state[PLACE, t5] - state[PLACE, t2]), count)
                 if t5 == t3 or (offset > span if splits else t5 == t1 or offset == span - 2):
@@ -145,7 +145,7 @@ def _best_move(
                     kind = SWAP - option if splits else TWO_OPT_TWICE
                     t6 = _beside(state, t5, ahead if offset < span and not option else -ahead)
                     gain4 = gain3 + inbound[t6, t5]
-                    closes = gain4 - inbound[t6, t1] > noise
+                    closes = gain4 - inbound[t6, t1] > epsilon
                     if closes or (
                         gain4 > best_gain
                         and gain4 > inbound[t6, sources[t6, 0]]
@@ -200,8 +200,8 @@ def _kick(state: Ints, book: Ints, cuts: Ints, inbound: Floats, sources: Ints) -
     for index in range(4):
         before, after = state[ORDER, cuts[index] - 1], state[ORDER, cuts[index]]
         gain += inbound[after, before] - inbound[state[ORDER, cuts[index ^ 2]], before]
-        _wake(state, book, before)
-        _wake(state, book, after)
+        _enqueue(state, book, before)
+        _enqueue(state, book, after)
     _reorder(state, book, cuts[0], cuts[1], cuts[2], cuts[3])
     return gain
 
@@ -265,18 +265,18 @@ def _mirror(state: Ints, low: int, size: int) -> None:
 
 
 @inner_kernel
-def _wake_unlikely(state: Ints, book: Ints, sources: Ints) -> None:
-    """Wake the stops that are reached by a leg on no shortlist."""
+def _enqueue_unlisted(state: Ints, book: Ints, sources: Ints) -> None:
+    """Queue the stops that are reached by a leg on no shortlist."""
     for place in range(state.shape[1]):
         before, stop, listed = state[ORDER, place - 1], state[ORDER, place], False
         for rank in range(sources.shape[1]):
             listed |= sources[stop, rank] == before
         if not listed:
-            _wake(state, book, before)
+            _enqueue(state, book, before)
 
 
 @inner_kernel
-def _wake(state: Ints, book: Ints, stop: int) -> None:
+def _enqueue(state: Ints, book: Ints, stop: int) -> None:
     slot = _wrap(book[HEAD] + book[WAITING], state.shape[1])
     if not state[QUEUED, stop]:
         state[QUEUE, slot], state[QUEUED, stop] = stop, 1

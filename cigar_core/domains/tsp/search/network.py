@@ -9,12 +9,10 @@ from numpy.random import Generator
 from cigar_core.domains.tsp.search.construction import nearest_neighbour, tour_lengths
 from cigar_core.domains.tsp.search.local_search import kick_and_descend
 from cigar_core.domains.tsp.search.one_trees import relax
-from cigar_core.errors import CigarError
 from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Genome, Ints
 from cigar_core.planning.planner import Halt
 
-MAX_DISTANCE = 1e100
 ROUNDING = 5e-13
 """More than the relative error of a sum over a tour."""
 
@@ -31,16 +29,13 @@ class Network:
 
     @classmethod
     def of(cls, distances: Floats) -> "Network":
-        usable, whole, symmetric = _survey(distances)
-        if not usable:
-            raise CigarError(f"Every distance must be a number from 0 to {MAX_DISTANCE:g}.")
+        whole, symmetric = _whole_and_symmetric(distances)
         count = len(distances)
         inbound = distances if symmetric else np.ascontiguousarray(distances.T)
         no_shortlists = np.empty((count, 0), np.int64)
         tour = nearest_neighbour(distances, 0, no_shortlists, np.ones(count))
         if count <= 3:
-            both_ways = np.array([tour, tour[::-1]])
-            shortest = float(tour_lengths(both_ways, distances).min())
+            shortest = float(tour_lengths(np.array([tour, tour[::-1]]), distances).min())
             return cls(distances, inbound, no_shortlists, tour, shortest)
         bound, sources = relax(distances, inbound, tour)
         bound *= 1 - ROUNDING
@@ -60,15 +55,13 @@ class Network:
 
 
 @kernel
-def _survey(distances: Floats) -> tuple[bool, bool, bool]:
-    """Whether all distances are within range, whole, and the same both ways."""
+def _whole_and_symmetric(distances: Floats) -> tuple[bool, bool]:
     count, tile = len(distances), 32  # tiles keep the mirrored entries in the cache
-    usable = whole = symmetric = True
+    whole = symmetric = True
     for top in range(0, count, tile):
         for column in range(top, count):
             for row in range(top, min(top + tile, count)):
                 there, back = distances[row, column], distances[column, row]
-                usable &= (there >= 0) & (back >= 0) & (max(there, back) <= MAX_DISTANCE)
                 whole &= (there == np.floor(there)) & (back == np.floor(back))
                 symmetric &= there == back
-    return usable, whole, symmetric
+    return whole, symmetric

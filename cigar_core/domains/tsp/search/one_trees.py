@@ -1,8 +1,8 @@
 """Held and Karp's lower bound, and the short lists of promising legs that come with it.
 
 A 1-tree spans all stops but stop 0, which joins it by two legs. Every tour is a 1-tree, so the
-lightest one is a lower bound, whatever tolls are charged for leaving and entering each stop.
-The ascent adjusts the tolls until the 1-tree looks as much like a tour as it can.
+lightest one is a lower bound, whatever the penalties for leaving and entering each stop.
+The ascent adjusts the penalties until the 1-tree looks as much like a tour as it can.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from cigar_core.numerics.problem import Floats, Genome, Ints
 
 SHORTLIST = 6
 FIRST_STEP, LAST_STEP = 0.2, 0.005
-"""Changes of a toll, as shares of the empty space around a cluster."""
+"""Changes of a penalty, as shares of the empty space around a cluster."""
 SCHEDULES = ((300, 16, 30), (2_000, 5, 16), (np.inf, 3, 24))
 """Up to so many stops: rounds, each checked on the full graph, and steps in a round."""
 
@@ -24,37 +24,36 @@ class _OneTree(NamedTuple):
     bound: float
     legs: Ints
     weights: Floats
-    tolls: Floats
+    penalties: Floats
 
 
-class Relaxation(NamedTuple):
-    bound: float
-    sources: Ints
-    """For each stop, the stops from which a good tour most likely comes, nearest first."""
+def relax(distances: Floats, inbound: Floats, tour: Genome) -> tuple[float, Ints]:
+    """The lower bound, and for each stop the stops that likely come before it, nearest first.
 
-
-def relax(distances: Floats, inbound: Floats, tour: Genome) -> Relaxation:
-    """`inbound` is the transpose of `distances`, and the same object if they are symmetric."""
+    `inbound` is the transpose of `distances`, and the same object if they are symmetric.
+    """
     count, one_way = len(distances), inbound is not distances
     width = min(SHORTLIST, count - 1)
-    tolls = np.zeros((2, count))
-    best = latest = _OneTree(*_lightest_one_tree(distances, inbound, tolls), tolls)
+    penalties = np.zeros((2, count))
+    best = latest = _OneTree(*_lightest_one_tree(distances, inbound, penalties), penalties)
     clusters = cluster(best.legs[:-1], best.weights[:-1])
-    if one_way:  # a stop that is cheap to leave may be dear to enter, and need a large toll
+    if one_way:  # a stop that is cheap to leave may be dear to enter, and need a large penalty
         clusters.moat[:count] += np.median(best.weights)
-    sources = _sources(inbound, tolls, best.legs, best.weights, width)
+    sources = _candidates(inbound, penalties, best.legs, best.weights, width)
     shortlisted = np.column_stack([sources.ravel(), np.repeat(np.arange(count), width)])
     # The legs of one whole tour keep the ascent on a sparse graph from running away.
     legs = np.vstack([shortlisted, np.column_stack([tour, np.roll(tour, -1)])])
     rounds, steps = next((rounds, steps) for most, rounds, steps in SCHEDULES if count <= most)
     for sizes in np.geomspace(FIRST_STEP, LAST_STEP, rounds * steps).reshape(rounds, steps):
         legs = _distinct(np.vstack([legs, latest.legs, latest.legs[:, ::-1]]), count, one_way)
-        tolls = ascend(legs, distances[legs[:, 0], legs[:, 1]], tolls, clusters, sizes, one_way)
-        latest = _OneTree(*_lightest_one_tree(distances, inbound, tolls), tolls)
+        penalties = ascend(
+            legs, distances[legs[:, 0], legs[:, 1]], penalties, clusters, sizes, one_way
+        )
+        latest = _OneTree(*_lightest_one_tree(distances, inbound, penalties), penalties)
         best = latest if latest.bound > best.bound else best
-    sources = _sources(inbound, best.tolls, best.legs, best.weights, width)
+    sources = _candidates(inbound, best.penalties, best.legs, best.weights, width)
     nearest_first = np.argsort(np.take_along_axis(inbound, sources, 1), axis=1, kind="stable")
-    return Relaxation(best.bound, np.take_along_axis(sources, nearest_first, 1))
+    return best.bound, np.take_along_axis(sources, nearest_first, 1)
 
 
 def _distinct(legs: Ints, count: int, one_way: bool) -> Ints:
@@ -65,7 +64,7 @@ def _distinct(legs: Ints, count: int, one_way: bool) -> Ints:
 
 @kernel
 def _lightest_one_tree(
-    distances: Floats, inbound: Floats, tolls: Floats
+    distances: Floats, inbound: Floats, penalties: Floats
 ) -> tuple[float, Ints, Floats]:
     """Prim's method on the full graph: the bound, then (stop, parent) rows and their weights.
 
@@ -81,7 +80,7 @@ def _lightest_one_tree(
     for row in range(count - 2):
         left, best, least = count - 2 - row, 0, np.inf
         for slot in range(left):
-            weight = _either_way(distances, inbound, tolls, newest, outside[slot])
+            weight = _lighter_direction(distances, inbound, penalties, newest, outside[slot])
             if weight <= reach[slot]:
                 reach[slot], parent[slot] = weight, newest
             if reach[slot] < least:
@@ -95,25 +94,29 @@ def _lightest_one_tree(
     for row in range(count - 2, count):
         weights[row], tree[row, 0] = np.inf, 0
         for stop in range(1, count):
-            weight = _either_way(distances, inbound, tolls, 0, stop)
+            weight = _lighter_direction(distances, inbound, penalties, 0, stop)
             if weight < weights[row] and stop != taken:
                 weights[row], tree[row, 1] = weight, stop
         taken = tree[row, 1]
     bound = 0.0
     for row in range(count):
-        bound += weights[row] - tolls[LEAVE, row] - tolls[ENTER, row]
+        bound += weights[row] - penalties[LEAVE, row] - penalties[ENTER, row]
     return bound, tree, weights
 
 
 @kernel
-def _either_way(distances: Floats, inbound: Floats, tolls: Floats, one: int, other: int) -> float:
-    there = distances[one, other] + tolls[LEAVE, one] + tolls[ENTER, other]
-    back = inbound[one, other] + tolls[LEAVE, other] + tolls[ENTER, one]
+def _lighter_direction(
+    distances: Floats, inbound: Floats, penalties: Floats, one: int, other: int
+) -> float:
+    there = distances[one, other] + penalties[LEAVE, one] + penalties[ENTER, other]
+    back = inbound[one, other] + penalties[LEAVE, other] + penalties[ENTER, one]
     return float(min(there, back))
 
 
 @kernel
-def _sources(inbound: Floats, tolls: Floats, tree: Ints, weights: Floats, width: int) -> Ints:
+def _candidates(
+    inbound: Floats, penalties: Floats, tree: Ints, weights: Floats, width: int
+) -> Ints:
     """The legs into each stop that would add least to the 1-tree (Helsgaun's α-nearness)."""
     count = len(inbound)
     sources = np.empty((count, width), np.int64)
@@ -136,7 +139,7 @@ def _sources(inbound: Floats, tolls: Floats, tree: Ints, weights: Floats, width:
             regrets[rank] = np.inf
         for offset in range(1, count):
             other = stop + offset - (count if stop + offset >= count else 0)
-            weight = inbound[stop, other] + tolls[LEAVE, other] + tolls[ENTER, stop]
+            weight = inbound[stop, other] + penalties[LEAVE, other] + penalties[ENTER, stop]
             regret = weight - displaced[other if stop else 0]
             rank = width
             while rank and regret < regrets[rank - 1]:

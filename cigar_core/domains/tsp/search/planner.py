@@ -1,7 +1,5 @@
 """A user's stops, made ready for the engine."""
 
-from collections.abc import Callable
-
 import numba
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +11,6 @@ from cigar_core.domains.tsp.search.distances import distance_matrix
 from cigar_core.domains.tsp.search.network import Network
 from cigar_core.domains.tsp.search.repair import carry_over
 from cigar_core.domains.tsp.stops import Stops
-from cigar_core.errors import CigarError
 from cigar_core.numerics.problem import Floats, Genome, Genomes
 from cigar_core.planning.planner import Halt, Strategy
 
@@ -27,7 +24,7 @@ RESTARTS = 6
 
 
 class TourPlanner:
-    """A genome is the order of the stops.
+    """A round trip as a `Planner`. A genome is the order of the stops.
 
     A move stands for one kick of local search with the descent that follows, and for a share of
     the crossover, which is most of the work and runs on `threads` threads (by default, all).
@@ -39,16 +36,11 @@ class TourPlanner:
         self.stops = stops
         self.network = Network.of(distance_matrix(stops))
         self.encoding = EdgeAssembly(self.network, threads or numba.config.NUMBA_NUM_THREADS)
-
-    @property
-    def lower_bound(self) -> float:
-        return self.network.lower_bound
-
-    @property
-    def moves_per_second(self) -> float:
-        count = self.encoding.length
-        seconds_per_individual = 1e-4 + 2.5e-7 * count + 1e-10 * count**2
-        return self._kicks / seconds_per_individual
+        self.lower_bound = self.network.lower_bound
+        count = len(stops.names)
+        # Few kicks for each individual, because the same time does more in crossover.
+        self._kicks = max(count // STOPS_PER_KICK, 1)
+        self.moves_per_second = self._kicks / (1e-4 + 2.5e-7 * count + 1e-10 * count**2)
 
     def evaluate(self, genomes: Genomes) -> Floats:
         return tour_lengths(genomes, self.network.distances)
@@ -85,16 +77,3 @@ class TourPlanner:
 
     def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
         self.network.improve(genome, effort, rng, halt)
-
-    @property
-    def _kicks(self) -> int:
-        """For each individual: few, because the same time does more in crossover."""
-        return max(self.encoding.length // STOPS_PER_KICK, 1)
-
-
-def tour_improver(distances: Floats) -> Callable[[Genome, int, Generator], None]:
-    """Local search for one matrix: `improve(tour, kicks, rng)` shortens `tour` in place."""
-    if distances.ndim != 2 or not 0 < len(distances) == distances.shape[1]:
-        raise CigarError("Distances must be a square matrix.")
-    network, never = Network.of(np.array(distances, np.float64, order="C")), np.zeros(1, np.bool_)
-    return lambda tour, kicks, rng: network.improve(tour, kicks, rng, never)

@@ -7,7 +7,6 @@ from openpyxl import load_workbook
 from cigar_core.domains.jobshop.downloads import MAX_MACHINE_SHEETS, machines_zip
 from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.kinds import kind_of, read_problem
-from cigar_core.domains.tsp.route import Route
 from cigar_core.planning.downloads import plan_csv
 
 
@@ -43,8 +42,3 @@ def test_machine_files_have_safe_names_and_are_in_order_of_time():
     with zipfile.ZipFile(io.BytesIO(machines_zip(Schedule(shop, np.array([2.0, 0]))))) as archive:
         assert archive.namelist() == ["machine saw.csv"]
         assert archive.read("machine saw.csv").split()[1:] == [b"B,0,../saw,0,2", b"A,0,../saw,2,3"]
-
-
-def test_a_tour_lists_its_legs():
-    route = Route(read_problem(b"name,x,y\nA,0,0\nB,3,4").problem, np.array([1, 0]))
-    assert list(opened(route)["Tour"].values)[1:] == [(1, "B", "A", 5, 5), (2, "A", "B", 5, 10)]

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import pytest
+
+from cigar_core.domains.kinds import read_problem
+from cigar_core.tables.table import ChooseInstanceError, InputError
+
+INPUTS = Path(__file__).parents[2] / "tables" / "inputs"
+TAILLARD = "2 2 1 1 9 9\r\nTimes\r\n3 4\r\n5 6\r\nMachines\r\n1 2\r\n2 1\r\n"
+
+
+def test_machines_keep_the_numbers_of_the_file():
+    assert read_problem(INPUTS / "one-based-uneven.txt").problem.machine_names == ("1", "2", "3")
+    assert read_problem(INPUTS / "revisit-unused.txt").problem.machine_names == ("0", "1", "2", "3")
+
+
+def test_named_instances_are_told_apart_from_their_descriptions():
+    text = b"instance ab1\nTwo jobs\n2 1\n0 3\n0 4\n+++\ninstance cd2\nOne job\n1 2\n1 5 0 6\n"
+    assert read_problem(text, instance="ab1").problem.duration.tolist() == [3, 4]
+    assert read_problem(text, instance="CD2").problem.machine.tolist() == [1, 0]
+
+
+def test_one_of_several_instances_is_chosen():
+    data = (TAILLARD + "Nb of jobs\r\n" + TAILLARD.replace("3 4", "7 8")).encode()
+    for wanted in (None, "3"):
+        with pytest.raises(ChooseInstanceError) as caught:
+            read_problem(data, instance=wanted)
+        assert caught.value.names == ("1", "2")
+    shop = read_problem(data, instance="2").problem
+    assert (shop.duration.tolist(), shop.machine.tolist()) == ([7, 8, 5, 6], [0, 1, 1, 0])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("2 2\n0 1 1 2\n", "Line 1.*2 jobs.*1 line"),
+        ("1 2\n\n0 1 1\n", "Line 3.*pairs"),
+        ("1 2\n0 1 2 1\n", "Line 2.*no machine 2"),
+        ("1 2\n0 -1 1 1\n", "Line 2.*negative"),
+        ("1 2\n0 nan 1 1\n", "Line 2.*nan"),
+        ("1 999999999999\n0 1\n", "limit is 20,000"),
+        (TAILLARD.replace("2 2 1", "9000 9000 1"), "limit is 20,000"),
+        (TAILLARD.replace("5 6", "5"), "Line 4.*expected 2 numbers"),
+    ],
+)
+def test_refusals_name_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        read_problem(text.encode())
