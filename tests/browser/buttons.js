@@ -6,16 +6,18 @@
     "[data-testid=stFormSubmitButton] button",
     "[data-testid=stPopoverButton]",
   ].join();
-  const reported = new Set();
-  const report = (event, control) => {
-    const label = control.querySelector("[data-testid=stMarkdownContainer]")?.textContent.trim();
-    const line = JSON.stringify([event, location.pathname, label]);
-    if (label && !reported.has(line)) console.debug("cigar-button", line);
-    reported.add(line);
-  };
+  const labelOf = (control) =>
+    control.querySelector("[data-testid=stMarkdownContainer]")?.textContent.trim();
+  const report = (event, control) =>
+    console.debug("cigar-button", JSON.stringify([event, location.pathname, labelOf(control)]));
+  // Only when it first appears: a page's buttons linger for a moment under the next one's address.
+  const seen = new WeakMap();
   new MutationObserver(() =>
-    document.querySelectorAll(CONTROLS).forEach((control) => report("drawn", control)),
-  ).observe(document, { childList: true, subtree: true });
+    document.querySelectorAll(CONTROLS).forEach((control) => {
+      if (labelOf(control) && seen.get(control) !== labelOf(control)) report("drawn", control);
+      seen.set(control, labelOf(control));
+    }),
+  ).observe(document, { childList: true, subtree: true, characterData: true });
   document.addEventListener(
     "click",
     ({ target }) => target.closest(CONTROLS) && report("pressed", target.closest(CONTROLS)),

@@ -54,7 +54,10 @@ def test_two_visitors_share_a_link_and_nothing_else(own_server, visit):
     press(second, "Tweak and rerun")
     press(second, "Run with these settings")
     expect(control(second, "Title and notes")).to_be_visible()
+    settle(second)
+    expect(control(second, "Continue with this memory")).to_be_visible()
     [copy] = workspace_of(second, own_server).records("experiment")
+    assert copy.status == "finished"
     assert address(second)["id"] == copy.id
 
     second.goto(f"{own_server.url}/results?id={stopped.id}")

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cigar_core
-from tests.browser.actions import control, download, fill, heading, press, rerun
+from tests.browser.actions import control, download, fill, heading, press, rerun, settle
 
 
 @pytest.mark.parametrize(
@@ -66,12 +66,14 @@ def test_every_view_of_a_result_then_tweak_and_continue(page):
         change.press("ArrowLeft")
     press(page, "Run with these settings")
     expect(page.get_by_text("23 → 22")).to_be_visible()
+    settle(page)
     expect(heading(page, "How much is gained?")).to_be_visible()
     expect(page.get_by_text("CIGAR, earlier").first).to_be_visible()
 
     press(page, "Continue with this memory")
     press(page, "Run further problems")
     expect(page.get_by_text("memory of 50 earlier problems")).to_be_visible()
+    settle(page)  # until then, the charts are those of the experiment before
     expect(heading(page, "How much is gained?")).to_be_visible()
     press(page, "Case base", "link")
     expect(heading(page, re.compile("cases from 100 problems"))).to_be_visible()
