@@ -1,5 +1,4 @@
 import json
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -97,7 +96,7 @@ def test_results_lead_to_the_explanation_of_a_run_and_back_to_it(operator_at, sh
     links.last.click()
     expect(page.get_by_text("The most promising group is case")).to_be_visible()
     assert address(page) == run
-    page.get_by_role("link", name=re.compile("arrow_back")).click()
+    press(page, "Back to this run’s results", "link")
     expect(heading(page, "CIGAR’s answer")).to_be_visible()
     assert address(page) == run | {"tab": "solutions"}
 
