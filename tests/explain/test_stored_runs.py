@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,8 +7,15 @@ from typer.testing import CliRunner
 
 from cigar_core import explain_run, run_experiment
 from cigar_core.cli import app
+from cigar_core.domains import BUILT_IN
 from cigar_core.experiment.fates import injection_table
+from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.report import Report
+from cigar_core.explain.settings import ExplainSettings
+from cigar_core.jobs.explanations import compute_explanation, find_run
+from cigar_core.store import pack, unpack
 
+SMALL = {"problems": 3, "repeats": 2, "population": 12, "generations": 8}
 SHOP = {"jobs": 6, "machines": 5, "population": 20, "generations": 30, "seed": 7}
 
 
@@ -56,3 +64,32 @@ def test_the_report_of_a_preset_holds_what_it_takes_to_run_it_again(changes):
     run = dict(report["run"])
     assert f"seed {changes.get('seed', 0)})" in report["title"]
     assert explain_run(run.pop("preset"), **run).report() == report
+
+
+@pytest.mark.parametrize("domain", BUILT_IN)
+def test_a_stored_run_of_every_domain_is_explained(domain, workspace):
+    results = run_experiment(domain, **SMALL)
+    source = {"experiment": results.save(), "place": ["cigar", 1, 2]}
+    explained = explain_run(source["experiment"], repeat=1)
+    report, binary = explained.report(), domain in ("circuits", "allocation")
+    assert report["faithful"]
+    assert report["best"] == results.experiment.grid("cigar")[1, 2]
+    assert report["individuals"] == 108
+    assert report["injections"]
+    assert (report["root"]["schema"] is not None) == binary
+    assert ("not strings of bits" in " ".join(report["caveats"])) != binary
+    assert ("picks the unfinished job" in " ".join(report["caveats"])) == (domain == "jobshop")
+    assert {"tree", "timeline", "agreement"} <= explained.charts().keys()
+
+    arrays = unpack(pack(compute_explanation(workspace, lambda: False, source, 1.0)))
+    restored = Explanation.restore(find_run(workspace, source).subject, ExplainSettings(), arrays)
+    assert json.dumps(Report(restored).report(), allow_nan=False) == json.dumps(report)
+
+
+def test_a_replay_that_differs_says_so():
+    results = run_experiment("circuits", **SMALL)
+    changed = results.experiment.settings.model_copy(update={"mutation": 0.3})
+    explained = explain_run(
+        replace(results, experiment=replace(results.experiment, settings=changed))
+    )
+    assert "differs from the stored run" in explained.caveats[0]

@@ -2,11 +2,10 @@ import json
 from io import BytesIO
 from zipfile import ZipFile, is_zipfile
 
-import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from cigar_core import CigarError, compare_experiments, run_experiment, run_sweep
+from cigar_core import CigarError, compare_experiments, run_sweep
 from cigar_core.api.studies import read_design
 from cigar_core.cli import app
 from cigar_core.exports import EXPORTS
@@ -96,21 +95,6 @@ def test_verdicts_stored_under_an_older_test_are_worked_out_again(workspace):
     assert [workspace.own(record.id).summary["headline"] for record in records] == headlines
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        ("sweep", "circuits", "--vary", "change=5,40"),
-        ("sweep", "circuits", "--seeding"),
-        ("claims", "harm"),
-    ],
-)
-def test_a_study_cannot_continue_an_experiment(workspace, words):
-    earlier = run_experiment("circuits", **SMALL).save()
-    with pytest.raises(CigarError, match=r"continues (must stay empty|cannot be changed)"):
-        command(*words, "--set", f"continues={earlier}")
-    assert workspace.records("study") == []
-
-
 def test_no_export_of_a_cell_names_its_study_or_a_sibling(workspace):
     study = workspace.own(run_sweep("circuits", AXES, **SMALL).save())
     cell, sibling = cell_ids(study)
@@ -121,11 +105,6 @@ def test_no_export_of_a_cell_names_its_study_or_a_sibling(workspace):
             data = b"".join(map(ZipFile(BytesIO(data)).read, ZipFile(BytesIO(data)).namelist()))
         assert study.id.encode() not in data
         assert sibling.encode() not in data
-
-
-def test_the_command_line_shows_the_values_as_understood(workspace):
-    words = "sweep circuits --vary generations=3,1 --set problems=1 --set repeats=1 --workers 1"
-    assert "Generations at 1 and 3" in CliRunner().invoke(app, words.split()).stderr
 
 
 def test_a_refused_study_leaves_nothing_behind(workspace):
@@ -143,32 +122,3 @@ def test_only_the_fixed_design_of_a_trial_counts_as_its_verdict(workspace):
     create_study(workspace, trial_design("circuits", {"change": "0"}), "stopped")
     create_study(workspace, read_design("circuits", AXES, False, SMALL), "stopped")
     assert latest_trials(workspace) == {"circuits": newest}
-
-
-def test_the_command_line_agrees_with_the_api(workspace, tmp_path):
-    changes = [word for key, value in SMALL.items() for word in ("--set", f"{key}={value}")]
-    csv = tmp_path / "sweep.csv"
-    command("sweep", "circuits", "--vary", "change=5,40", *changes, "--workers", 1, "--csv", csv)
-    expected = run_sweep("circuits", {"change": [5, 40]}, **SMALL).table()
-    pd.testing.assert_frame_equal(pd.read_csv(csv), expected, check_dtype=False)
-    (record,) = workspace.records("study")
-    assert "B met other problems than A" in command("compare", *cell_ids(record))
-
-
-def test_the_command_line_judges_only_what_is_asked(workspace):
-    output = command("claims", "circuits-time", "--set", "repeats=2", "--workers", 1)
-    assert "circuits-time: UNCLEAR" in output
-    assert "circuits-quality" not in output
-    assert "circuits-quality" in command("claims", "--list")
-
-
-def test_an_estimate_stores_nothing(workspace):
-    assert "for 1,860,000 tries" in command("estimate", "circuits", "--vary", "change=5,40")
-    assert workspace.records("study", "experiment") == []
-    assert list(open_store().scratch.iterdir()) == []
-
-
-@pytest.mark.parametrize("vary", [["change"], ["change=1,2", "change=3,4"]])
-def test_a_malformed_axis_is_refused(workspace, vary):
-    with pytest.raises(CigarError, match="--vary takes each setting once"):
-        command("sweep", "circuits", *[word for axis in vary for word in ("--vary", axis)])

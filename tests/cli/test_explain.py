@@ -1,53 +1,15 @@
 import json
-from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
-from cigar_core import CigarError, explain_run, run_experiment
+from cigar_core import CigarError, explain_run
 from cigar_core.cli import app
-from cigar_core.domains import BUILT_IN
-from cigar_core.explain.explanation import Explanation
-from cigar_core.explain.report import Report
-from cigar_core.explain.settings import ExplainSettings
-from cigar_core.jobs.explanations import compute_explanation, find_run
-from cigar_core.store import pack, unpack
 from harness.processes import cigar
-
-SMALL = {"problems": 3, "repeats": 2, "population": 12, "generations": 8}
 
 
 def invoke(*arguments):
     return CliRunner().invoke(app, ["explain", *arguments], catch_exceptions=False).stdout
-
-
-@pytest.mark.parametrize("domain", BUILT_IN)
-def test_a_stored_run_of_every_domain_is_explained(domain, workspace):
-    results = run_experiment(domain, **SMALL)
-    source = {"experiment": results.save(), "place": ["cigar", 1, 2]}
-    explained = explain_run(source["experiment"], repeat=1)
-    report, binary = explained.report(), domain in ("circuits", "allocation")
-    assert report["faithful"]
-    assert report["best"] == results.experiment.grid("cigar")[1, 2]
-    assert report["individuals"] == 108
-    assert report["injections"]
-    assert (report["root"]["schema"] is not None) == binary
-    assert ("not strings of bits" in " ".join(report["caveats"])) != binary
-    assert ("picks the unfinished job" in " ".join(report["caveats"])) == (domain == "jobshop")
-    assert {"tree", "timeline", "agreement"} <= explained.charts().keys()
-
-    arrays = unpack(pack(compute_explanation(workspace, lambda: False, source, 1.0)))
-    restored = Explanation.restore(find_run(workspace, source).subject, ExplainSettings(), arrays)
-    assert json.dumps(Report(restored).report(), allow_nan=False) == json.dumps(report)
-
-
-def test_a_replay_that_differs_says_so():
-    results = run_experiment("circuits", **SMALL)
-    changed = results.experiment.settings.model_copy(update={"mutation": 0.3})
-    explained = explain_run(
-        replace(results, experiment=replace(results.experiment, settings=changed))
-    )
-    assert "differs from the stored run" in explained.caveats[0]
 
 
 def test_the_command_prints_the_promised_json(home):
