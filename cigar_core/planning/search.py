@@ -14,7 +14,6 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.engine import NO_CASE, Newcomers, Population, Rules, Run, Search, Source, evolve
-from cigar_core.errors import SettingsError
 from cigar_core.numerics.problem import Floats, Genome
 from cigar_core.planning.planner import Planner, Strategy
 
@@ -44,7 +43,6 @@ def search_plan(
     """
     started = time.monotonic()
     threads = numba.config.NUMBA_NUM_THREADS if threads is None else threads
-    _check_limits(seconds, moves, threads)
     strategy = _fit_strategy(planner, len(remembered), seconds, moves, threads)
     left = (moves - strategy.polish * len(remembered)) // strategy.effort if moves else math.inf
     individuals = int(min(max(left, 1), MAX_INDIVIDUALS))
@@ -80,14 +78,6 @@ def descent(run: Run, remembered: int) -> Floats:
     """Each remembered plan's share of the result's family tree; the rest is from fresh starts."""
     recalled = run.injections[run.injections["case"] != NO_CASE]
     return np.bincount(recalled["case"], recalled["share"], remembered).astype(np.float64)
-
-
-def _check_limits(seconds: float | None, moves: int | None, threads: int) -> None:
-    if seconds is None and moves is None:
-        raise SettingsError("A search needs a limit: give seconds or moves.")
-    for name, limit in ("seconds", seconds), ("moves", moves), ("threads", threads):
-        if limit is not None and not 0 < limit < 1e15:
-            raise SettingsError(f"{name} must be above 0 and below 1e15; got {limit}.")
 
 
 def _fit_strategy(

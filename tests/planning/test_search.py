@@ -7,6 +7,8 @@ from cigar_core.domains.jobshop.search.planner import ShopPlanner
 from cigar_core.errors import SettingsError
 from cigar_core.planning.planner import Strategy
 from cigar_core.planning.search import descent, search_plan
+from cigar_core.planning.solving import Limits
+from cigar_core.settings.controls import validate
 from harness.shops import random_shop
 
 A_DAY = 86_400
@@ -111,8 +113,8 @@ def test_a_failing_callback_ends_the_threads():
 
 
 @pytest.mark.parametrize(
-    "limits", [{}, {"seconds": 0}, {"seconds": np.nan}, {"moves": -1}, {"moves": 1, "threads": 0}]
+    "limits", [{"seconds": 0}, {"seconds": np.nan}, {"evaluations": -1}, {"threads": 0}]
 )
 def test_impossible_limits_are_refused(limits):
     with pytest.raises(SettingsError):
-        search_plan(planner_of(), [], seed=0, **limits)
+        validate(Limits, limits)

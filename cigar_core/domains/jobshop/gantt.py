@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from cigar_core.domains.jobshop.critical import critical_path
 from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.output import theme
+from cigar_core.output.traces import add_line
 
 CAPTION = (
     "Each row is a machine and each bar a task, coloured by its job and named where there is room. "
@@ -85,14 +86,8 @@ def _add_shapes(
 ) -> None:
     for index, colour in enumerate(JOB_COLOURS):
         chosen = shade == index
-        figure.add_scatter(
-            **_outlines(row[chosen], start[chosen], end[chosen]),
-            mode="none",
-            fill="toself",
-            fillcolor=_tint(colour),
-            hoverinfo="skip",
-            showlegend=False,
-        )
+        x, y = _outlines(row[chosen], start[chosen], end[chosen])
+        add_line(figure, x, y, colour, 0, fill="toself", fillcolor=_tint(colour))
     figure.add_scatter(
         x=(start + end) / 2, y=row, mode="none", hovertext=notes, hoverinfo="text", showlegend=False
     )
@@ -100,37 +95,24 @@ def _add_shapes(
 
 def _add_chain(figure: go.Figure, row: Ints, start: Floats, end: Floats, crowded: bool) -> None:
     """Draw the critical path: outlined task by task or, if `crowded`, shaded."""
-    common = {"mode": "lines", "hoverinfo": "skip", "legendgroup": "critical"}
-    figure.add_scatter(
-        **_ribbon(row, start, end),
-        **common,
-        line={"color": theme.ALERT, "width": 1},
-        fill="toself" if crowded else "none",
-        fillcolor=theme.faded(theme.ALERT, 0.55),
-        name="Critical path",
-        showlegend=True,
-    )
+    fill = {"fill": "toself" if crowded else "none", "fillcolor": theme.faded(theme.ALERT, 0.55)}
+    x, y = _ribbon(row, start, end)
+    add_line(figure, x, y, theme.ALERT, 1, name="Critical path", legendgroup="critical", **fill)
     if not crowded:
-        line = {"color": theme.ALERT, "width": 2.5}
-        figure.add_scatter(**_outlines(row, start, end), **common, line=line, showlegend=False)
+        add_line(figure, *_outlines(row, start, end), theme.ALERT, 2.5, legendgroup="critical")
 
 
-def _outlines(row: Ints, start: Floats, end: Floats) -> dict[str, Floats]:
+def _outlines(row: Ints, start: Floats, end: Floats) -> tuple[Floats, Floats]:
     top, bottom, gap = row - THICKNESS / 2, row + THICKNESS / 2, np.full(len(row), np.nan)
-    return {
-        "x": np.column_stack([start, end, end, start, start, gap]).ravel(),
-        "y": np.column_stack([top, top, bottom, bottom, top, gap]).ravel(),
-    }
+    x = np.column_stack([start, end, end, start, start, gap]).ravel()
+    return x, np.column_stack([top, top, bottom, bottom, top, gap]).ravel()
 
 
-def _ribbon(row: Ints, start: Floats, end: Floats) -> dict[str, Floats]:
+def _ribbon(row: Ints, start: Floats, end: Floats) -> tuple[Floats, Floats]:
     """One line around a chain of tasks: out along their tops and back along their bottoms."""
     x, y = np.column_stack([start, end]).ravel(), row.repeat(2)
     top, bottom = y - THICKNESS / 2, y + THICKNESS / 2
-    return {
-        "x": np.concatenate([x, x[::-1], x[:1]]),
-        "y": np.concatenate([top, bottom[::-1], top[:1]]),
-    }
+    return np.concatenate([x, x[::-1], x[:1]]), np.concatenate([top, bottom[::-1], top[:1]])
 
 
 def _tint(colour: str) -> str:

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.output import theme
+from cigar_core.output.traces import add_dots
 
 DIRECTIONS = (
     "The line is the round trip from the star and back, in the direction of the arrows. Stops are "
@@ -44,21 +45,15 @@ def tour_map(
         hoverinfo="text",
         showlegend=False,
     )
-    figure.add_scatter(
-        x=path[:1, 0],
-        y=path[:1, 1],
-        mode="markers",
-        marker={"symbol": "star", "size": 17, "color": theme.ALERT},
-        name="Start and finish",
-        showlegend=True,
-        hoverinfo="skip",
-    )
-    figure.add_traces([_arrows(path), _names(path[:-1], labels, units_per_pixel)])
+    x, y = path[:1].T
+    add_dots(figure, x, y, theme.ALERT, 17, "star", name="Start and finish", hoverinfo="skip")
+    _add_arrows(figure, path)
+    figure.add_trace(_names(path[:-1], labels, units_per_pixel))
     figure.update_layout(xaxis={"showgrid": True}, yaxis={"scaleanchor": "x"}, hovermode="closest")
     return figure
 
 
-def _arrows(path: Floats) -> go.Scatter:
+def _add_arrows(figure: go.Figure, path: Floats) -> None:
     """An arrow on the longest leg of each stretch of the trip."""
     steps = np.diff(path, axis=0)
     lengths = np.hypot(*steps.T)
@@ -67,15 +62,8 @@ def _arrows(path: Floats) -> go.Scatter:
     # Off the middle, so that the way there and the way back do not share a spot.
     x, y = (path[legs] + 0.6 * steps[legs]).T
     bearings = np.degrees(np.arctan2(*steps[legs].T))
-    return go.Scatter(
-        x=x,
-        y=y,
-        mode="markers",
-        marker={"symbol": "arrow", "angle": bearings, "size": 11, "color": theme.ALERT},
-        name="Direction",
-        showlegend=False,
-        hoverinfo="skip",
-    )
+    unlisted = {"name": "Direction", "showlegend": False, "hoverinfo": "skip"}
+    add_dots(figure, x, y, theme.ALERT, 11, "arrow", marker_angle=bearings, **unlisted)
 
 
 def _names(points: Floats, labels: list[str], units_per_pixel: float) -> go.Scatter:

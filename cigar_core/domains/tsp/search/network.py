@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+from scipy.linalg import issymmetric
 
 from cigar_core.domains.tsp.search.construction import nearest_neighbour, tour_lengths
 from cigar_core.domains.tsp.search.local_search import kick_and_descend
 from cigar_core.domains.tsp.search.one_trees import relax
-from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Genome, Ints
 from cigar_core.planning.planner import Halt
 
@@ -29,9 +29,8 @@ class Network:
 
     @classmethod
     def of(cls, distances: Floats) -> "Network":
-        whole, symmetric = _whole_and_symmetric(distances)
         count = len(distances)
-        inbound = distances if symmetric else np.ascontiguousarray(distances.T)
+        inbound = distances if issymmetric(distances) else np.ascontiguousarray(distances.T)
         no_shortlists = np.empty((count, 0), np.int64)
         tour = nearest_neighbour(distances, 0, no_shortlists, np.ones(count))
         if count <= 3:
@@ -39,6 +38,7 @@ class Network:
             return cls(distances, inbound, no_shortlists, tour, shortest)
         bound, sources = relax(distances, inbound, tour)
         bound *= 1 - ROUNDING
+        whole = all((row == np.floor(row)).all() for row in distances)
         return cls(distances, inbound, sources, tour, float(math.ceil(bound)) if whole else bound)
 
     @property
@@ -52,16 +52,3 @@ class Network:
         else:
             both_ways = np.array([tour, tour[::-1]])
             tour[:] = both_ways[tour_lengths(both_ways, self.distances).argmin()]
-
-
-@kernel
-def _whole_and_symmetric(distances: Floats) -> tuple[bool, bool]:
-    count, tile = len(distances), 32  # tiles keep the mirrored entries in the cache
-    whole = symmetric = True
-    for top in range(0, count, tile):
-        for column in range(top, count):
-            for row in range(top, min(top + tile, count)):
-                there, back = distances[row, column], distances[column, row]
-                whole &= (there == np.floor(there)) & (back == np.floor(back))
-                symmetric &= there == back
-    return whole, symmetric
