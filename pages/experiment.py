@@ -10,13 +10,7 @@ from pages.common.charts import show_figure, show_verdict
 from pages.common.form import Form, pick_domain, run_button
 from pages.common.layout import grid
 from pages.common.progress import show_unfinished, watch
-from pages.common.session import (
-    cached_for,
-    example,
-    experiment_of,
-    verdict_of,
-    workspace,
-)
+from pages.common.session import cached_for, example, experiment_of, verdict_of, workspace
 from pages.common.text import heading, notice
 
 PREPARING = (

@@ -61,7 +61,7 @@ def resume(
     cells = cell_ids(record) if record.kind == "study" else [record.id]
     load_own_code(workspace, workspace.own(cells[0]))
     if record.kind == "study":
-        finish_with_progress(cells, "Running", workers, scheduler)
+        finish_with_progress(cells, workers, scheduler)
         report_study(load_study(workspace, record.id), csv)
     else:
         _finish(record.id, workers, scheduler, csv)
@@ -122,7 +122,7 @@ def _finish(record_id: str, workers: int | None, scheduler: str | None, csv: Pat
     from cigar_core.store import operator_workspace
 
     typer.echo(f"Experiment {record_id}", err=True)
-    finish_with_progress([record_id], "Running", workers, scheduler)
+    finish_with_progress([record_id], workers, scheduler)
     experiment = load_experiment(operator_workspace(), record_id)
     try:
         write_csv(experiment.table(), csv)

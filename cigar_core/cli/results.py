@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cigar_core.cli.shared import Id, print_table
+from cigar_core.cli.shared import Id, print_frame
 from cigar_core.output.wording import printable
 
 commands = typer.Typer()
@@ -20,7 +20,7 @@ def show(record_id: Id) -> None:
     results = open_experiment(record_id)
     typer.echo(f"{printable(results.experiment.title)}\n{printable(str(results.verdict))}")
     if len(table := readable_statistics(results.experiment)):
-        print_table(list(table.columns), table.to_numpy().tolist())
+        print_frame(table)
         typer.echo(STATISTICS_NOTE)
 
 
@@ -53,4 +53,4 @@ def replay(
     table = results.replay(method or results.experiment.methods[-1], repeat, problem)
     if not table.pop("matches_record").all():
         typer.echo("This replay differs from the stored run: the engine has changed.", err=True)
-    print_table(list(table.columns), table.round(4).astype(str).to_numpy().tolist())
+    print_frame(table.round(4).astype(str))

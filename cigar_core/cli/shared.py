@@ -70,8 +70,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     console.print(table)
 
 
+def print_frame(table: "pd.DataFrame") -> None:
+    if len(table):
+        print_table(list(table.columns), table.to_numpy().tolist())
+
+
 def finish_with_progress(
-    record_ids: Sequence[str], label: str, workers: int | None, address: str | None = None
+    record_ids: Sequence[str], workers: int | None, address: str | None
 ) -> None:
     """Run stored jobs here, with a progress bar on standard error."""
     from rich.console import Console
@@ -81,7 +86,7 @@ def finish_with_progress(
     from cigar_core.store import operator_workspace
 
     with Progress(console=Console(stderr=True), refresh_per_second=5) as bar:
-        task = bar.add_task(label, total=1)
+        task = bar.add_task("Running", total=1)
         run_in_foreground(
             operator_workspace(),
             record_ids,

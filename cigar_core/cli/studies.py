@@ -14,6 +14,7 @@ from cigar_core.cli.shared import (
     Workers,
     finish_with_progress,
     parse_changes,
+    print_frame,
     print_table,
     write_csv,
 )
@@ -22,8 +23,6 @@ from cigar_core.output.files import check_writable
 from cigar_core.output.wording import printable
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from cigar_core.studies.design import Design, Study
 
 commands = typer.Typer()
@@ -95,8 +94,8 @@ def compare(
     comparison = compare_experiments(*ids)
     for letter, experiment in comparison.lettered.items():
         typer.echo(f"{letter}: {printable(experiment.title)}")
-    _print_frame(comparison.differences())
-    _print_frame(readable_comparison(comparison))
+    print_frame(comparison.differences())
+    print_frame(readable_comparison(comparison))
     typer.echo("\n".join([*comparison.cautions(), COMPARISON_NOTE]))
     write_csv(comparison.table(), csv, stored=False)
 
@@ -127,7 +126,7 @@ def report_study(study: "Study", csv: Path | None = None) -> None:
         _report_claims([study], (), csv)
         return
     typer.echo(printable(str(sweep_verdict(study))))
-    _print_frame(readable_sweep(study))
+    print_frame(readable_sweep(study))
     typer.echo(SWEEP_NOTE)
     write_csv(sweep_table(study), csv)
 
@@ -139,7 +138,7 @@ def _report_claims(studies: Iterable["Study"], names: Sequence[str], csv: Path |
     findings = findings_on(studies, names)
     for finding in findings:
         typer.echo(f"{finding.claim}: {finding.ruling.upper()}. {finding.statement}")
-        _print_frame(readable_evidence(finding))
+        print_frame(readable_evidence(finding))
     typer.echo(RULE)
     write_csv(findings_table(findings), csv)
 
@@ -152,7 +151,7 @@ def _run(design: "Design", workers: int | None, scheduler: str | None) -> "Study
     forecast = "" if scheduler else f", about {estimate_stored(design.cells, workers):,.0f} s"
     record = create_study(operator_workspace(), design, "interrupted")
     typer.echo(f"Study {record.id}: {printable(design.title)}{forecast}", err=True)
-    finish_with_progress(cell_ids(record), "Running", workers, scheduler)
+    finish_with_progress(cell_ids(record), workers, scheduler)
     return load_study(operator_workspace(), record.id)
 
 
@@ -166,8 +165,3 @@ def _parse_axes(vary: Iterable[str] | None) -> dict[str, str]:
             )
         axes[key] = values
     return axes
-
-
-def _print_frame(table: "pd.DataFrame") -> None:
-    if len(table):
-        print_table(list(table.columns), table.to_numpy().tolist())

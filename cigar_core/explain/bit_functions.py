@@ -63,9 +63,9 @@ class Planted:
     pattern: Genomes
 
     @classmethod
-    def draw(cls, rng: Generator, blocks: int = 6, size: int = 4, length: int = 40) -> "Planted":
-        places = rng.permutation(length)[: blocks * size].reshape(blocks, size)
-        return cls(places, rng.integers(2, size=length, dtype=np.uint8))
+    def draw(cls, rng: Generator) -> "Planted":
+        """Six blocks of four, among 40 genes."""
+        return cls(rng.permutation(40)[:24].reshape(6, 4), rng.integers(2, size=40, dtype=np.uint8))
 
     def __call__(self, genomes: Genomes) -> Floats:
         complete = (genomes == self.pattern)[:, self.blocks].all(axis=2)

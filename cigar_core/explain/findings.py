@@ -10,8 +10,7 @@ from cigar_core.explain.gene_findings import Finding, gene_findings
 from cigar_core.explain.genes import meaning_of_agreement
 from cigar_core.explain.history import NEVER
 from cigar_core.explain.subtrees import lost_clusters
-from cigar_core.explain.wording import generation_span, numbered
-from cigar_core.output.wording import counted, number
+from cigar_core.output.wording import counted, generation_span, number, numbered
 
 CONVERGED = 0.25
 """A population has converged when its variety is down to this share of what it began with."""

@@ -8,9 +8,8 @@ import scipy
 
 from cigar_core.explain.history import FIXED_FROM, NEVER, History
 from cigar_core.explain.probes import NO_BLOCK, Probes
-from cigar_core.explain.wording import numbered
 from cigar_core.numerics.problem import Ints
-from cigar_core.output.wording import counted, number
+from cigar_core.output.wording import counted, number, numbered
 
 SIGNIFICANT = 0.05
 MOST_BLOCKS_NAMED = 8

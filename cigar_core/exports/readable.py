@@ -1,5 +1,6 @@
 """Statistics as tables of text, for the pages, the terminal and the HTML report."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from cigar_core.exports.tables import statistics
 from cigar_core.output.wording import number
 from cigar_core.settings.controls import controls
 from cigar_core.settings.methods import METHODS
+from cigar_core.settings.search import Settings
 from cigar_core.studies.comparison import Comparison
-from cigar_core.studies.design import Design, Study
+from cigar_core.studies.design import Study, axis_values
 from cigar_core.studies.gains import sweep_table
 from cigar_core.studies.judging import RESULTS, ClaimResult
 
@@ -56,16 +58,16 @@ def readable_sweep(study: Study) -> pd.DataFrame:
     )
 
 
-def readable_settings(design: Design) -> pd.DataFrame:
-    """The settings of a sweep or a seeding experiment, the varied ones first."""
-    known = controls(type(design.cells[0]))
+def readable_settings(cells: Sequence[Settings], varied: Sequence[str] = ()) -> pd.DataFrame:
+    """The settings of one experiment or of a sweep's, the varied ones first."""
+    known = controls(type(cells[0]))
     return pd.DataFrame(
         {
             "Setting": known[name].title,
-            "Value": "; ".join(map(known[name].shown, design.values(name))),
+            "Value": "; ".join(map(known[name].shown, axis_values(cells, name))),
             "Key": name,
         }
-        for name in dict.fromkeys([*design.varied, *known])
+        for name in dict.fromkeys([*varied, *known])
     )
 
 

@@ -7,12 +7,11 @@ import numpy as np
 from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.subtrees import branches, disjoint_subtrees
 from cigar_core.explain.tree import Tree
-from cigar_core.explain.wording import generation_span
 from cigar_core.numerics.problem import Ints
 from cigar_core.output import theme
 from cigar_core.output.chart import Chart
 from cigar_core.output.traces import add_dots, add_line
-from cigar_core.output.wording import counted, number
+from cigar_core.output.wording import counted, generation_span, number
 
 BRANCHES = 24
 MOST_LIFETIMES = 40
@@ -24,9 +23,9 @@ class Place(NamedTuple):
     row: float
 
 
-def tree_layout(tree: Tree, top: int, count: int = BRANCHES) -> dict[int, Place]:
+def tree_layout(tree: Tree, top: int) -> dict[int, Place]:
     """Where each visible case goes. Tips take a row each; a parent lies between its children."""
-    cases, tips = tree.cases, branches(tree, top, count).tolist()
+    cases, tips = tree.cases, branches(tree, top, BRANCHES).tolist()
     rows = {tip: float(row) for row, tip in enumerate(tips)}
     inner = set()
     for case in tips:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from cigar_core.errors import DamageError, NotFoundError, StoreError
 from cigar_core.output.files import open_atomic
-from cigar_core.output.wording import counted, listed
+from cigar_core.output.wording import listed
 from cigar_core.store.codec import UNREADABLE
 from cigar_core.store.database import FORMAT
 from cigar_core.store.record import Record
@@ -79,9 +79,7 @@ def describe_damage(store: Store) -> str:
             names.append(record_id)
     if store.gallery_is_damaged():
         names.append("the gallery's list")
-    if more := len(names[MOST_NAMED:]):
-        names[MOST_NAMED:] = [counted(more, "other")]
-    return f"Damaged: {listed(names)}." if names else ""
+    return f"Damaged: {listed(names, MOST_NAMED)}." if names else ""
 
 
 def _check_target(store: Store, path: Path) -> None:

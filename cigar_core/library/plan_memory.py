@@ -12,7 +12,7 @@ from cigar_core.library.stored_plans import (
     part_names,
     under_newer_title,
 )
-from cigar_core.output.wording import counted, listed, printable
+from cigar_core.output.wording import listed, printable
 from cigar_core.planning.likeness import likeness, sketch, worth_recalling
 from cigar_core.planning.plan import Plan
 from cigar_core.planning.problem import UserProblem
@@ -54,8 +54,7 @@ class PlanMemory:
             titles = [repr(e.title) for e in stored.entries() if not stored.is_sound(e.id)]
         if not titles:
             return ""
-        more = titles[MOST_NAMED:]
-        named = listed(titles[:MOST_NAMED] + [counted(len(more), "other")] * bool(more))
+        named = listed(titles, MOST_NAMED)
         return f"Damaged in the memory {self.name!r}, and so left out: {named}. {MENDING}"
 
     def require(self) -> Record:

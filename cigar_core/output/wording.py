@@ -1,12 +1,14 @@
 """Numbers and names as they appear in sentences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import groupby
 
 WRITTEN_OUT = range(-12, 15)
 """The powers of ten at which a number's zeros can still be counted."""
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+MOST_SPANS = 8
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -26,8 +28,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Sequence[str]) -> str:
-    """As in "A, B and C"."""
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    """As in "A, B and C". Names beyond the first `most` are only counted."""
+    if most and len(names) > most:
+        names = [*names[:most], counted(len(names) - most, "other")]
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
@@ -43,3 +47,17 @@ def amount(value: float) -> str:
 
 def percent(share: float) -> str:
     return "under 0.1%" if 1e-12 < share < 0.001 else f"{share:.1%}"
+
+
+def numbered(noun: str, numbers: Iterable[int]) -> str:
+    """Such as `genes 0–3, 7, 9`."""
+    ordered, spans = sorted(set(numbers)), []
+    for _, neighbours in groupby(enumerate(ordered), lambda entry: entry[1] - entry[0]):
+        run = [str(number) for _, number in neighbours]
+        spans += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
+    more = " and more" if len(spans) > MOST_SPANS else ""
+    return f"{noun}{'' if len(ordered) == 1 else 's'} {', '.join(spans[:MOST_SPANS])}{more}"
+
+
+def generation_span(first: int, last: int) -> str:
+    return f"generation {first}" if first == last else f"generations {first} to {last}"

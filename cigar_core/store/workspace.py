@@ -10,6 +10,7 @@ from cigar_core.store.store import GALLERY, Store, open_store
 
 MAX_TITLE = 200
 MAX_NOTES = 3000
+READ_ONLY = "This server is read-only: it shows results and starts no work."
 SHAREABLE = ("experiment", "study")
 """Kinds that anyone who knows the id may look at. Only the owner may change them."""
 
@@ -129,7 +130,7 @@ class Workspace:
 
     def _check_writable(self, fields: Mapping[str, Any] | None = None) -> None:
         if self.read_only:
-            raise LimitError("This server is read-only: it shows results and starts no work.")
+            raise LimitError(READ_ONLY)
         for name, most in (("title", MAX_TITLE), ("notes", MAX_NOTES)):
             if len((fields or {}).get(name, "")) > most:
                 raise LimitError(f"The {name} may have up to {most:,} characters.")

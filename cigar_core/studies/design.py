@@ -47,7 +47,7 @@ class Design:
         return controls(type(self.cells[0]))[name]
 
     def values(self, name: str) -> list[Any]:
-        return _axis(self.cells, name)
+        return axis_values(self.cells, name)
 
     def cell_title(self, cell: Settings) -> str:
         whole = self.title if self.kind == "claims" else load_domain(cell.domain).title
@@ -117,7 +117,7 @@ def describe_axes(cells: Sequence[Settings], names: Iterable[str]) -> str:
     """As in "Population at 10, 20 and 40; Generations at 1 and 200"."""
     known = controls(type(cells[0]))
     return "; ".join(
-        f"{known[name].title} at {listed([known[name].shown(v) for v in _axis(cells, name)])}"
+        f"{known[name].title} at {listed([known[name].shown(v) for v in axis_values(cells, name)])}"
         for name in names
     )
 
@@ -133,7 +133,7 @@ def grid(base: Settings, axes: Axes) -> tuple[Settings, ...]:
         raise SettingsError(f"A sweep may have at most {MAX_CELLS} combinations of values.")
     points = (dict(zip(given, values, strict=True)) for values in product(*given.values()))
     cells = list(dict.fromkeys(make_settings(dict(base) | point) for point in points))
-    order = {name: _axis(cells, name) for name in given}
+    order = {name: axis_values(cells, name) for name in given}
     return tuple(sorted(cells, key=lambda cell: [order[n].index(getattr(cell, n)) for n in order]))
 
 
@@ -152,7 +152,7 @@ def suggested_values(base: Settings, name: str) -> list[Any]:
     return sorted({min(max(number, low), high) for number in rounded})
 
 
-def _axis(cells: Sequence[Settings], name: str) -> list[Any]:
+def axis_values(cells: Sequence[Settings], name: str) -> list[Any]:
     """A setting's values: numbers from the smallest, after "automatic"; choices as they came."""
     values = list(dict.fromkeys(getattr(cell, name) for cell in cells))
     if controls(type(cells[0]))[name].limits:

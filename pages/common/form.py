@@ -1,6 +1,6 @@
 """Forms drawn from the settings' own declarations. Values survive a change of page."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -8,6 +8,7 @@ import streamlit as st
 from cigar_core.domains import domain_table, load_domain, make_settings
 from cigar_core.library.experiments import create_experiment
 from cigar_core.settings.controls import Control, Level, Validated, controls
+from cigar_core.store.workspace import READ_ONLY
 from pages.common.layout import grid
 from pages.common.session import workspace
 from pages.common.text import friendly_errors
@@ -31,19 +32,26 @@ class Form:
         for name in names:
             self.values[name] = self._widget(self._controls[name])
 
-    def level(self, level: Level, columns: int = 1, without: tuple[str, ...] = ()) -> None:
-        names = [n for n, c in self._controls.items() if c.level == level and n not in without]
+    def grid(self, names: Iterable[str], columns: int) -> None:
         for cell, name in grid(names, columns, vertical_alignment="bottom"):
             with cell:
                 self.fields(name)
 
+    def level(self, level: Level, columns: int = 1, without: tuple[str, ...] = ()) -> None:
+        names = [n for n, c in self._controls.items() if c.level == level and n not in without]
+        self.grid(names, columns)
+
     def advanced(
-        self, sections: Mapping[Level, str] = SECTIONS, without: tuple[str, ...] = ()
+        self,
+        sections: Mapping[Level, str] = SECTIONS,
+        without: tuple[str, ...] = (),
+        label: str = "Advanced",
+        columns: int = 2,
     ) -> None:
-        with st.expander("Advanced"):
+        with st.expander(label):
             for level, title in sections.items():
                 st.markdown(f"**{title}**")
-                self.level(level, 2, without)
+                self.level(level, columns, without)
 
     def _widget(self, control: Control) -> Any:
         key, start = f"{self._name}.{control.name}", self.values[control.name]
@@ -100,7 +108,7 @@ def run_button(label: str, values: Mapping[str, Any], tweaks: str | None = None)
         settings = make_settings(values)
     icon, locked = ":material/play_arrow:", workspace().read_only
     if locked:
-        st.caption("This server is read-only: it shows results and starts no work.")
+        st.caption(READ_ONLY)
     if st.button(label, type="primary", icon=icon, width="stretch", disabled=locked) and settings:
         with friendly_errors():
             record = create_experiment(workspace(), settings, tweaks)

@@ -1,6 +1,6 @@
 """Widgets whose value lives in the address, so that a link opens the same view."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 from urllib.parse import urlencode
 
@@ -26,19 +26,23 @@ def linked_choice(
     return value
 
 
+def linked_number(name: str, allowed: Container[int], default: int) -> int:
+    """The whole number in the address, if it is allowed."""
+    text = st.query_params.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 and int(text) in allowed else default
+
+
 def linked_position(name: str, label: str, low: int, high: int, default: int, help: str) -> int:
     """A slider over positions that count from 0, shown and linked as people count, from 1."""
-    text = st.query_params.get(name, "")
-    value = int(text) - 1 if text.isdecimal() and len(text) < 10 else default
-    value = value if low <= value <= high else default
+    value = linked_number(name, range(low + 1, high + 2), default + 1)
     if low < high:
-        st.slider(label, low + 1, high + 1, help=help, **_bound(name, value + 1))
-    return value
+        st.slider(label, low + 1, high + 1, help=help, **_bound(name, value))
+    return value - 1
 
 
 def linked_stop(name: str, label: str, stops: list[int]) -> int:
     """A slider with fixed stops, which starts at the first."""
-    value = {str(stop): stop for stop in stops}.get(st.query_params.get(name, ""), stops[0])
+    value = linked_number(name, stops, stops[0])
     if len(stops) > 1:
         st.select_slider(label, stops, **_bound(name, value))
     return value

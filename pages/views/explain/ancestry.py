@@ -7,7 +7,7 @@ from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.history import MAX_ANCESTORS
 from cigar_core.explain.report import Report
 from cigar_core.output.wording import counted
-from pages.views.explain.cases import show_table
+from pages.common.tables import show_table
 
 COLUMNS = {
     "id": column.NumberColumn("Solution"),

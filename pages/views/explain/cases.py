@@ -1,12 +1,10 @@
-"""The chosen case, which lives in the address, and tables of cases."""
+"""The chosen case, which lives in the address, and the columns of tables of cases."""
 
-from typing import Any
-
-import pandas as pd
 import streamlit as st
 from streamlit import column_config as column
 
 from cigar_core.explain.explanation import Explanation
+from pages.common.links import linked_number
 
 SCHEMA_HELP = "What all its solutions have in common: 0 or 1 where they agree, * where they differ."
 ELECTED_HELP = "What most of its solutions have in common, by the thresholds in the settings."
@@ -23,9 +21,7 @@ COLUMNS = {
 
 
 def linked_case(explanation: Explanation, name: str, default: int) -> int:
-    text = st.query_params.get(name, "")
-    known = text.isdecimal() and len(text) < 10 and int(text) < len(explanation.tree.cases)
-    return int(text) if known else default
+    return linked_number(name, range(len(explanation.tree.cases)), default)
 
 
 def go_to(**place: object) -> None:
@@ -45,15 +41,3 @@ def pick_case(explanation: Explanation) -> int:
         help="A case is a group of similar solutions. Case 0 holds them all.",
     )
     return number
-
-
-def show_table(table: pd.DataFrame, columns: dict[str, Any] = COLUMNS) -> None:
-    shown = [name for name in columns if name in table]
-    st.dataframe(
-        table,
-        column_order=shown,
-        column_config=columns,
-        hide_index=True,
-        width="content",
-        placeholder="–",
-    )

@@ -106,9 +106,7 @@ def _settings_form(
     if st.session_state.get("explain.shown") != shown:
         st.session_state.update({"explain.shown": shown, "explain.form": f"explain.{uuid4()}"})
     form = Form(st.session_state["explain.form"], model, values)
-    for column, name in grid(names, 4, vertical_alignment="bottom"):
-        with column:
-            form.fields(name)
+    form.grid(names, 4)
     if st.button("Explain with these settings", type="primary"):
         with friendly_errors():
             validate(model, form.values)

@@ -7,7 +7,7 @@ from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.report import Report
 from cigar_core.figures.explain_genes import agreement_chart
 from pages.common.charts import show_chart
-from pages.views.explain.cases import show_table
+from pages.common.tables import show_table
 
 COLUMNS = {
     "gene": column.NumberColumn("Gene"),

@@ -9,7 +9,8 @@ from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.report import RANKINGS, Report
 from cigar_core.output.wording import counted
 from pages.common.links import linked_choice
-from pages.views.explain.cases import show_table
+from pages.common.tables import offer_download, show_table
+from pages.views.explain.cases import COLUMNS
 
 MOST_SUBTREES = 200
 ENDS = {"top": "The top ten", "bottom": "The bottom ten"}
@@ -26,7 +27,7 @@ def show(explanation: Explanation) -> None:
         bottom = linked_choice("end", "Show", ENDS, "top") == "bottom"
     lightest = third.number_input("With at least this many solutions", 1, value=1)
     ranked = report.ranked(by, bottom=bottom, min_weight=lightest)
-    show_table(ranked)
+    show_table(ranked, COLUMNS)
 
     st.subheader("The run in separate groups", anchor=False)
     subtrees = report.subtrees(MOST_SUBTREES)
@@ -35,18 +36,12 @@ def show(explanation: Explanation) -> None:
         f"The tree cut into subtrees of at most {counted(explanation.weight_limit, 'solution')}, "
         f"best first. The limit is in the settings.{cut_short}"
     )
-    show_table(subtrees)
+    show_table(subtrees, COLUMNS)
 
     if explanation.binary:
         _show_combination(explanation, ranked["case"].tolist(), subtrees["case"].tolist())
-    st.download_button(
-        "Download the report (JSON)",
-        lambda: json.dumps(report.report(by), indent=2),
-        "explanation.json",
-        "application/json",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    label, name = "Download the report (JSON)", "explanation.json"
+    offer_download(label, lambda: json.dumps(report.report(by), indent=2).encode(), name)
 
 
 def _show_combination(explanation: Explanation, ranked: list[int], subtrees: list[int]) -> None:

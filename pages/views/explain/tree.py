@@ -3,11 +3,10 @@
 import streamlit as st
 
 from cigar_core.explain.explanation import Case, Explanation
-from cigar_core.explain.wording import generation_span
 from cigar_core.figures.explain_genes import share_figure
 from cigar_core.figures.explain_tree import timeline_chart, tree_chart
 from cigar_core.output.chart import Chart, plot_config
-from cigar_core.output.wording import number
+from cigar_core.output.wording import generation_span, number
 from pages.common.charts import show_figure
 from pages.views.explain.cases import ELECTED_HELP, SCHEMA_HELP, go_to, linked_case, pick_case
 

@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 
 import pandas as pd
-import streamlit as st
 
 from cigar_core.jobs.estimate import estimate_stored, total_tries
 from cigar_core.library.studies import load_study
 from cigar_core.output.spreadsheets import to_csv
 from cigar_core.settings.search import Settings
 from cigar_core.store import Record
+from cigar_core.store.workspace import READ_ONLY
 from cigar_core.studies.design import Study
 from pages.common.session import cached_for, workspace
+from pages.common.tables import offer_download
 from pages.common.text import duration
 
 
 def estimate_text(cells: Sequence[Settings]) -> str:
     """How long these would take. Call it last on a page: it may have to load a domain's code."""
     if workspace().read_only:
-        return "This server is read-only: it shows results and starts no work."
+        return READ_ONLY
     count = f"{len(cells)} experiments, " if len(cells) > 1 else ""
     tries = total_tries(cells)
     time = duration(estimate_stored(cells))
@@ -31,10 +32,4 @@ def study_of(state: Record) -> Study:
 
 
 def offer_csv(table: pd.DataFrame, name: str) -> None:
-    st.download_button(
-        "Download as CSV",
-        to_csv(table),
-        f"cigar-{name}.csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    offer_download("Download as CSV", to_csv(table), f"cigar-{name}.csv")

@@ -30,6 +30,7 @@ Values: TypeAlias = Mapping[str, list[Any]]
 """For each varied setting, its values."""
 
 NOTHING = ""
+OTHERS = "All other settings"
 ALL_SECTIONS: dict[Level, str] = {**SECTIONS, "research": "Variants of the methods"}
 
 
@@ -42,7 +43,7 @@ def show_methods() -> None:
     form = Form(name, type(base), dict(base))
     form.fields("methods")
     form.level("basic", 3)
-    _more_settings(form, without=("methods",))
+    form.advanced(ALL_SECTIONS, ("methods",), OTHERS, 3)
     _offer("Run experiment", lambda: make_settings(form.values))
 
 
@@ -95,7 +96,7 @@ def _sweep_form(name: str, base: Settings, earlier: Values) -> None:
                 axes[varied] = _pick_values(name, base, varied, start)
     form.fields("methods")
     form.level("basic", 3, without=(*axes,))
-    _more_settings(form, without=("methods", *axes))
+    form.advanced(ALL_SECTIONS, ("methods", *axes), OTHERS, 3)
     _offer("Run sweep", lambda: sweep_design(make_settings(form.values), axes))
 
 
@@ -106,7 +107,7 @@ def _seeding_form(name: str, base: Settings, earlier: Values) -> None:
         with column:
             axes[varied] = _pick_values(name, base, varied, values)
     form.level("basic", without=("problems", *axes))
-    _more_settings(form, (*seeding.TWO_PROBLEMS, *axes, "inject_every"), SECTIONS)
+    form.advanced(SECTIONS, (*seeding.TWO_PROBLEMS, *axes, "inject_every"), OTHERS, 3)
     _offer(
         "Run seeding experiment", lambda: seeding.seeding_design(make_settings(form.values), axes)
     )
@@ -116,15 +117,6 @@ def _start(purpose: str, **changes: Any) -> tuple[str, Settings]:
     """The name of the form for the domain that is picked, and the settings it begins with."""
     domain = pick_domain("research.domain")
     return f"{purpose}.{domain}", make_settings({"domain": domain, **changes})
-
-
-def _more_settings(
-    form: Form, without: tuple[str, ...], sections: Mapping[Level, str] = ALL_SECTIONS
-) -> None:
-    with st.expander("All other settings"):
-        for level, title in sections.items():
-            st.markdown(f"**{title}**")
-            form.level(level, 3, without)
 
 
 def _pick_values(form: str, base: Settings, name: str, start: list[Any]) -> str | list[Any]:

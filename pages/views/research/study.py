@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cigar_core.errors import NotFoundError
-from cigar_core.exports.readable import SWEEP_NOTE, readable_settings, readable_sweep
+from cigar_core.exports.readable import SWEEP_NOTE, readable_sweep
 from cigar_core.figures.studies import sweep_charts
 from cigar_core.library.studies import current_state
 from cigar_core.store import Record
@@ -14,6 +14,7 @@ from pages.common.charts import show_charts, show_verdict
 from pages.common.links import show_share_button
 from pages.common.progress import show_progress, show_unfinished, watch
 from pages.common.session import workspace
+from pages.common.tables import show_settings
 from pages.common.text import heading, notice
 from pages.views.research.claims import show_findings, show_no_verdict
 from pages.views.research.common import offer_csv, study_of
@@ -44,7 +45,7 @@ def _show_settled(record: Record) -> None:
         show_unfinished(record)
     if study.design.kind != "claims":
         _show_sweep(record, study)
-        _show_settings(study)
+        show_settings(study.design.cells, study.design.varied)
     elif record.status == "finished":
         show_findings(record)
         st.caption(RULE)
@@ -65,14 +66,6 @@ def _show_sweep(record: Record, study: Study) -> None:
     st.dataframe(readable_sweep(study), hide_index=True)
     st.caption(SWEEP_NOTE)
     offer_csv(sweep_table(study), f"{record.id[:6]}-sweep")
-
-
-def _show_settings(study: Study) -> None:
-    st.subheader("Settings", anchor=False)
-    table = readable_settings(study.design)
-    # Left to itself, the grid sizes its columns by the first rows and clips later ones.
-    widths = {str(name): st.column_config.TextColumn(width=270) for name in table}
-    st.dataframe(table, hide_index=True, column_config=widths)
 
 
 def _link_to_cells(study: Study) -> None:

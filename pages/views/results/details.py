@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
-from typing import Literal
 
-import pandas as pd
 import streamlit as st
 
 from cigar_core.exports import EXPORTS, Export
 from cigar_core.exports.readable import STATISTICS_NOTE, readable_statistics
-from cigar_core.settings.controls import controls
 from cigar_core.store import Record
 from pages.common.progress import await_computation
 from pages.common.session import experiment_of, workspace
+from pages.common.tables import offer_download, show_settings
 from pages.common.text import friendly_errors
 
 
@@ -29,17 +27,8 @@ def show(record: Record) -> None:
         _show_downloads(record)
     st.caption("To save a chart as SVG, point at it and press the camera.")
 
-    st.subheader("Settings", anchor=False)
-    settings = experiment.settings
-    rows = [
-        (control.title, control.shown(getattr(settings, name)), name)
-        for name, control in controls(type(settings)).items()
-    ]
-    table = pd.DataFrame(rows, columns=["Setting", "Value", "Key"])
-    # Left to itself, the grid sizes its columns by the first rows and clips later ones.
-    widths = {str(name): st.column_config.TextColumn(width=270) for name in table}
-    st.dataframe(table, hide_index=True, height="content", column_config=widths)
-    st.caption(f"Every method had {settings.budget:,} tries for each problem.")
+    show_settings([experiment.settings], height="content")
+    st.caption(f"Every method had {experiment.settings.budget:,} tries for each problem.")
 
 
 def _show_downloads(record: Record) -> None:
@@ -61,21 +50,9 @@ def _show_downloads(record: Record) -> None:
         as_of = sha256(record.model_dump_json().encode()).hexdigest()
         request = {"experiment": record.id, "kind": kind, "as_of": as_of}
         if made := await_computation("export", "Preparing the file…", **request):
-            _download(record, slow[kind], made["content"].tobytes, "primary")
+            _download(record, slow[kind], made["content"].tobytes, type="primary")
 
 
-def _download(
-    record: Record,
-    export: Export,
-    data: Callable[[], bytes],
-    style: Literal["primary", "secondary"] = "secondary",
-) -> None:
-    st.download_button(
-        export.label,
-        data,
-        f"cigar-{record.id[:6]}-{export.file_name}",
-        help=export.help,
-        icon=":material/download:",
-        type=style,
-        on_click="ignore",
-    )
+def _download(record: Record, export: Export, data: Callable[[], bytes], **button: str) -> None:
+    name = f"cigar-{record.id[:6]}-{export.file_name}"
+    offer_download(export.label, data, name, help=export.help, **button)

@@ -12,6 +12,7 @@ from pages.common.charts import show_chart, show_solution
 from pages.common.links import linked_stop, linked_toggle
 from pages.common.progress import await_computation
 from pages.common.runs import Selection, select_run
+from pages.common.tables import show_table
 from pages.common.text import notice
 
 COLUMNS = {
@@ -47,14 +48,7 @@ def _show_fates(table: pd.DataFrame) -> None:
         "of its family tree."
     )
     sources = (table["source_problem"] + 1).where(table["source_problem"] >= 0)
-    st.dataframe(
-        table.assign(source_problem=sources),
-        column_order=list(COLUMNS),
-        column_config=COLUMNS,
-        hide_index=True,
-        height=min(36 * len(table) + 38, 290),
-        placeholder="–",
-    )
+    show_table(table.assign(source_problem=sources), COLUMNS, height=min(36 * len(table) + 38, 290))
 
 
 def _show_replay(chosen: Selection, frames: Arrays) -> None:
