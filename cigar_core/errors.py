@@ -1,3 +1,6 @@
+"""The errors that users see as one message, without a traceback."""
+
+
 class CigarError(Exception):
     """Something the user can put right. The message says what, and is shown without a traceback."""
 

@@ -1,4 +1,4 @@
-"""Commands that move data between machines, or make room."""
+"""The commands `backup`, `restore`, `prune` and `import`."""
 
 from pathlib import Path
 from typing import Annotated

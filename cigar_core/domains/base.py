@@ -24,6 +24,8 @@ class DomainProblem(Problem, Protocol):
 
 @dataclass(frozen=True)
 class Drawing:
+    """A picture of one solution, with key figures and tables."""
+
     figure: "go.Figure"
     caption: str
     """How to read the figure."""
@@ -38,6 +40,8 @@ P = TypeVar("P", bound=DomainProblem)
 
 
 class Domain(ABC, Generic[S, P]):
+    """A kind of problem for experiments: its settings, and how its problems are generated."""
+
     title: str
     summary: str = ""
     """One plain sentence on what is being solved."""

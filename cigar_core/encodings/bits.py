@@ -1,3 +1,5 @@
+"""Genomes of bits."""
+
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +15,8 @@ from cigar_core.settings.arguments import checked_constructor
 
 @jitable_methods
 class BitOperators(NamedTuple):
+    """The operators of `Bits` in the form that the compiled loop calls."""
+
     length: int
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:

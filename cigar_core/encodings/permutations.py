@@ -1,3 +1,5 @@
+"""Genomes that are orders: permutations and round trips."""
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""Genomes of real numbers."""
+
 import math
 from dataclasses import dataclass
 

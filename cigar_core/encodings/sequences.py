@@ -1,3 +1,5 @@
+"""Genomes of whole numbers that may repeat."""
+
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from cigar_core.settings.arguments import checked_constructor
 
 @jitable_methods
 class SequenceOperators(NamedTuple):
+    """The operators of `Sequence` in the form that the compiled loop calls."""
+
     length: int
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:

@@ -33,6 +33,8 @@ class BitFunction:
 
 
 class ThesisCircuit(Circuit):
+    """A circuit that is searched with uniform crossover."""
+
     @property
     def encoding(self) -> Bits:
         return Bits(super().encoding.length, uniform=True)

@@ -19,6 +19,13 @@ from cigar_core.explain.subtrees import default_limit, most_promising
 from cigar_core.explain.tree import NO_NODE, Tree, build_tree
 from cigar_core.numerics.problem import Floats
 
+STORED_AS = {
+    "snapshots": "moments",
+    "ancestors": "forebears",
+    "ancestor_genomes": "forebear_genomes",
+}
+"""The fields that have other names in the store."""
+
 
 @dataclass(frozen=True)
 class Case:
@@ -46,6 +53,8 @@ class Case:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
+    """The analysis of a run: its history, its cluster tree and the effects of its genes."""
+
     subject: Subject
     settings: ExplainSettings
     history: History
@@ -61,7 +70,7 @@ class Explanation:
 
     @property
     def best(self) -> float:
-        return self.value(self.history.forebears["fitness"][0])
+        return self.value(self.history.ancestors["fitness"][0])
 
     @property
     def weight_limit(self) -> int:
@@ -74,7 +83,7 @@ class Explanation:
     @property
     def answer_case(self) -> int:
         leaves = np.flatnonzero(self.tree.cases["weight"] == 1)
-        return int(leaves[self.tree.individuals["id"] == self.history.forebears["id"][0]][0])
+        return int(leaves[self.tree.individuals["id"] == self.history.ancestors["id"][0]][0])
 
     def value(self, fitness: float) -> float:
         return float(self.subject.sign * fitness) + 0.0
@@ -116,7 +125,7 @@ class Explanation:
     def arrays(self) -> dict[str, NDArray[Any]]:
         parts: dict[str, Any] = {"history": self.history, "tree": self.tree, "probes": self.probes}
         return {"faithful": np.array(self.faithful)} | {
-            f"{name}.{field.name}": getattr(part, field.name)
+            f"{name}.{STORED_AS.get(field.name, field.name)}": getattr(part, field.name)
             for name, part in parts.items()
             if part
             for field in fields(part)
@@ -127,7 +136,7 @@ class Explanation:
         cls, subject: Subject, settings: ExplainSettings, arrays: Mapping[str, NDArray[Any]]
     ) -> "Explanation":
         def part(name: str, kind: type) -> Any:
-            return kind(*(arrays[f"{name}.{field.name}"] for field in fields(kind)))
+            return kind(*(arrays[f"{name}.{STORED_AS.get(f.name, f.name)}"] for f in fields(kind)))
 
         probes = part("probes", Probes) if is_binary(subject.problem.encoding) else None
         history, tree = part("history", History), part("tree", Tree)

@@ -72,16 +72,16 @@ def _settling(explanation: Explanation) -> Finding:
 
 
 def _convergence(explanation: Explanation) -> Iterator[Finding]:
-    moments = explanation.history.moments
-    highest_to_come = np.maximum.accumulate(moments["variety"][::-1])[::-1]
-    converged = moments[highest_to_come <= CONVERGED * moments["variety"][0]]
-    last, found = moments["generation"][-1], explanation.history.forebears["generation"][0]
+    snapshots = explanation.history.snapshots
+    highest_to_come = np.maximum.accumulate(snapshots["variety"][::-1])[::-1]
+    converged = snapshots[highest_to_come <= CONVERGED * snapshots["variety"][0]]
+    last, found = snapshots["generation"][-1], explanation.history.ancestors["generation"][0]
     if not len(converged) or max(converged["generation"][0], found) >= EARLY * last:
         return
     evidence = (
         f"From generation {converged['generation'][0]} of {last}, solutions differed from the best "
         f"one in at most {converged['variety'].max():.0%} of their genes, down from "
-        f"{moments['variety'][0]:.0%}. Nothing better was found after generation {found}."
+        f"{snapshots['variety'][0]:.0%}. Nothing better was found after generation {found}."
     )
     if proof := _proof_of_better(explanation):
         advice = "More mutation or a larger population may help."
@@ -104,7 +104,7 @@ def _proof_of_better(explanation: Explanation) -> str:
 
 
 def _lost_cluster(explanation: Explanation) -> Iterator[Finding]:
-    tree, end = explanation.tree, explanation.history.moments[-1]
+    tree, end = explanation.tree, explanation.history.snapshots[-1]
     for lost in lost_clusters(tree, explanation.weight_limit):
         row = tree.cases[lost]
         if row["best"] > end["best"] and row["fitness"] > end["mean"]:

@@ -53,7 +53,7 @@ def early_correlation(history: History, probes: Probes) -> tuple[float, float] |
 def fixation_times(history: History) -> Ints:
     """`fixed_at`, with the genes that never were placed after the last generation."""
     fixed_at = history.fixed_at
-    return np.where(fixed_at == NEVER, history.moments["generation"][-1] + 1, fixed_at)
+    return np.where(fixed_at == NEVER, history.snapshots["generation"][-1] + 1, fixed_at)
 
 
 def _most_important(history: History, probes: Probes) -> Iterator[Finding]:
@@ -158,9 +158,9 @@ def _deception(history: History, probes: Probes) -> Iterator[Finding]:
             yield Finding(
                 "deception",
                 "Signs of deception: the search had to turn round",
-                f"In generation {history.moments['generation'][opposed[-1]]} nearly all solutions "
-                f"had the opposite of the answer in {numbered('gene', genes)}. By generation "
-                f"{fixed} they had changed sides.",
+                f"In generation {history.snapshots['generation'][opposed[-1]]} nearly all "
+                f"solutions had the opposite of the answer in {numbered('gene', genes)}. By "
+                f"generation {fixed} they had changed sides.",
                 tuple(genes.tolist()),
             )
             break

@@ -15,40 +15,44 @@ from cigar_core.numerics.problem import Encoding, Floats, Genome, Genomes, Ints,
 MAX_BIT_STRINGS, MAX_OTHERS, MAX_TREE_GENES = 12_000, 3_000, 3_000_000
 """Beyond these, the tree is grown from a sample."""
 MAX_EVALUATIONS, MAX_HISTORY_BYTES = 2_000_000, 300_000_000
-MAX_MOMENTS = MAX_ANCESTORS = 300
+MAX_SNAPSHOTS = MAX_ANCESTORS = 300
 MAX_INJECTIONS = 5_000
 FIXED_FROM, FIXED_ABOVE = 0.9, 0.7
 """A gene is fixed once 90% of the population have the answer's value, if 70% keep it to the end."""
 NEVER = -1
 TOTALS = np.dtype([(name, "<f8") for name in ("evaluations", "unusable", "injected", "founders")])
-MOMENT = np.dtype([("generation", "<i8"), ("best", "<f8"), ("mean", "<f8"), ("variety", "<f8")])
+SNAPSHOT = np.dtype([("generation", "<i8"), ("best", "<f8"), ("mean", "<f8"), ("variety", "<f8")])
 """`variety` is the share of genes in which the members differ from the best of them."""
 
 
 @dataclass(frozen=True, eq=False)
 class History:
+    """How a run's population developed, and which individuals led to its answer."""
+
     totals: Table
     """One row. `founders` are the answer's ancestors without parents."""
-    moments: Table
+    snapshots: Table
     """The population in each generation, or in evenly spaced ones of a long run."""
     agreement: Floats
-    """Moments by genes: the share of the population that agrees with the answer."""
-    forebears: Table
+    """Snapshots by genes: the share of the population that agrees with the answer."""
+    ancestors: Table
     """The answer, its fitter parent, that one's fitter parent and so on, without plain copies."""
-    forebear_genomes: Genomes
+    ancestor_genomes: Genomes
     injections: Table
     """The first of `Run.injections`, and all that were ancestors of the answer."""
 
     @property
     def answer(self) -> Genome:
-        return np.asarray(self.forebear_genomes[0])
+        return np.asarray(self.ancestor_genomes[0])
 
     @property
     def fixed_at(self) -> Ints:
         """The generation in which each gene became fixed, or NEVER."""
         lowest_to_come = np.minimum.accumulate(self.agreement[::-1])[::-1]
         fixed = (self.agreement >= FIXED_FROM) & (lowest_to_come >= FIXED_ABOVE)
-        return np.where(fixed.any(axis=0), self.moments["generation"][fixed.argmax(axis=0)], NEVER)
+        return np.where(
+            fixed.any(axis=0), self.snapshots["generation"][fixed.argmax(axis=0)], NEVER
+        )
 
     @property
     def uniform_at_end(self) -> Mask:
@@ -72,12 +76,12 @@ def check_explainable(encoding: Encoding, rules: Rules) -> None:
 def record(search: Search, run: Run, rng: Generator) -> tuple[History, Table, Genomes]:
     """The history of a finished search, and the individuals for its tree with their genomes."""
     genomes, ledger = np.concatenate(search.scored_genomes), search.ledger
-    moments, agreement = _moments(search, genomes)
+    snapshots, agreement = _snapshots(search, genomes)
     line = _line_of_descent(search, genomes)
     kept = (np.arange(len(run.injections)) < MAX_INJECTIONS) | (run.injections["share"] > 0)
     history = History(
         _totals(search, run),
-        moments,
+        snapshots,
         agreement,
         describe_individuals(search, line),
         genomes[line],
@@ -102,17 +106,17 @@ def _totals(search: Search, run: Run) -> Table:
     return np.array([(run.evaluations, run.unusable, len(run.injections), founders.sum())], TOTALS)
 
 
-def _moments(search: Search, genomes: Genomes) -> tuple[Table, Floats]:
+def _snapshots(search: Search, genomes: Genomes) -> tuple[Table, Floats]:
     encoding, answer = search.problem.encoding, genomes[search.ledger.best_id]
     last = len(search.generations) - 1
-    moments, agreement = [], []
-    for generation in np.unique(np.linspace(0, last, MAX_MOMENTS).round().astype(np.int64)):
+    snapshots, agreement = [], []
+    for generation in np.unique(np.linspace(0, last, MAX_SNAPSHOTS).round().astype(np.int64)):
         ids = search.generations[generation]
         members, fitness = genomes[ids], describe_individuals(search, ids)["fitness"]
         variety = 1 - agrees(encoding, members, members[0]).mean()
-        moments.append((generation, fitness.max(), fitness.mean(), variety))
+        snapshots.append((generation, fitness.max(), fitness.mean(), variety))
         agreement.append(agrees(encoding, members, answer).mean(axis=0))
-    return np.array(moments, MOMENT), np.array(agreement)
+    return np.array(snapshots, SNAPSHOT), np.array(agreement)
 
 
 def _line_of_descent(search: Search, genomes: Genomes) -> Ints:

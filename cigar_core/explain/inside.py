@@ -57,6 +57,8 @@ class SchemaSearch:
 
 @dataclass(frozen=True)
 class _Restricted:
+    """A problem whose genes are the free places of a schema."""
+
     whole: Problem
     schema: str
     encoding: Bits

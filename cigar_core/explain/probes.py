@@ -24,6 +24,8 @@ NO_BLOCK = -1
 
 @dataclass(frozen=True, eq=False)
 class Probes:
+    """The measured effects of flipping the answer's genes, singly and in blocks."""
+
     loss: Floats
     """For each gene: the fitness that the answer loses when it is flipped. A gain is negative."""
     elsewhere: Floats
@@ -54,6 +56,8 @@ def probe(problem: Problem, answer: Genome, others: Genomes, worst: float) -> Pr
 
 
 class _Flipper:
+    """Scores genomes with genes flipped. Changes as small as rounding errors count as none."""
+
     def __init__(self, problem: Problem, worst: float) -> None:
         self._problem, self._worst = problem, worst
         self._largest = 0.0

@@ -100,7 +100,7 @@ class Report:
     def ancestry(self) -> pd.DataFrame:
         """The answer's line of descent through each fitter parent, oldest first."""
         history, subject = self.explanation.history, self.explanation.subject
-        line, injected = history.forebears, history.injections["evaluations"] - 1
+        line, injected = history.ancestors, history.injections["evaluations"] - 1
         founder = line["mother"] == NOBODY
         late = np.isin(line["id"], injected) | (line["generation"] > 0)
         origin = np.select(
@@ -108,7 +108,7 @@ class Report:
             ["injected", "first population", "mutation"],
             "crossover",
         )
-        agreeing = agrees(subject.problem.encoding, history.forebear_genomes, history.answer)
+        agreeing = agrees(subject.problem.encoding, history.ancestor_genomes, history.answer)
         table = pd.DataFrame(line[["id", "generation", "mother", "father"]]).assign(
             fitness=subject.sign * line["fitness"], origin=origin, agreement=agreeing.mean(axis=1)
         )
@@ -117,15 +117,15 @@ class Report:
     def injections(self) -> pd.DataFrame:
         """One row for each injected individual, with the population's mean in its generation."""
         history, subject = self.explanation.history, self.explanation.subject
-        injected, moments = history.injections, history.moments
-        mean = np.interp(injected["generation"], moments["generation"], moments["mean"])
+        injected, snapshots = history.injections, history.snapshots
+        mean = np.interp(injected["generation"], snapshots["generation"], snapshots["mean"])
         table = pd.DataFrame(injected[["generation", "value", "survived", "share"]])
         table.insert(2, "population_mean", subject.sign * mean)
         table["source_problem"] = subject.case_base.sources(injected["case"])
         return _blank(table, NO_CASE, "source_problem").rename(columns={"value": "fitness"})
 
     def report(self, by: str = "fitness") -> dict[str, Any]:
-        """Everything but the whole tree, as plain data that JSON can hold."""
+        """The findings and all tables except the whole tree, as plain data for JSON."""
         explanation = self.explanation
         leaves = len(explanation.tree.individuals)
         return {

@@ -16,6 +16,8 @@ DrawSchema: TypeAlias = Callable[[Any, str, Genome, Sequence[str]], Drawing]
 
 @dataclass(frozen=True, eq=False)
 class Subject:
+    """The run that is explained: its problem, rules, seed and labels."""
+
     title: str
     objective: str
     problem: Problem

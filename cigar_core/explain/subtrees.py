@@ -55,7 +55,7 @@ def branches(tree: Tree, top: int, count: int) -> Ints:
 
 
 def _topmost(tree: Tree, chosen: Mask) -> Ints:
-    """The chosen cases whose parent is not. Whatever is below a chosen case must be chosen."""
+    """The roots of the chosen subtrees, fittest first. `chosen` must hold whole subtrees."""
     parents = tree.cases["parent"]
     found = np.flatnonzero(chosen & ((parents == NO_NODE) | ~chosen[parents]))
     return found[np.argsort(-tree.cases["fitness"][found], kind="stable")]

@@ -15,6 +15,8 @@ from cigar_core.output.spreadsheets import to_csv
 
 
 class Export(NamedTuple):
+    """One kind of export: its button, its file name and the function that writes it."""
+
     label: str
     help: str
     file_name: str

@@ -96,7 +96,7 @@ def trend(x: Floats, y: Floats) -> Floats | None:
 
 
 def _samples(experiment: Experiment, method: str, column: str = "best") -> Floats:
-    """Repeats by problems. Whole repeats only, if any: a mean jumps where a partial one ends."""
+    """Values by repeat and problem. Unfinished repeats are left out once any has finished."""
     return experiment.grid(method, column)[experiment.whole_repeats or slice(None)]
 
 

@@ -53,7 +53,7 @@ def agreement_chart(explanation: Explanation) -> Chart:
     figure = theme.blank_figure("Gene", "Generation", 400)
     figure.add_heatmap(
         z=(100 * history.agreement).round().astype(np.uint8),
-        y=history.moments["generation"],
+        y=history.snapshots["generation"],
         zmin=0,
         zmax=100,
         colorscale=theme.DIVERGING,

@@ -19,7 +19,7 @@ MAX_COMPARED_GENES = 20_000_000
 """Long genomes get a smaller sample, so that a heatmap never keeps a page waiting."""
 RANDOM_SAMPLE = 16
 """Random problems or genomes, from which the "unrelated" end of a colour scale is measured."""
-BRIGHT = (
+COLOUR_KEY = (
     "Yellow means identical, and dark purple no more alike than two picked at random; the "
     "diagonal, where each meets itself, is left blank."
 )
@@ -40,15 +40,15 @@ def problem_heatmap(unit: Unit, domain: AnyDomain, settings: Settings) -> Chart:
     figure = _similarity_heatmap(
         np.maximum(1 - distances / unrelated, 0), shown + 1, PROBLEM_AXIS, 0
     )
-    caption = f"Each cell compares the descriptions of two problems. {BRIGHT}"
+    caption = f"Each cell compares the descriptions of two problems. {COLOUR_KEY}"
     return Chart("How alike are the problems?", caption + _sampled(shown, len(unit)), figure)
 
 
 def answer_heatmap(unit: Unit) -> Chart:
-    shown = _evenly_spaced(len(unit), _side(unit))
+    shown = _evenly_spaced(len(unit), _most_genomes(unit))
     figure = _genome_heatmap(unit, unit.case_base.finals[shown], shown + 1, PROBLEM_AXIS)
     caption = (
-        f"Each cell compares the final answers to two problems. {BRIGHT} Bright blocks are "
+        f"Each cell compares the final answers to two problems. {COLOUR_KEY} Bright blocks are "
         "stretches in which one design kept being reused."
     )
     return Chart("How alike are the answers?", caption + _sampled(shown, len(unit)), figure)
@@ -56,10 +56,10 @@ def answer_heatmap(unit: Unit) -> Chart:
 
 def case_heatmap(unit: Unit) -> Chart:
     base = unit.case_base
-    shown = _evenly_spaced(len(base), _side(unit))
+    shown = _evenly_spaced(len(base), _most_genomes(unit))
     figure = _genome_heatmap(unit, shown, shown + 1, "Stored solution, oldest first")
     caption = (
-        f"Each cell compares two stored solutions. {BRIGHT} Small squares on the diagonal are "
+        f"Each cell compares two stored solutions. {COLOUR_KEY} Small squares on the diagonal are "
         "single runs; bright areas away from it are ideas carried from one problem to another."
     )
     return Chart(
@@ -115,7 +115,7 @@ def _genome_heatmap(unit: Unit, cases: Ints, numbers: Ints, axis: str) -> go.Fig
     return _similarity_heatmap(encoding.similarity(genomes, genomes), numbers, axis, unrelated)
 
 
-def _side(unit: Unit) -> int:
+def _most_genomes(unit: Unit) -> int:
     length = unit.case_base.genomes.shape[1]
     work = length * max(length // 256, 1)
     return max(min(MAX_SIDE, int((MAX_COMPARED_GENES / work) ** 0.5)), 20)

@@ -130,7 +130,7 @@ def _on_one_scale(charts: dict[str, Chart], values: Floats) -> dict[str, Chart]:
 
 
 def _baseline(study: Study, table: pd.DataFrame) -> pd.DataFrame:
-    """A row for each cell in which the baseline stands as the method."""
+    """The table's rows for the baseline, one for each cell, in the columns of a method."""
     rows, method = table.drop_duplicates("cell"), study.experiments[0].baseline
     mean, high = rows["baseline_mean"], rows["baseline_mean_high"]
     return rows.assign(method=method, mean=mean, mean_high=high)

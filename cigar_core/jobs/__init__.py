@@ -1,1 +1,1 @@
-"""Work that runs outside a page: what it is, who schedules it and where it executes."""
+"""Background work: the kinds of job, the scheduler, and the processes that run tasks."""

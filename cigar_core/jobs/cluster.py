@@ -13,7 +13,7 @@ from cigar_core.jobs.processes import run_task
 from cigar_core.store.record import new_id
 
 CONNECT_SECONDS = 4
-PATIENCE_SECONDS = 30
+NO_WORKERS_SECONDS = 30
 """How long work waits for a cluster that has lost its last worker."""
 LOST = (OSError, RuntimeError, CancelledError)
 """What a client raises when its scheduler has gone."""
@@ -36,7 +36,7 @@ class Cluster:
         now = time.monotonic()
         if self._pending and now - self._counted > 1:
             self._count_threads()
-            if now - self._last_had_workers > PATIENCE_SECONDS:
+            if now - self._last_had_workers > NO_WORKERS_SECONDS:
                 for result in list(self._pending):
                     if self._pending.pop(result, None):
                         result.set_exception(self._why_empty())

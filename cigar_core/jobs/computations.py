@@ -1,4 +1,4 @@
-"""One-off work on stored results, such as a replay. It can be done again, so few are kept."""
+"""Recomputable work on stored results, such as a replay. Only the latest are kept."""
 
 from pkgutil import resolve_name
 from typing import Any
@@ -53,7 +53,7 @@ def replay_frames(workspace: Workspace, stop: Stop, experiment: str, **run: Any)
 
 
 def export_file(workspace: Workspace, stop: Stop, experiment: str, kind: str, as_of: str) -> Arrays:
-    """`as_of` only tells apart requests made before and after the experiment changed."""
+    """An export's bytes. `as_of` makes the request a new one after the experiment changes."""
     data = EXPORTS[kind].write(load_experiment(workspace, experiment))
     return {"content": np.frombuffer(data, np.uint8)}
 

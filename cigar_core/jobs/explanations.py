@@ -30,6 +30,8 @@ SURVIVAL = {"generational": generational, "elitist": elitist}
 
 @dataclass(frozen=True)
 class FreshRun:
+    """A run of a preset or of a user's problem, which is made when it is explained."""
+
     subject: Subject
     settings: PresetSettings
 
@@ -47,6 +49,8 @@ class FreshRun:
 
 @dataclass(frozen=True)
 class StoredRun:
+    """A run of an experiment, which is replayed when it is explained."""
+
     subject: Subject
     experiment: Experiment
     place: tuple[str, int, int]

@@ -21,7 +21,7 @@ Task = Callable[[Stop], Any]
 
 @dataclass
 class Progress:
-    """What a task's result adds to the record."""
+    """The share of a job that is done, and the parts that a task has produced."""
 
     share: float
     parts: dict[str, bytes] = field(default_factory=dict)
@@ -39,13 +39,13 @@ class Job(ABC):
 
     @abstractmethod
     def next_task(self) -> Task | None:
-        """None if there is nothing to start. With none running either, the job is finished."""
+        """The next task, or None. The job is finished when there is none and none is running."""
 
     @abstractmethod
     def accept(self, result: Any) -> Progress: ...
 
     def summary(self) -> dict[str, Any]:
-        """What the finished record says of its result."""
+        """The summary to store on the finished record."""
         return {}
 
 

@@ -1,4 +1,4 @@
-"""Runs the tasks of several jobs in fair turns, and writes what comes back to the store."""
+"""The scheduler, which runs several jobs' tasks in turn and stores their results."""
 
 import logging
 import time
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
-class Claim:
+class ClaimedJob:
     """A job that this process is coordinating."""
 
     job: Job
@@ -49,13 +49,13 @@ class Claim:
 
     @property
     def groups(self) -> tuple[str, str, str]:
-        """Who takes turns: owners, then an owner's jobs, then the cells of a study."""
+        """The ids by which turns are shared out: the owner, the study or job, and the job."""
         record = self.job.record
         return record.owner, record.parent or record.id, record.id
 
 
-class Running(NamedTuple):
-    claim: Claim
+class RunningTask(NamedTuple):
+    claim: ClaimedJob
     task: Task
     since: float
 
@@ -67,8 +67,8 @@ class Scheduler:
         """With the `address` of a Dask scheduler, brief tasks run on that cluster."""
         self._store, self._processes = store, processes
         self._cluster = Cluster(address) if address else None
-        self._claims: list[Claim] = []
-        self._running: dict[Future[Any], Running] = {}
+        self._claims: list[ClaimedJob] = []
+        self._running: dict[Future[Any], RunningTask] = {}
         self._last_turns: dict[str, int] = {}
         self._turns = count(1)
         self._next_poll = 0.0
@@ -100,7 +100,7 @@ class Scheduler:
             )
             if cluster := self._cluster if job.brief_tasks else None:
                 cluster.connect()
-            self._claims.append(Claim(job, lock, cluster or self._processes))
+            self._claims.append(ClaimedJob(job, lock, cluster or self._processes))
             return True
         lock.release()
         with suppress(StoreError):
@@ -109,7 +109,7 @@ class Scheduler:
         return False
 
     def step(self) -> None:
-        """Start what there is room for, then wait a moment for results."""
+        """Start tasks in the free slots, then wait up to one tick for results."""
         if time.monotonic() > self._next_poll:
             for claim in self._claims:
                 if claim.open and not self._is_wanted(claim):
@@ -123,7 +123,7 @@ class Scheduler:
                 self._collect(future)
 
     def close(self) -> None:
-        """Stop every task and let go of every job; the store keeps what has finished."""
+        """Stop every task and release every job. Finished results stay in the store."""
         for claim in self._claims:
             self._close_claim(claim)
         wait(self._running, timeout=5)
@@ -141,7 +141,7 @@ class Scheduler:
             else:
                 candidates.remove(claim)
 
-    def _admitted(self, candidates: list[Claim], brief: bool) -> list[Claim]:
+    def _admitted(self, candidates: list[ClaimedJob], brief: bool) -> list[ClaimedJob]:
         """The jobs that may start a task.
 
         Once slow tasks have filled a lane, it takes as many again from owners, and kinds of
@@ -157,15 +157,15 @@ class Scheduler:
         present = {(r.claim.job.record.owner, r.claim.job.record.kind) for r in running}
         return [c for c in candidates if (c.job.record.owner, c.job.record.kind) not in present]
 
-    def _turn(self, claim: Claim) -> list[int]:
-        """The sort key that puts first whoever has waited longest."""
+    def _turn(self, claim: ClaimedJob) -> list[int]:
+        """A sort key by which the job that has waited longest comes first."""
         return [self._last_turns.get(group, 0) for group in claim.groups]
 
-    def _start_task(self, claim: Claim) -> bool:
+    def _start_task(self, claim: ClaimedJob) -> bool:
         with self._recording_errors(claim.id):
             if task := claim.retries.pop() if claim.retries else claim.job.next_task():
                 future = claim.executor.submit(task, claim.flag)
-                self._running[future] = Running(claim, task, time.monotonic())
+                self._running[future] = RunningTask(claim, task, time.monotonic())
                 return True
             if self._tasks_of(claim):
                 return False
@@ -194,22 +194,22 @@ class Scheduler:
             return
         self._close_claim(claim)
 
-    def _seconds_left(self, claim: Claim, share: float) -> float | None:
+    def _seconds_left(self, claim: ClaimedJob, share: float) -> float | None:
         now = time.monotonic()
         since, share_then = claim.first_result = claim.first_result or (now, share)
         if share <= share_then or now - since < 1:
             return None
         return (now - since) * (1 - share) / (share - share_then)
 
-    def _is_wanted(self, claim: Claim) -> bool:
+    def _is_wanted(self, claim: ClaimedJob) -> bool:
         with suppress(NotFoundError, StoreError):
             return self._store.record(claim.id).status == "running"
         return False
 
-    def _tasks_of(self, claim: Claim) -> int:
+    def _tasks_of(self, claim: ClaimedJob) -> int:
         return sum(running.claim is claim for running in self._running.values())
 
-    def _close_claim(self, claim: Claim) -> None:
+    def _close_claim(self, claim: ClaimedJob) -> None:
         claim.open = False
         if self._tasks_of(claim):
             claim.executor.set_flag(claim.flag, True)

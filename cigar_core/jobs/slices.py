@@ -17,7 +17,7 @@ SLICE_SECONDS_PER_RUN = 0.001
 
 @dataclass
 class Slice:
-    """What a fraction of a second's work on one unit has produced."""
+    """The result of one task: a fraction of a second's work on one unit."""
 
     key: tuple[str, int]
     paused: UnitRunner | None

@@ -1,4 +1,4 @@
-"""The background process that works through the queue, and exits when it has long been empty."""
+"""The background process that runs queued jobs, and exits after a long idle time."""
 
 import os
 import time

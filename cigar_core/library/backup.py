@@ -23,6 +23,8 @@ MOST_NAMED = 5
 
 
 class Entry(BaseModel, ser_json_inf_nan="constants"):
+    """A record in a backup, with the names of its parts."""
+
     record: Record
     parts: list[str]
     damaged: list[str] = []

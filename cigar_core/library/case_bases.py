@@ -4,6 +4,7 @@ import threading
 import warnings
 from contextlib import suppress
 
+from cigar_core.encodings import Reals, Sequence
 from cigar_core.engine import Run
 from cigar_core.errors import DamageError, SettingsError
 from cigar_core.memory.arrays import detail_arrays, restore_runs, score_arrays
@@ -17,6 +18,8 @@ _read_so_far = threading.local()
 
 
 class NamedCaseBase:
+    """The stored memory of `optimise`, for one shape of genome and one direction."""
+
     KIND = "case-base"
 
     def __init__(self, workspace: Workspace, name: str, encoding: Encoding, maximise: bool) -> None:
@@ -24,7 +27,7 @@ class NamedCaseBase:
         self._holds = f"{_describe(encoding)}, {'maximised' if maximise else 'minimised'}"
 
     def load(self) -> CaseBase:
-        """Damaged runs are left out, with a warning."""
+        """The stored case base. Damaged runs are left out, with a warning."""
         record = self._record()
         if record is None:
             if warning := self._workspace.damage_warning(self._name):
@@ -67,7 +70,11 @@ class NamedCaseBase:
 
 
 def _describe(encoding: Encoding) -> str:
-    """What decides whether another problem's genomes fit."""
-    limits = [name for name in ("length", "symbols", "low", "high") if hasattr(encoding, name)]
-    shape = ", ".join(f"{name}={getattr(encoding, name):.12g}" for name in limits)
+    """The shape that all genomes of one memory share. This text is stored, and cannot change."""
+    shape = f"length={encoding.length}"
+    match encoding:
+        case Sequence():
+            shape += f", symbols={encoding.symbols}"
+        case Reals():
+            shape += f", low={encoding.low:.12g}, high={encoding.high:.12g}"
     return f"{type(encoding).__name__}({shape})"

@@ -157,7 +157,7 @@ def continued_experiment(workspace: Workspace, settings: Settings) -> Experiment
 
 
 def _memory_at(workspace: Workspace, reference: str) -> Experiment:
-    """A stored experiment as it ended or, if `reference` says so, as it began."""
+    """The experiment that `continues` names: its final state, or with `/start` its first."""
     try:
         record = workspace.view(reference.removesuffix(AT_START), "experiment")
     except NotFoundError:

@@ -1,4 +1,4 @@
-"""A memory of plans as plain JSON. Reading trusts nothing: every plan must pass the checker."""
+"""A memory of plans as a JSON file. Every plan that is read must pass the checker."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -21,6 +21,8 @@ _LIMITS = f"{MAX_BYTES // 2**20} MB and {MAX_PROBLEMS:,} problems"
 
 
 class Saved(NamedTuple):
+    """A plan with its title and the time when it was remembered."""
+
     title: str
     saved: float
     """Seconds since 1970."""
@@ -81,7 +83,7 @@ def problem_to_data(problem: UserProblem) -> dict[str, Any]:
 
 
 def problem_from_data(data: Mapping[str, Any]) -> UserProblem:
-    """The reverse of `problem_to_data`. Trusts nothing in `data`."""
+    """The problem that `problem_to_data` described, with every field validated."""
     types = {kind.problem.__name__.lower(): kind.problem for kind in kinds().values()}
     values = dict(data)
     name = str(values.pop("kind", ""))

@@ -47,7 +47,7 @@ class PlanMemory:
         return stored.entries() if stored else []
 
     def warning(self) -> str:
-        """What is damaged, and so left out by `recall` and `export_data`. Empty if nothing is."""
+        """A warning that names the damaged problems; empty if there are none."""
         if not (stored := self._stored()):
             return self.workspace.damage_warning(self.name)
         with self.workspace.transaction():
@@ -69,7 +69,7 @@ class PlanMemory:
             raise StoreError(f"The stored plan of {problem!r} is damaged. {MENDING}") from error
 
     def recall(self, problem: UserProblem) -> list[EarlierPlan]:
-        """The most alike of the sound, related problems, and always the latest of them."""
+        """The plans of the most similar related problems, and of the latest related one."""
         if not (stored := self._stored()):
             return []
         today, same, kind = sketch(problem), problem.digest(), problem.kind

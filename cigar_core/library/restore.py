@@ -1,4 +1,4 @@
-"""Restoring a backup value by value, so that whatever is sound and newer stays."""
+"""Restoring a backup. Only missing and damaged values are replaced."""
 
 from itertools import chain, count
 from pathlib import Path
@@ -66,7 +66,7 @@ def _mend(store: Store, entry: Entry, old: dict[str, bytes]) -> bool:
 
 
 def _mend_results(store: Store, then: Record, old: dict[str, bytes], damaged: set[str]) -> bool:
-    """Fall back on the backup's results. Those that it lacks are left for the job to make again."""
+    """Replace damaged results with the backup's. Drop those it lacks, so that they rerun."""
     present = set(store.part_names(then.id))
     parts = {name: data for name, data in old.items() if name in damaged or name not in present}
     lost = {name for name in damaged - old.keys() if name.startswith(RESULTS)}

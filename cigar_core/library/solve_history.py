@@ -1,4 +1,4 @@
-"""A solve among the others: the plans that it can be compared with, and their titles."""
+"""The earlier plans that a solve can be compared with, and their titles."""
 
 from collections.abc import Sequence
 from contextlib import suppress

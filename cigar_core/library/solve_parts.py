@@ -45,7 +45,7 @@ def unpack_outcome(problem: UserProblem, data: bytes) -> Outcome:
 
 
 def without_other_names(data: bytes) -> bytes | None:
-    """An outcome as it is packed today, or None if it is so already."""
+    """A packed outcome with other problems' names removed, or None if it has none."""
     arrays = unpack(data)
     account = _ACCOUNT.validate_json(arrays["account"].tobytes())
     if account.changes or any(one.title for one in account.recalled):
@@ -54,7 +54,7 @@ def without_other_names(data: bytes) -> bytes | None:
 
 
 def _pack_account(account: Account) -> NDArray[np.uint8]:
-    """The account without titles and names of other problems, which must go when those do."""
+    """The packed account, without other problems' names, which must be deletable."""
     recalled = [replace(one, title="") for one in account.recalled]
     own = replace(account, recalled=recalled, changes=None)
     return np.frombuffer(_ACCOUNT.dump_json(own), np.uint8)

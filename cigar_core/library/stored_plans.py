@@ -74,7 +74,7 @@ class StoredPlans:
         self._workspace.update(self.record.id, parts, summary={"problems": len(rows)})
 
     def mend(self, old: Mapping[str, bytes]) -> bool:
-        """Take from `old`, a backup's parts, what is damaged or missing here. False if nothing."""
+        """Restore damaged or missing parts from a backup's. Returns whether anything changed."""
         sound = self._workspace.sound_parts(self.record.id)
         damaged = set(self._workspace.part_names(self.record.id)) - sound.keys()
         before = {entry.id: entry for entry in self.entries()}
@@ -132,6 +132,7 @@ def packed(saved: Saved) -> tuple[Entry, dict[str, bytes]]:
 
 
 def under_newer_title(entry: Entry, other: Entry) -> Entry:
+    """`entry`, with the title and time of whichever of the two was saved later."""
     newer = other if other.saved > entry.saved else entry
     return entry._replace(title=newer.title, saved=newer.saved)
 

@@ -13,7 +13,7 @@ class Chart(NamedTuple):
 
 
 def plot_config(name: str) -> dict[str, object]:
-    """plotly's toolbar, with a button that saves SVG and none that leaves the page."""
+    """plotly's toolbar settings: the camera saves SVG, and no button leaves the page."""
     return {
         "displaylogo": False,
         "showSendToCloud": False,

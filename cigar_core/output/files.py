@@ -21,7 +21,7 @@ def check_writable(path: Path | None, *inputs: Path) -> None:
     """Refuse a file that cannot be written, or is one of `inputs`. Call it before long work."""
     if path is None:
         return
-    with _explained(path):
+    with _as_write_errors(path):
         for source in inputs:
             if path.is_file() and source.exists() and path.samefile(source):
                 raise CigarError(f"{path} would overwrite the input {source}. Name another file.")
@@ -36,7 +36,7 @@ def open_atomic(path: Path, permissions: int = 0o666) -> Iterator[BinaryIO]:
 
     A link is followed. A device or a pipe stays, and receives the content at that point.
     """
-    with _explained(path):
+    with _as_write_errors(path):
         if (stream := _stream(path)) is not None:
             with SpooledTemporaryFile(SPOOL_BYTES) as spool:
                 yield cast(BinaryIO, spool)
@@ -59,7 +59,7 @@ def write_atomic(path: Path, data: bytes) -> None:
 
 
 def make_folder(path: Path) -> None:
-    with _explained(path):
+    with _as_write_errors(path):
         _outside_stores(path).mkdir(parents=True, exist_ok=True)
 
 
@@ -88,7 +88,7 @@ def _draft(path: Path, permissions: int = 0o666) -> Iterator[tuple[Path, Path]]:
 
 
 def _stream(path: Path) -> Path | int | None:
-    """What to open if `path` is a device, a pipe or one of this process's descriptors."""
+    """The device, pipe or file descriptor that `path` names; None for an ordinary file."""
     # A descriptor may lead to a regular file, which the shell has opened and may be appending to.
     name = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}.get(str(path), str(path))
     if descriptor := re.fullmatch(r"(?:/dev|/proc/self)/fd/(\d+)", name):
@@ -109,7 +109,7 @@ def _outside_stores(path: Path) -> Path:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _as_write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except PermissionError as error:

@@ -84,7 +84,7 @@ def _escape_formulas(cell: Any) -> Any:
 
 
 def _clipped(text: str, length: int) -> str:
-    """Excel counts UTF-16 units, of which an emoji takes two."""
+    """The text cut to `length` UTF-16 units, which is how Excel counts."""
     return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", errors="ignore")
 
 

@@ -41,7 +41,7 @@ def printable(text: str) -> str:
 
 
 def amount(value: float) -> str:
-    """A time or a length, as precisely as a planner cares about."""
+    """A time or length with two decimals at most, or five significant digits below 100."""
     return f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 100 else number(value, 5)
 
 

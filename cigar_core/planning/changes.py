@@ -1,4 +1,4 @@
-"""What is different from an earlier problem, and what moved in the plan."""
+"""The differences between an earlier plan and today's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

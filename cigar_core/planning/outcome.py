@@ -27,7 +27,7 @@ class RecalledPlan:
 
 @dataclass(frozen=True)
 class Account:
-    """Everything about a search except its plan."""
+    """How a search went: its objective, baseline, bound, time, ending and use of memory."""
 
     objective: float
     by_rule: float
@@ -45,6 +45,8 @@ class Account:
 
 @dataclass(frozen=True)
 class Outcome:
+    """A checked plan with the account of its search."""
+
     plan: Plan
     account: Account
 
@@ -89,7 +91,7 @@ class Outcome:
 
     @property
     def origin(self) -> str:
-        """What memory did for this plan."""
+        """A sentence on how earlier plans contributed to this one."""
         if not self.account.recalled:
             return "No earlier problem was used."
         first = self.account.recalled[0]

@@ -1,4 +1,4 @@
-"""What the solver needs to know about a kind of problem."""
+"""The `Planner` protocol, through which the search handles any kind of problem."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Strategy:
 
 
 class Planner(Problem, Protocol[Model]):
-    """A user's problem, made ready for the engine. Its objective is minimised."""
+    """The operations that the search needs for a user's problem. The objective is minimised."""
 
     @property
     def lower_bound(self) -> float: ...
@@ -47,7 +47,7 @@ class Planner(Problem, Protocol[Model]):
         """A rough guess from the problem's size, for one core, to choose a strategy by."""
 
     def by_rule(self) -> Genome:
-        """What a simple rule of thumb would plan."""
+        """The plan of a simple rule, which is the baseline."""
 
     def encode(self, plan: Any) -> Genome:
         """The genome of a plan, which may be another problem's."""

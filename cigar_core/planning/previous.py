@@ -31,7 +31,7 @@ def previous_plan(
 
     `related` holds digests that are known to be related to today's.
     """
-    by_title, by_time = _before(today, others)
+    by_title, by_time = _earlier_plans(today, others)
     wanted = sketch(today.load().problem)
     unrelated = []
     for rank, other in enumerate(by_title + by_time):
@@ -45,7 +45,7 @@ def previous_plan(
     return next((other for other in unrelated if other in weeks), None)
 
 
-def _before(
+def _earlier_plans(
     today: StoredPlan, others: Sequence[StoredPlan]
 ) -> tuple[list[StoredPlan], list[StoredPlan]]:
     """The plans with an earlier title, and the rest of those solved before; each nearest first."""

@@ -109,7 +109,7 @@ class _Seeding(Source):
 def _choose_founders(
     planner: Planner[Any], remembered: Sequence[Genome], strategy: Strategy, rng: Generator
 ) -> Newcomers:
-    """A whole population, so that it is one batch. The best leads, so that no cut loses it."""
+    """The first population: remembered plans, their variants, the rule's, then random ones."""
     variants = [
         strategy.variant(remembered[0], rng) for _ in range(len(remembered), strategy.seeded)
     ]
@@ -147,7 +147,7 @@ class _ParallelLocalSearch:
         return (time.monotonic() - self.started) / self.seconds if self.seconds else 0.0
 
     def finished(self) -> bool:
-        """Asked between generations, where ending at the bound does not depend on timing."""
+        """Whether to end. It is called between generations, so the bound ends a run repeatably."""
         self._watch()
         return bool(self.halt[0]) or self._best[1] <= self._goal
 
@@ -167,7 +167,7 @@ class _ParallelLocalSearch:
             self.pool.submit(self._work, tasks, effort or self.effort) for _ in range(self.threads)
         }
         while working:
-            done, working = wait(working, self._patience(), FIRST_EXCEPTION)
+            done, working = wait(working, self._seconds_to_wait(), FIRST_EXCEPTION)
             for future in done:
                 future.result()
             self._watch()
@@ -189,7 +189,7 @@ class _ParallelLocalSearch:
             self._reported = value
             self.on_best(genome, value)
 
-    def _patience(self) -> float:
+    def _seconds_to_wait(self) -> float:
         if self.halt[0] or not self.seconds:
             return POLL_SECONDS
         return min(POLL_SECONDS, (1 - self.share_of_time) * self.seconds)

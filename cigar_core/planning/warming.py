@@ -12,7 +12,7 @@ from cigar_core.planning.solving import EarlierPlan, Limits, solve
 
 @cache
 def warm(kind: Kind) -> None:
-    """Solve a small problem twice. That compiles the kernels, or loads them from numba's cache."""
+    """Compile a kind's kernels, or load them from the cache, by solving two small problems."""
     if kind.warm_up:
         small_problem, moves = kind.warm_up
         limits = Limits(evaluations=moves, threads=1)

@@ -91,7 +91,7 @@ def _shown(value: Any) -> str:
     return " ".join(reprlib.repr(value).split())
 
 
-def _such_that(
+def _accepting(
     text: str, test: Callable[[Any], Any], to: Callable[[Any], Any] | None = None
 ) -> _Kind:
     def convert(value: Any) -> Any:
@@ -106,23 +106,23 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | Real) and not isinstance(value, bool)
 
 
-_NUMBERS = _such_that(
+_NUMBERS = _accepting(
     "an array of numbers",
     lambda value: not isinstance(value, str | bytes | None),
     lambda value: np.asarray(value, np.float64),
 )
 _PLAIN: dict[Any, _Kind] = {
     **dict.fromkeys((Any, Parameter.empty), _Kind("anything", lambda value: value)),
-    **dict.fromkeys((None, NoneType), _such_that("None", lambda value: value is None)),
+    **dict.fromkeys((None, NoneType), _accepting("None", lambda value: value is None)),
     **dict.fromkeys((Floats, ArrayLike), _NUMBERS),
-    Genome: _such_that("an array", lambda value: isinstance(value, np.ndarray)),
-    bool: _such_that("True or False", lambda value: isinstance(value, bool | np.bool_)),
-    int: _such_that("a whole number", lambda value: _is_number(value) and value % 1 == 0, int),
-    float: _such_that("a number", _is_number),
-    str: _such_that("text", lambda value: isinstance(value, str)),
-    bytes: _such_that("bytes", lambda value: isinstance(value, bytes | bytearray), bytes),
-    Path: _such_that("a path", lambda value: isinstance(value, os.PathLike), Path),
-    Callable: _such_that("a function", callable),
+    Genome: _accepting("an array", lambda value: isinstance(value, np.ndarray)),
+    bool: _accepting("True or False", lambda value: isinstance(value, bool | np.bool_)),
+    int: _accepting("a whole number", lambda value: _is_number(value) and value % 1 == 0, int),
+    float: _accepting("a number", _is_number),
+    str: _accepting("text", lambda value: isinstance(value, str)),
+    bytes: _accepting("bytes", lambda value: isinstance(value, bytes | bytearray), bytes),
+    Path: _accepting("a path", lambda value: isinstance(value, os.PathLike), Path),
+    Callable: _accepting("a function", callable),
 }
 
 
@@ -134,26 +134,26 @@ def _kind(annotation: Any) -> _Kind:
     if origin is Annotated:
         return _kind(parts[0])._replace(text=parts[1])
     if origin is Literal:
-        return _such_that(f"one of {', '.join(map(repr, parts))}", parts.__contains__)
+        return _accepting(f"one of {', '.join(map(repr, parts))}", parts.__contains__)
     if origin in (Union, UnionType):
         return _either(list(map(_kind, parts)))
     if origin is tuple and parts and ... not in parts:
         kinds = list(map(_kind, parts))
-        return _such_that(
+        return _accepting(
             f"({', '.join(kind.text for kind in kinds)})",
             lambda value: isinstance(value, tuple | list | np.ndarray),
             lambda value: tuple(k.convert(one) for k, one in zip(kinds, value, strict=True)),
         )
     if origin is Mapping:
         keys, values = map(_kind, parts)
-        return _such_that(
+        return _accepting(
             f"a dictionary ({keys.text}: {values.text})",
             lambda value: isinstance(value, Mapping),
             lambda value: {keys.convert(key): values.convert(value[key]) for key in value},
         )
     if getattr(origin, "_is_protocol", False):
         return _protocol(origin)
-    return _such_that(
+    return _accepting(
         f"an object of the type {origin.__name__}", lambda value: isinstance(value, origin)
     )
 

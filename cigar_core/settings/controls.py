@@ -18,6 +18,8 @@ Level: TypeAlias = Literal["basic", "problem", "search", "memory", "research", "
 
 
 class Validated(BaseModel):
+    """The base of settings: frozen, with unknown keys and non-finite numbers refused."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
@@ -40,7 +42,7 @@ def setting(
 
 @dataclass(frozen=True)
 class Control:
-    """What is declared about one setting."""
+    """One setting's title, help, type, default and allowed values."""
 
     name: str
     title: str
@@ -92,7 +94,7 @@ def validate(model: type[Model], values: Mapping[str, Any]) -> Model:
 
 
 def initialise(blank: Validated, values: Mapping[str, Any]) -> None:
-    """`validate`, for use in a constructor."""
+    """Fill a new instance with checked values. It is `validate` for use in a constructor."""
     known = controls(type(blank))
     for name, value in values.items():
         if name not in known:

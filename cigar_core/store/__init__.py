@@ -1,4 +1,4 @@
-"""Everything that is kept on disk. No other package touches diskcache."""
+"""The store of records on disk. No other package imports diskcache."""
 
 from cigar_core.store.codec import pack, unpack
 from cigar_core.store.record import OPERATOR, Record, Status

@@ -20,7 +20,7 @@ def new_id() -> str:
 
 
 class Record(BaseModel):
-    """The small description of something stored. Its bulk is in named parts beside it."""
+    """The metadata of a stored thing. Its data is in named parts, stored separately."""
 
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="constants")
 

@@ -28,6 +28,8 @@ RECORD_BYTES = 4000
 
 
 class Store:
+    """The records of all owners in one data folder, with the queue and the locks."""
+
     def __init__(self, home: Path) -> None:
         self.home = home
         self.database = Database(home / "store")
@@ -37,7 +39,7 @@ class Store:
         self.scratch.mkdir(mode=0o700, exist_ok=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process opens the same folder."""
+        """Pickle as the folder's path, which the receiving process opens."""
         return open_store, (self.home,)
 
     @property
@@ -82,8 +84,8 @@ class Store:
         if record.status == "running" and not self.is_locked(record_id):
             record = self._read(record_id)  # it may have finished since the first look
             if record.status == "running":
-                tended = self.is_locked(SERVER_LOCK) or self.is_locked(WORKER_LOCK)
-                carries_on = tended and record_id in self.listed(QUEUE)
+                has_worker = self.is_locked(SERVER_LOCK) or self.is_locked(WORKER_LOCK)
+                carries_on = has_worker and record_id in self.listed(QUEUE)
                 return record.model_copy(
                     update={"status": "queued" if carries_on else "interrupted"}
                 )

@@ -16,6 +16,8 @@ SHAREABLE = ("experiment", "study")
 
 
 class Workspace:
+    """One owner's access to the store."""
+
     def __init__(self, store: Store, owner: str, *, read_only: bool = False) -> None:
         self._store = store
         self.owner = owner

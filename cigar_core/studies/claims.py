@@ -31,6 +31,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Claim:
+    """A claim of the paper, with the trial and the predictions that test it."""
+
     statement: str
     section: str
     """The section of the paper that makes it."""

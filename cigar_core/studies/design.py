@@ -26,6 +26,8 @@ Axes: TypeAlias = Mapping[str, str | Iterable[Any]]
 
 @dataclass(frozen=True)
 class Design:
+    """The plan of a study: the settings of each cell, and which settings vary."""
+
     kind: Kind
     title: str
     varied: tuple[str, ...]
@@ -64,6 +66,8 @@ class Design:
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    """A design with the results of its cells."""
+
     design: Design
     experiments: Sequence[Experiment]
     """One for each cell, finished or not."""

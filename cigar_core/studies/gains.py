@@ -65,7 +65,7 @@ def sweep_table(study: Study) -> pd.DataFrame:
 
     Holm's correction is over all the gains, and separately over all the differences between them.
     """
-    gains, shifts = _gains(study), _shifts(study)
+    gains, over_first = _gains(study), _gains_over_first_cell(study)
     rows = []
     for cell, experiment in enumerate(study.experiments):
         point = {name: getattr(experiment.settings, name) for name in study.design.varied}
@@ -76,7 +76,7 @@ def sweep_table(study: Study) -> pd.DataFrame:
                 | mean_columns(experiment, method, "mean")
                 | mean_columns(experiment, experiment.baseline, "baseline_mean")
                 | gain_columns(gains[key])
-                | (gain_columns(shifts[key], "versus_first") if cell else {})
+                | (gain_columns(over_first[key], "versus_first") if cell else {})
             )
     return pd.DataFrame(rows)
 
@@ -110,7 +110,7 @@ def _gains(study: Study) -> dict[str, Gain]:
     return paired_gains({f"{n} {m}": advantage(cell, m) for n, cell in cells for m in cell.rivals})
 
 
-def _shifts(study: Study) -> dict[str, Gain]:
+def _gains_over_first_cell(study: Study) -> dict[str, Gain]:
     first, *others = study.experiments
     return paired_gains(
         {

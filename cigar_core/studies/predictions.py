@@ -28,7 +28,7 @@ def better_quality(study: Study) -> Predictions:
 
 
 def less_time(study: Study) -> Predictions:
-    """The paper plots time to a run's own best, but defines time for a given level of quality."""
+    """The savings in evaluations: to a run's own best, as the paper plots, and to a target."""
     (experiment,) = study.experiments
     own = {m: by_repeat(experiment, m, "evaluations_to_best") for m in experiment.methods}
     shared = {m: times.spent.mean(axis=1) for m, times in times_to_target(experiment).items()}

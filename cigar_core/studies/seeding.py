@@ -18,7 +18,7 @@ TWO_PROBLEMS = {
 
 
 def seeding_axes(base: Settings) -> dict[str, list[Any]]:
-    """Size, distance and stage. A domain's size is the first whole number about its problems."""
+    """The default sizes, distances and stages. The size is the first whole-number setting."""
     known = sweepable(type(base))
     sizes = [name for name, c in known.items() if c.level == "problem" and c.kind is int]
     if not sizes or DISTANCE not in known:
@@ -36,7 +36,7 @@ def seeding_axes(base: Settings) -> dict[str, list[Any]]:
 
 
 def seeding_design(base: Settings, axes: Axes) -> Design:
-    """`axes` replaces any of the usual sizes, distances and stages."""
+    """The design of the seeding experiment. `axes` replaces any of the default axes."""
     usual = seeding_axes(base)
     if others := [name for name in axes if name not in usual]:
         raise SettingsError(

@@ -1,4 +1,4 @@
-"""What happens to a request before Streamlit sees it: cookies, keys, origins and upload sizes."""
+"""Checks of each request before Streamlit gets it: cookies, keys, origins and upload sizes."""
 
 from collections.abc import Mapping
 from urllib.parse import urlsplit
@@ -59,7 +59,9 @@ class AccessMiddleware:
             await response(scope, receive, send)
         else:
             is_page = "text/html" in request.headers.get("accept", "")
-            await self._app(scope, receive, _giving_cookie(request, send) if is_page else send)
+            await self._app(
+                scope, receive, _with_visitor_cookie(request, send) if is_page else send
+            )
 
 
 def _is_foreign(request: HTTPConnection) -> bool:
@@ -101,8 +103,8 @@ def _refused_upload(request: HTTPConnection) -> Response | None:
     return PlainTextResponse(f"Visitors may upload files of up to {most} MB.", 413)
 
 
-def _giving_cookie(request: HTTPConnection, send: Send) -> Send:
-    """Every page renews the visitor's cookie, or gives a new one."""
+def _with_visitor_cookie(request: HTTPConnection, send: Send) -> Send:
+    """`send`, made to renew the visitor's cookie or to give a new one."""
     carrier = Response()
     _set_cookie(request, carrier, "visitor", visitor_key(request.cookies) or new_key())
 

@@ -74,7 +74,7 @@ def resume_button(record: Record, icon: str | None = None) -> None:
 
 
 def await_computation(name: str, waiting: str, **arguments: Any) -> Arrays | None:
-    """The result if it is there. Otherwise ask the worker for it, and rerun once it has come."""
+    """A computation's result, or None while the worker makes it; the page then reruns."""
     record = request_computation(workspace(), name, **arguments)
     if record.active:
         watch(record.id, lambda _: notice(waiting), 0.25)

@@ -15,6 +15,8 @@ from pages.common.text import notice
 
 @dataclass(frozen=True)
 class Selection:
+    """The run that the pickers chose, with the finished units of its repeat."""
+
     experiment: Experiment
     units: dict[str, Unit]
     method: str
@@ -52,7 +54,7 @@ def pick_problem(experiment: Experiment) -> int:
 
 
 def pick_method(experiment: Experiment, *, rival: bool = False) -> str:
-    """With `rival`, the baseline is not on offer, and a lone rival needs no choosing."""
+    """The chosen method. With `rival` the baseline is left out; one option shows no picker."""
     rivals = experiment.rivals or [experiment.baseline]
     options = {m: METHODS[m].label for m in (rivals if rival else experiment.methods)}
     if len(options) == 1:

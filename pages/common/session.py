@@ -101,7 +101,7 @@ def record_label(record: Record) -> str:
 
 
 def experiment_of(record: Record) -> Experiment:
-    """The experiment of a record that `workspace()` gave, and so this visitor may see."""
+    """The experiment of a record, cached unless it is running. The caller checks access."""
     if record.active:
         return load_experiment(workspace(), record.id)
     return cached_for([record], "experiment", lambda: load_experiment(workspace(), record.id))
@@ -112,7 +112,7 @@ def verdict_of(record: Record) -> Verdict:
 
 
 def cached_for(records: Sequence[Record], name: str, build: Callable[[], Built]) -> Built:
-    """What `build` makes of these records, shared by all who look until one of them changes."""
+    """The result of `build`, cached for all visitors until one of the records changes."""
     built: Built = _built(tuple(record.model_dump_json() for record in records), name, build)
     return built
 

@@ -1,4 +1,4 @@
-"""What the server does once, before its first visitor."""
+"""The server's start-up: the example, the worker and the operator's link."""
 
 import os
 import sys
@@ -32,7 +32,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     link = f"{_address()}?key={operator_key(store)}"
     print(
         f"\nYour own link, with your history and no limits. Keep it secret:\n  {link}\n"
-        f"\nThe address to give to others:\n  {_address()}\n{_reach()}",
+        f"\nThe address to give to others:\n  {_address()}\n{_who_can_connect()}",
         flush=True,
     )
     if _has_screen() and not os.environ.get("CIGAR_NO_BROWSER"):
@@ -48,7 +48,7 @@ def _address() -> str:
     return f"{scheme}://{host}:{st.get_option('server.port')}/{path}{'/' if path else ''}"
 
 
-def _reach() -> str:
+def _who_can_connect() -> str:
     host = st.get_option("server.address")
     if host in EVERY_ADDRESS:
         return "On other computers, put this one's name or address in place of localhost.\n"
@@ -58,5 +58,5 @@ def _reach() -> str:
 
 
 def _has_screen() -> bool:
-    """Without one, `webbrowser` would start a text browser in the server's terminal."""
+    """Whether there is a display. Without one, `webbrowser` would start a text browser."""
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

@@ -11,7 +11,7 @@ from cigar_core.domains.circuits.schema_figure import FIXED, IDLE, describe_sche
 from cigar_core.domains.circuits.wiring import used_gates
 from cigar_core.explain import schemas
 from cigar_core.explain.bit_functions import BitFunction
-from cigar_core.explain.history import MOMENT, NEVER, History
+from cigar_core.explain.history import NEVER, SNAPSHOT, History
 from cigar_core.explain.presets import PRESETS
 from cigar_core.jobs.explanations import preset_run
 
@@ -74,10 +74,14 @@ def test_strong_clusters_are_lost_only_without_elitism():
 
 
 def test_a_gene_is_fixed_once_it_stays():
-    moments = np.zeros(4, MOMENT)
-    moments["generation"] = [0, 10, 20, 30]
+    snapshots = np.zeros(4, SNAPSHOT)
+    snapshots["generation"] = [0, 10, 20, 30]
     agreement = np.array([[0.5, 0.9, 0.8, 1], [1, 0.4, 0.8, 0.95], [0.5, 1, 1, 0.6]]).T
-    assert History(None, moments, agreement, None, None, None).fixed_at.tolist() == [10, 30, NEVER]
+    assert History(None, snapshots, agreement, None, None, None).fixed_at.tolist() == [
+        10,
+        30,
+        NEVER,
+    ]
 
 
 def test_the_ancestry_leads_from_the_first_population_to_the_answer():

@@ -127,7 +127,7 @@ def test_a_killed_worker_costs_only_time(dask, scheduler, workspace):
     ("lost", "message"), [("scheduler", "was lost"), ("worker", "has no workers")]
 )
 def test_losing_the_whole_cluster_fails_clearly(workspace, tmp_path, monkeypatch, lost, message):
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(cluster, "NO_WORKERS_SECONDS", 1)
     with Dask(tmp_path, workers=1) as doomed, ExitStack() as stack:
         scheduler, record_id = coordinating(doomed, stack), queue(workspace, ENDLESS)
         scheduler.claim(record_id)

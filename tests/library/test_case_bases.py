@@ -1,8 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
-from cigar_core import Bits, optimise
+from cigar_core import Bits, Permutation, Reals, Sequence, Tour, optimise
 from tests.store.damage import damage
 
 
@@ -26,3 +27,18 @@ def test_a_memory_whose_record_is_damaged_is_not_begun_afresh_in_silence(home, w
     damage(home, f"record/{workspace.records('case-base')[0].id}")
     with pytest.warns(UserWarning, match="may be the memory 'mine'"):
         assert remembered() == 0
+
+
+@pytest.mark.parametrize(
+    ("encoding", "stored"),
+    [
+        (Bits(8, uniform=True), "Bits(length=8)"),
+        (Permutation(5), "Permutation(length=5)"),
+        (Tour(1 - np.eye(4)), "Tour(length=4)"),
+        (Sequence(6, 3), "Sequence(length=6, symbols=3)"),
+        (Reals(2, -1.0, 1 / 3), "Reals(length=2, low=-1, high=0.333333333333)"),
+    ],
+)
+def test_a_memory_describes_its_genomes_as_the_first_release_did(workspace, encoding, stored):
+    optimise(sum, encoding, maximise=True, memory="mine", evaluations=99)
+    assert workspace.records("case-base")[0].request["holds"] == f"{stored}, maximised"

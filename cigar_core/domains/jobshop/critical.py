@@ -16,7 +16,7 @@ def critical_path(job: Ints, machine: Ints, start: Floats, duration: Floats) -> 
     Each starts as the one before it, of the same job or machine, ends. The chain reaches as far
     back as any does: to the first task, unless the schedule has a wait that nothing forces.
     """
-    starts, ends = _moments(np.append(start, start + duration)).reshape(2, -1).tolist()
+    starts, ends = _time_ranks(np.append(start, start + duration)).reshape(2, -1).tolist()
     resources = np.column_stack([2 * machine, 2 * job + 1]).tolist()
     releasing = defaultdict(list)
     for task, end in enumerate(ends):
@@ -38,7 +38,7 @@ def critical_path(job: Ints, machine: Ints, start: Floats, duration: Floats) -> 
     return np.array(path, np.int64)
 
 
-def _moments(times: Floats) -> Ints:
+def _time_ranks(times: Floats) -> Ints:
     """The rank of each time, with times that differ only by rounding ranked alike."""
     distinct, place = np.unique(times, return_inverse=True)
     later = np.diff(distinct, prepend=distinct[0]) > ROUNDING * np.abs(distinct).max()

@@ -1,3 +1,5 @@
+"""The experiments' travelling salesman problem: cities on a square map."""
+
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -17,7 +17,7 @@ from pages.common.text import duration
 
 
 def estimate_text(cells: Sequence[Settings]) -> str:
-    """How long these would take. Call it last on a page: it may have to load a domain's code."""
+    """A sentence on the time that these would take. It can be slow, so call it last."""
     if workspace().read_only:
         return READ_ONLY
     count = f"{len(cells)} experiments, " if len(cells) > 1 else ""

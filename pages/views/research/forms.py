@@ -44,7 +44,7 @@ def show_methods() -> None:
     form.fields("methods")
     form.level("basic", 3)
     form.advanced(ALL_SECTIONS, ("methods",), OTHERS, 3)
-    _offer("Run experiment", lambda: make_settings(form.values))
+    _submit_button("Run experiment", lambda: make_settings(form.values))
 
 
 def show_sweep() -> None:
@@ -97,7 +97,7 @@ def _sweep_form(name: str, base: Settings, earlier: Values) -> None:
     form.fields("methods")
     form.level("basic", 3, without=(*axes,))
     form.advanced(ALL_SECTIONS, ("methods", *axes), OTHERS, 3)
-    _offer("Run sweep", lambda: sweep_design(make_settings(form.values), axes))
+    _submit_button("Run sweep", lambda: sweep_design(make_settings(form.values), axes))
 
 
 def _seeding_form(name: str, base: Settings, earlier: Values) -> None:
@@ -108,7 +108,7 @@ def _seeding_form(name: str, base: Settings, earlier: Values) -> None:
             axes[varied] = _pick_values(name, base, varied, values)
     form.level("basic", without=("problems", *axes))
     form.advanced(SECTIONS, (*seeding.TWO_PROBLEMS, *axes, "inject_every"), OTHERS, 3)
-    _offer(
+    _submit_button(
         "Run seeding experiment", lambda: seeding.seeding_design(make_settings(form.values), axes)
     )
 
@@ -130,7 +130,7 @@ def _pick_values(form: str, base: Settings, name: str, start: list[Any]) -> str 
     return st.multiselect(label, suggested_values(base, name), start, control.shown, **common)
 
 
-def _offer(label: str, check: Callable[[], Design | Settings]) -> None:
+def _submit_button(label: str, check: Callable[[], Design | Settings]) -> None:
     """Check the form as it stands, say how long it would take, and on a click queue it."""
     work = None
     # One container whatever it holds, so that the button is not replaced in the middle of a click.

@@ -36,10 +36,10 @@ def show(study_id: str) -> None:
         watch(record.id, show_progress, every=1)
         st.caption("This carries on if you reload or close the page. History lists it.")
     else:
-        _show_settled(record)
+        _show_inactive(record)
 
 
-def _show_settled(record: Record) -> None:
+def _show_inactive(record: Record) -> None:
     study = study_of(record)
     if record.resumable:
         show_unfinished(record)

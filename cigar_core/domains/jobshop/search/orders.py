@@ -15,6 +15,8 @@ KEPT_SHARE = 0.6
 
 
 class OperationOrders:
+    """The encoding of a shop's plans: random plans, crossover, mutation and similarity."""
+
     def __init__(self, routing: Routing) -> None:
         self._routing = routing
         self._even_pace = routing.even_pace()
@@ -33,7 +35,7 @@ class OperationOrders:
         return orders
 
     def variant(self, order: Genome, rng: Generator) -> Genome:
-        """A plan of the same rough shape. Copies would leave crossover nothing to combine."""
+        """A random plan near `order`, so that crossover has different plans to combine."""
         departures = self._routing.times(order) - self._even_pace
         return self._dispatch_near(self._even_pace + KEPT_SHARE * departures, rng)
 

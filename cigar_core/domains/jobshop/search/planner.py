@@ -1,4 +1,4 @@
-"""A user's shop, made ready for the engine."""
+"""The planner of a user's job shop."""
 
 import math
 

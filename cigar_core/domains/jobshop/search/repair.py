@@ -1,4 +1,4 @@
-"""Fit an earlier shop's plan to this one: drop what is gone, and insert what is new."""
+"""Fitting an earlier shop's plan to this one, by dropping and inserting operations."""
 
 from operator import itemgetter
 

@@ -39,7 +39,7 @@ class Routing(NamedTuple):
         return np.array([(self.starts(order) + self.duration).max() for order in orders])
 
     def times(self, order: Genome) -> Floats:
-        """The middle of the window in which each operation can run, as a share of the makespan."""
+        """The middle of each operation's window of possible times, as a share of the makespan."""
         starts = self.starts(order)
         makespan = float((starts + self.duration).max()) or 1.0
         return (starts + makespan - self.starts(order[::-1])) / makespan / 2

@@ -11,7 +11,7 @@ FIRST_SPACING = 0.8
 
 
 class SpacedSurvival:
-    """Keeps the best plans that are not within a shrinking distance of a better one, in one run."""
+    """Keeps the best plans that lie a shrinking distance apart. An instance serves one search."""
 
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding

@@ -41,12 +41,12 @@ class TabuSearch:
     def improve(self, order: Genome, effort: int, rng: Generator, halt: Halt) -> None:
         """Make up to `effort` moves and leave the best plan met in `order`."""
         routing = self._routing
-        graph, walk = self._graph.copy(), routing.by_time(order).astype(np.uint16)
-        _link(graph["on_machine"], routing.queues(walk), routing.machine)
-        graph["place"][BEFORE, walk] = np.arange(len(walk))
+        graph, current = self._graph.copy(), routing.by_time(order).astype(np.uint16)
+        _link(graph["on_machine"], routing.queues(current), routing.machine)
+        graph["place"][BEFORE, current] = np.arange(len(current))
         best = np.empty(len(order), np.int16)
         moves.search(
-            graph, walk, best, self._last_of_jobs, np.empty((2, len(order) + 1), np.uint16),
+            graph, current, best, self._last_of_jobs, np.empty((2, len(order) + 1), np.uint16),
             np.zeros(TABU_SLOTS, np.int64), int(effort), self._tenure, self._bound,
             int(rng.integers(1 << 62)) | 1, halt,
         )  # fmt: skip

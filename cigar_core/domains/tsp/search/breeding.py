@@ -23,7 +23,7 @@ PROMISING_CHILDREN = 10
 
 @dataclass(eq=False)
 class EdgeAssembly:
-    """An encoding that sees a tour as its set of legs."""
+    """The encoding of tours, with edge assembly crossover and similarity by shared legs."""
 
     network: Network
     threads: int
@@ -73,7 +73,7 @@ class EdgeAssembly:
             return np.vstack(list(pool.map(breed, batches)))
 
     def promising(self, tours: Genomes) -> list[Genome]:
-        """Every random tour, but only the shortest children: the rest seldom repay local search."""
+        """The tours that get local search: all random ones, but only the shortest children."""
         if tours is not self._bred:
             return list(tours)
         lengths = tour_lengths(tours, self.network.distances)

@@ -1,4 +1,4 @@
-"""A distance matrix with everything that the search derives from it once."""
+"""A distance matrix with its candidate legs, nearest-neighbour tour and lower bound."""
 
 import math
 from dataclasses import dataclass

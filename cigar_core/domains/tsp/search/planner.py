@@ -1,4 +1,4 @@
-"""A user's stops, made ready for the engine."""
+"""The planner of a user's round trip."""
 
 import numba
 import numpy as np

@@ -8,7 +8,7 @@ from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.problem import Floats, Genome, Ints
 
 GONE = -1
-STRAY_FACTOR = 1.5
+MOVED_FACTOR = 1.5
 """In a matrix, a stop has moved if both of its legs have grown by this factor."""
 
 
@@ -21,7 +21,7 @@ def carry_over(earlier: Stops, plan: Genome, stops: Stops, network: Network) -> 
     if not len(now):
         return network.nearest_neighbour_tour.copy()
     if earlier.metric == "matrix" and earlier.matrix is not None:
-        moved = _strays(_legs(earlier.matrix, then), _legs(network.distances, now))
+        moved = _moved_in_matrix(_legs(earlier.matrix, then), _legs(network.distances, now))
     elif stops.metric != "matrix" and earlier.points is not None and stops.points is not None:
         moved = (earlier.points[then] != stops.points[now]).any(axis=1)
     else:
@@ -41,6 +41,6 @@ def _legs(distances: Floats, order: Genome) -> Floats:
     return distances[order, np.roll(order, -1)]
 
 
-def _strays(legs_then: Floats, legs_now: Floats) -> Genome:
-    grown = legs_now > STRAY_FACTOR * legs_then
+def _moved_in_matrix(legs_then: Floats, legs_now: Floats) -> Genome:
+    grown = legs_now > MOVED_FACTOR * legs_then
     return np.logical_and(grown, np.roll(grown, 1))
