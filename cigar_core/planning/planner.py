@@ -23,9 +23,8 @@ class Strategy:
     population: int
     effort: int
     """Moves of local search for each individual."""
-    survive: Callable[[Population, Population], Population] = elitist
-    survive_by_progress: Callable[[Population, Population, float], Population] | None = None
-    """Used in place of `survive`, with the share of the budget that is spent."""
+    survive: Callable[[Population, Population, float], Population] = lambda a, b, _: elitist(a, b)
+    """The survivors of parents and children, given the share of the budget that is spent."""
     seeded: int = 0
     """Places in the first population to fill from memory."""
     variant: Callable[[Genome, Generator], Genome] = lambda genome, rng: genome

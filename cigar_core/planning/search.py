@@ -54,10 +54,8 @@ def search_plan(
         )
 
         def survive(parents: Population, children: Population) -> Population:
-            if not strategy.survive_by_progress:
-                return strategy.survive(parents, children)
             spent = max(1 - search.remaining / individuals, local.share_of_time)
-            return strategy.survive_by_progress(parents, children, min(spent, 1.0))
+            return strategy.survive(parents, children, min(spent, 1.0))
 
         rules = Rules(
             strategy.population, individuals, crossover=1.0, mutation=0.0, survive=survive,

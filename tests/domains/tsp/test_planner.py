@@ -128,6 +128,7 @@ def test_a_converged_population_starts_afresh_and_keeps_its_best():
     survivors = encoding.survive(
         Population(clones, -planner.evaluate(clones), np.arange(8)),
         Population(fresh, -planner.evaluate(fresh), np.arange(8, 16)),
+        progress=0.0,
     )
     assert (encoding.similarity(survivors.genomes, best[None]) == 1).ravel().tolist() == [
         True, *[False] * 7,

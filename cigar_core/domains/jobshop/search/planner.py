@@ -73,7 +73,7 @@ class ShopPlanner:
         return Strategy(
             population,
             effort=min(effort, int(LONGEST_SEARCH_SECONDS * self.moves_per_second)),
-            survive_by_progress=SpacedSurvival(self.encoding),
+            survive=SpacedSurvival(self.encoding),
             seeded=population // 2 if remembered else 0,
             variant=self.encoding.variant,
         )

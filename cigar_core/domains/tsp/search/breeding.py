@@ -85,7 +85,7 @@ class EdgeAssembly:
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         return shared_legs(link_tours(these), link_tours(those), self.network.one_way)
 
-    def survive(self, parents: Population, children: Population) -> Population:
+    def survive(self, parents: Population, children: Population, progress: float) -> Population:
         """The survivors. To keep them diverse, a child competes with the most similar member only.
 
         Only random tours can be longer than every parent. They replace all but the best.
