@@ -1,9 +1,10 @@
 """The distance from every stop to every other, by each metric's own rule."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy  # loads `spatial` only when it is used
 
 from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.problem import Floats
@@ -36,18 +37,22 @@ def _on_unit_sphere(points: Floats, metric: str) -> Floats:
     return np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
 
 
+def _between(these: Floats, those: Floats, metric: Any = "euclidean") -> Floats:
+    return np.asarray(scipy.spatial.distance.cdist(these, those, metric), np.float64)
+
+
 def _angle(these: Floats, those: Floats) -> Floats:
     """The angle between points on the unit sphere. Chords keep its precision over a few metres."""
-    return 2 * np.arctan2(cdist(these, those), cdist(these, -those))
+    return 2 * np.arctan2(_between(these, those), _between(these, -those))
 
 
 _METRICS: dict[str, Callable[[Floats, Floats], Floats]] = {
-    "plane": cdist,
+    "plane": _between,
     "globe": lambda a, b: EARTH_RADIUS_KM * _angle(a, b),
-    "EUC_2D": lambda a, b: np.floor(cdist(a, b) + 0.5),
-    "CEIL_2D": lambda a, b: np.ceil(cdist(a, b)),
-    "ATT": lambda a, b: np.ceil(np.sqrt(cdist(a, b, "sqeuclidean") / 10)),
+    "EUC_2D": lambda a, b: np.floor(_between(a, b) + 0.5),
+    "CEIL_2D": lambda a, b: np.ceil(_between(a, b)),
+    "ATT": lambda a, b: np.ceil(np.sqrt(_between(a, b, "sqeuclidean") / 10)),
     "GEO": lambda a, b: np.floor(TSPLIB_RADIUS_KM * _angle(a, b) + 1),
-    "MAN_2D": lambda a, b: np.floor(cdist(a, b, "cityblock") + 0.5),
-    "MAX_2D": lambda a, b: np.floor(cdist(a, b, "chebyshev") + 0.5),
+    "MAN_2D": lambda a, b: np.floor(_between(a, b, "cityblock") + 0.5),
+    "MAX_2D": lambda a, b: np.floor(_between(a, b, "chebyshev") + 0.5),
 }

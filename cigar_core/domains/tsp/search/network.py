@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.linalg import issymmetric
 
 from cigar_core.domains.tsp.search.construction import nearest_neighbour, tour_lengths
 from cigar_core.domains.tsp.search.local_search import kick_and_descend
@@ -30,7 +30,8 @@ class Network:
     @classmethod
     def of(cls, distances: Floats) -> "Network":
         count = len(distances)
-        inbound = distances if issymmetric(distances) else np.ascontiguousarray(distances.T)
+        symmetric = scipy.linalg.issymmetric(distances)
+        inbound = distances if symmetric else np.ascontiguousarray(distances.T)
         no_shortlists = np.empty((count, 0), np.int64)
         tour = nearest_neighbour(distances, 0, no_shortlists, np.ones(count))
         if count <= 3:
