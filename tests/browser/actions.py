@@ -66,6 +66,7 @@ def choose(scope, label, option):
     expect(box).to_be_visible()
     with rerun(box.page):
         box.click()
+        box.press_sequentially(option)  # a long list draws only the options in view
         box.page.get_by_role("option", name=option).first.click()
 
 

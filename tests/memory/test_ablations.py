@@ -12,7 +12,7 @@ TASKS = (
 
 
 def bests(task, method):
-    return [run.best for run in task.walk(method, 1, 0).advance().unit.runs]
+    return [run.best for run in task.runner(method, 1, 0).advance().unit.runs]
 
 
 @pytest.mark.parametrize("ablation", ABLATIONS)

@@ -7,7 +7,7 @@ from cigar_core.encodings import Bits
 from cigar_core.engine import NO_CASE, Population
 from cigar_core.experiment.fates import case_table, help_matrix, injection_table
 from cigar_core.experiment.runner import UnitRunner
-from cigar_core.memory.retrieval import chooser
+from cigar_core.memory.retrieval import retrieval
 from cigar_core.memory.seeding import of_stage
 
 CASES = np.tril(np.ones((11, 10), np.uint8), -1)  # case k has k ones
@@ -15,7 +15,8 @@ BEST_ALL_ONES_WORST_FOUR = Population(CASES[[10, 4]], np.array([1.0, 0.0]), np.a
 
 
 def retrieved(strategy, count, rng=None, cases=CASES):
-    return chooser(strategy, cases, count).choose(BEST_ALL_ONES_WORST_FOUR, Bits(10), rng).tolist()
+    chosen = retrieval(strategy, cases, count)
+    return chosen.choose(BEST_ALL_ONES_WORST_FOUR, Bits(10), rng).tolist()
 
 
 def unit_of(method, **values):

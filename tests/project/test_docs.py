@@ -32,6 +32,14 @@ def commands(page):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("cigar ")]
 
 
+def smaller(command):
+    """Options that shorten a command, unless it sets the same thing in another way."""
+    if "--evaluations" in command:
+        return ""
+    options = SMALLER.get(command[0], "")
+    return options.replace("--set problems=4", "") if "--seeding" in command else options
+
+
 def scripts():
     """Each page's examples in order, and each released example that is no longer among them."""
     today = {page.name: examples(page) for page in PAGES if examples(page)}
@@ -64,13 +72,13 @@ def command_lists():
 def test_commands_run_in_order(name, tmp_path, workspace):
     """Long ones are made smaller. Those that serve or need a cluster are only parsed."""
     [orders] = examples(RELEASED / "file-formats.md", "csv")
-    for week in ("week1.csv", "week2.csv"):
-        (tmp_path / week).write_text(orders, "utf-8")
+    (tmp_path / "week1.csv").write_text(orders, "utf-8")
+    (tmp_path / "week2.csv").write_text(orders.rsplit("\n", 2)[0], "utf-8")
     pd.read_csv(tmp_path / "week1.csv").to_excel(tmp_path / "week12.xlsx", index=False)
     cigar_core.run_experiment("circuits", problems=2, repeats=1).save()
     for command in command_lists()[name]:
         only_parsed = command[0] == "serve" or "--scheduler" in command
-        added = "--help" if only_parsed else SMALLER.get(command[0], "")
+        added = "--help" if only_parsed else smaller(command)
         done = cigar(*command, *added.split(), cwd=tmp_path)
         assert done.returncode == 0, (command, done.stderr)
         written = {"--csv", "--xlsx"} & set(command)
