@@ -13,7 +13,6 @@ from cigar_core.library.solving import solve_and_remember
 from cigar_core.output.chart import Chart
 from cigar_core.output.files import check_writable, write_atomic
 from cigar_core.planning.outcome import Outcome
-from cigar_core.planning.problem import UserProblem
 from cigar_core.planning.solving import Limits
 from cigar_core.settings.arguments import checked
 from cigar_core.settings.controls import validate
@@ -26,8 +25,12 @@ from cigar_core.tables.table import Reading
 class SolvedFile(Outcome):
     """The outcome of `solve_file`, with what was read."""
 
-    reading: Reading[UserProblem]
+    reading: Reading
     inputs: tuple[Path, ...] = ()
+
+    def __str__(self) -> str:
+        left_out = (f"Not in this plan: {sentence}" for sentence in self.reading.not_modelled)
+        return "\n".join([super().__str__(), *left_out])
 
     def chart(self) -> Chart:
         """A picture of the plan, such as a Gantt chart or a map."""
@@ -44,6 +47,8 @@ class SolvedFile(Outcome):
         return {
             "found": self.reading.found,
             "notes": list(self.reading.notes),
+            "not_modelled": list(self.reading.not_modelled),
+            "unit": self.reading.unit or None,
             "kind": self.plan.problem.kind,
             **vars(account),
             "gain": self.gain,
@@ -67,12 +72,14 @@ def solve_file(
     title: str | None = None,
     instance: str | None = None,
     columns: Mapping[str, str | None] | None = None,
+    answers: Mapping[str, str] | None = None,
     on_message: Callable[[str], None] = lambda message: None,
     on_plan: Callable[[Outcome], None] | None = None,
     stop: Callable[[], bool] = lambda: False,
 ) -> SolvedFile:
     """Plan a problem of any kind, given as a path, a file's content or a data frame.
 
+    A file that can be read in several ways raises a question, which `answers` settles.
     The search takes `seconds` (10 if neither is given) or `evaluations` moves of local search.
     It starts from related plans in `memory`, and its own is stored there under `title`.
     `on_plan` gets the best plan so far; once `stop` returns true, that plan is the result.
@@ -80,8 +87,9 @@ def solve_file(
     limits = {"seconds": seconds, "evaluations": evaluations, "seed": seed, "threads": threads}
     chosen = validate(Limits, limits)
     plans = None if memory is None else plan_memory(memory)
-    reading = read_problem(source, instance=instance, columns=columns)
-    for message in (reading.found, *reading.notes):
+    reading = read_problem(source, instance=instance, columns=columns, answers=answers)
+    summary = kind_of(reading.problem).summary(reading.problem, reading.unit)
+    for message in filter(None, (reading.found, summary.text, *reading.notes)):
         on_message(message)
     inputs = (Path(source).absolute(),) if isinstance(source, str | Path) else ()
     name = inputs[0].name if inputs else reading.problem.size

@@ -48,6 +48,9 @@ def solve(
     column: Annotated[
         list[str] | None, _option("ROLE=HEADING", "Say which column is which: duration=Hours.")
     ] = None,
+    answer: Annotated[
+        list[str] | None, _option("KEY=CHOICE", "Answer a question about the file: time=piece.")
+    ] = None,
     seconds: Annotated[float | None, _option("S", "The time to search.", default="10")] = None,
     evaluations: Annotated[
         int | None, _option("N", "Moves of local search, in place of a time. Repeatable.")
@@ -65,6 +68,7 @@ def solve(
     """Plan the problem in a file. Ctrl+C ends the search and keeps the best plan."""
     from cigar_core.api.solve import solve_file
     from cigar_core.domains.kinds import kind_of
+    from cigar_core.tables.table import QuestionError
 
     if no_memory and memory is not None:
         raise SettingsError("Give either --memory or --no-memory, not both.")
@@ -73,19 +77,24 @@ def solve(
     for path in (csv, xlsx):
         check_writable(path, file)
     progress = _Progress()
-    solved = solve_file(
-        file,
-        seconds=seconds,
-        evaluations=evaluations,
-        seed=seed,
-        threads=threads,
-        memory=None if no_memory else "default" if memory is None else memory,
-        instance=instance,
-        columns=_parse_columns(column or []),
-        on_message=_tell,
-        on_plan=progress.show,
-        stop=progress.interrupted.is_set,
-    )
+    columns = _pairs(column, "--column takes ROLE=HEADING, such as job=Order")
+    try:
+        solved = solve_file(
+            file,
+            seconds=seconds,
+            evaluations=evaluations,
+            seed=seed,
+            threads=threads,
+            memory=None if no_memory else "default" if memory is None else memory,
+            instance=instance,
+            columns={role: heading or None for role, heading in columns.items()},
+            answers=_pairs(answer, "--answer takes KEY=CHOICE, such as time=piece"),
+            on_message=_tell,
+            on_plan=progress.show,
+            stop=progress.interrupted.is_set,
+        )
+    except QuestionError as question:
+        raise CigarError(question.with_answers('--answer "{}={}"')) from None
     if solved.account.warning:
         _tell(solved.account.warning)
     failures = []
@@ -187,14 +196,14 @@ def _print_plan(solved: "Outcome", *, with_table: bool) -> None:
         typer.echo(printable(line))
 
 
-def _parse_columns(pairs: list[str]) -> dict[str, str | None]:
-    columns: dict[str, str | None] = {}
-    for pair in pairs:
-        role, equals, heading = pair.partition("=")
+def _pairs(pairs: list[str] | None, usage: str) -> dict[str, str]:
+    found = {}
+    for pair in pairs or ():
+        key, equals, value = pair.partition("=")
         if not equals:
-            raise SettingsError(f"--column takes ROLE=HEADING, such as job=Order; got {pair!r}.")
-        columns[role.strip().lower()] = heading.strip() or None
-    return columns
+            raise SettingsError(f"{usage}; got {pair!r}.")
+        found[key.strip().lower()] = value.strip()
+    return found
 
 
 def _memory(name: str) -> "PlanMemory":

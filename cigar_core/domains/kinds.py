@@ -4,9 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import fields
 from functools import cache
 from importlib.metadata import entry_points
-from pathlib import Path
-
-import pandas as pd
 
 from cigar_core.domains.jobshop.kind import JOB_SHOP
 from cigar_core.domains.tsp.kind import TOUR
@@ -14,8 +11,8 @@ from cigar_core.errors import CigarError
 from cigar_core.planning.kind import Kind
 from cigar_core.planning.problem import UserProblem
 from cigar_core.tables.layouts import Formats
-from cigar_core.tables.reading import read_file
-from cigar_core.tables.table import Reading
+from cigar_core.tables.reading import Source, read_file
+from cigar_core.tables.table import InputError, Reading
 
 BUILT_IN = (JOB_SHOP, TOUR)
 
@@ -41,33 +38,40 @@ def kind_with_fields(names: Collection[str]) -> Kind:
     return min(fitting, key=lambda kind: len(_field_names(kind)))
 
 
-def all_formats() -> Formats[UserProblem]:
+def all_formats() -> Formats:
     """The formats of every kind. Earlier layouts win a tie; later text formats are asked first."""
     formats = [kind.formats for kind in kinds().values()]
     return Formats(
         "; ".join(one.needs for one in formats),
         {name: layout for one in formats for name, layout in one.layouts.items()},
-        [grid for one in formats for grid in one.grids],
         [text for one in reversed(formats) for text in one.texts],
         [name for one in formats for name in one.text_names],
+        ",".join(one.side_sheets for one in formats),
     )
 
 
 def files_in_words() -> tuple[str, str]:
     """For help texts: a list of the formats that can be read, and sentences on their tables."""
     *names, last = all_formats().text_names
-    formats = f"xlsx, CSV or TSV; or {', '.join(names)} or {last} text"
+    formats = f"xlsx, xls, ods, CSV or TSV; or {', '.join(names)} or {last} text"
     return formats, " ".join(kind.about for kind in kinds().values())
 
 
 def read_problem(
-    source: Path | str | bytes | pd.DataFrame,
+    source: Source,
     *,
     instance: str | None = None,
     columns: Mapping[str, str | None] | None = None,
-) -> Reading[UserProblem]:
+    answers: Mapping[str, str | int] | None = None,
+) -> Reading:
     """A problem of whichever kind the source holds."""
-    return read_file(source, all_formats(), instance, columns or {})
+    reading = Reading(instance, columns or {}, answers or {})
+    try:
+        read_file(source, all_formats(), reading)
+    except InputError as error:
+        error.reading = reading
+        raise
+    return reading
 
 
 def _field_names(kind: Kind) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""What a workspace last chose on the Solve page: its memory, and which column is which."""
+"""What a workspace last chose on the Solve page: its memory, columns and answers."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -46,9 +46,22 @@ def choose_columns(
 ) -> None:
     """Save a mapping by position. Headings are not stored: they may be customers' names."""
     places = {role: header.index(name) if name else None for role, name in columns.items()}
+    _save_for(workspace, header, "columns", [layout, places])
+
+
+def chosen_answers(workspace: Workspace, header: Sequence[str]) -> dict[str, int]:
+    """For each question answered about a file with these headings, the position of the choice."""
+    return dict(_choices(workspace).get("answers", {}).get(_digest(header), {}))
+
+
+def choose_answers(workspace: Workspace, header: Sequence[str], answers: Mapping[str, int]) -> None:
+    _save_for(workspace, header, "answers", dict(list(answers.items())[-MOST_MAPPINGS:]))
+
+
+def _save_for(workspace: Workspace, header: Sequence[str], what: str, value: object) -> None:
     key = _digest(header)
-    others = [item for item in _choices(workspace).get("columns", {}).items() if item[0] != key]
-    _save(workspace, columns=dict([*others, (key, [layout, places])][-MOST_MAPPINGS:]))
+    others = [item for item in _choices(workspace).get(what, {}).items() if item[0] != key]
+    _save(workspace, **{what: dict([*others, (key, value)][-MOST_MAPPINGS:])})
 
 
 def _digest(header: Sequence[str]) -> str:

@@ -55,6 +55,7 @@ def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
     more = {
         "seed": request["seed"] + 1,
         "first_solved": request.get("first_solved", record.created),
+        "read": request.get("read", {}),
     }
     with workspace.transaction():
         memory = request["memory"] if memory_id(memory_of(workspace, record)) else None

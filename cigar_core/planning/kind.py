@@ -28,6 +28,13 @@ class View(NamedTuple):
     """The table's columns to show as percentages."""
 
 
+class Summary(NamedTuple):
+    """A problem in a planner's words, to check that its file was understood."""
+
+    text: str
+    chart: Chart | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Kind:
     """A kind of plan: how its problems are read and solved, and its plans shown and saved."""
@@ -38,13 +45,15 @@ class Kind:
     """A sentence on its table, for the help of the page and the command line."""
     problem: type[UserProblem]
     plan: type[Plan]
-    formats: Formats[UserProblem]
+    formats: Formats
     """The files that it reads."""
     planner: Callable[[Any, int | None], Planner[Any]]
     """Makes the planner from a problem and a number of threads, None for all cores."""
     chart: Callable[[Any], Chart]
     changes: Callable[[Any, Any], Changes]
     """Compares an earlier plan with today's."""
+    summary: Callable[[Any, str], Summary] = lambda problem, unit: Summary("")
+    """Takes a problem and the unit that its file names, if any."""
     warm_up: tuple[Callable[[int], UserProblem], int] | None = None
     """For a compiled solver: a maker of small problems, and enough moves to run every kernel."""
     views: Mapping[str, Callable[[Any], View]] = field(default_factory=dict)

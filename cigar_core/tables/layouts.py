@@ -1,87 +1,45 @@
 """How a reader describes the files that it takes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
-from cigar_core.tables.sheets import Row
 from cigar_core.tables.table import Reading, Table
+from cigar_core.tables.words import Role
 
-T_co = TypeVar("T_co", covariant=True)
-Columns: TypeAlias = Mapping[str, str]
-"""The heading of each role."""
-
-
-@dataclass(frozen=True)
-class Role:
-    """What one column of a table is for."""
-
-    holds: Literal["numbers", "identifiers", "positions", "labels"]
-    """Identifiers recur from row to row, positions order the rows, and a label names one row."""
-    headings: str
-    """Its known headings as `headings.key_of` spells them, the likeliest first."""
-
-    @cached_property
-    def ranks(self) -> dict[str, int]:
-        return {word: rank for rank, word in enumerate(self.headings.split())}
+Head: TypeAlias = list[list[str]]  # the first rows of a sheet
+NO, PERHAPS, HEADLESS, LIKELY, SURELY = range(5)
+"""How well a shape fits. Only SURELY outweighs known headings; HEADLESS begins with data."""
 
 
-@dataclass(frozen=True, eq=False)
-class Layout(Generic[T_co]):
-    """A table that is recognised by its headings."""
+class Layout(NamedTuple):
+    """One way to lay out a problem as a table."""
 
-    title: str
-    """Its name in the page's list of layouts."""
-    description: str
-    """Completes `read from …`."""
+    title: str  # in the page's list
+    description: str  # completes `read from …`
     roles: Mapping[str, Role]
-    read: Callable[[Table, Columns, list[str]], T_co]
-    """Reads the table, and adds a note to the list on whatever it leaves out or interprets."""
+    read: Callable[[Table], Any]
     optional: tuple[str, ...] = ()
-    infer_columns: Callable[[Table, Columns], Columns] = lambda table, columns: {}
-    """Columns for optional roles, where the cells tell more than the headings."""
-    rival_columns: Callable[[Table, Columns], Columns] = lambda table, columns: {}
-    """Spare columns that, by their cells, could as well play a role."""
+    shape: Callable[[Head], int] | None = None  # recognises it by its cells, not its headings
+    unmodelled: Mapping[str, Role] = {}  # what it means to leave out such a column or sheet
 
-    @property
-    def required(self) -> list[str]:
-        return [role for role in self.roles if role not in self.optional]
+    def assign(self, header: Sequence[str], given: Mapping[str, str | None]) -> dict[str, str]:
+        """The given columns, and the others as their headings suggest."""
+        columns = {role: one for role, one in given.items() if one and one in header}
+        for name, role in self.roles.items():
+            free = role.among(heading for heading in header if heading not in columns.values())
+            if free and name not in given:
+                columns[name] = free[0]
+        return columns
 
-
-class Grid(Protocol[T_co]):
-    """A table that was recognised by its shape, such as a distance matrix."""
-
-    @property
-    def start(self) -> int:
-        """The position of its first row."""
-
-    @property
-    def headed(self) -> bool: ...
-
-    def outweighs_header(self, rows: list[Row], header: int) -> bool:
-        """Whether to read it as a grid, although that row has the headings of a layout."""
-
-    def read(self, table: Table, headings: list[str], notes: list[str]) -> tuple[T_co, str]:
-        """What it holds, and words that complete `read from …`."""
+    def missing(self, columns: Mapping[str, str]) -> list[str]:
+        return [role for role in self.roles if role not in (*self.optional, *columns)]
 
 
-class TextFile(NamedTuple):
-    text: str
-    instance: str | None
-    """The problem that is wanted, if the file holds several."""
-    is_header: Callable[[Sequence[str]], bool]
-
-
-@dataclass(frozen=True)
-class Formats(Generic[T_co]):
+class Formats(NamedTuple):
     """The files that a reader takes."""
 
-    needs: str
-    """A clause for messages, such as `a tour needs x and y`."""
-    layouts: Mapping[str, Layout[T_co]] = field(default_factory=dict)
-    grids: Sequence[Callable[[list[Row]], Grid[T_co] | None]] = ()
-    texts: Sequence[Callable[[TextFile], Reading[T_co] | None]] = ()
-    """Readers of text that is no table. Each gives None for text of another format."""
+    needs: str  # a clause for messages, such as `a tour needs x and y`
+    layouts: Mapping[str, Layout]
+    texts: Sequence[Callable[[str, Reading], Any]] = ()  # each gives None for another format
     text_names: Sequence[str] = ()
-    """The names of those formats, for help texts."""
+    side_sheets: str = ""  # names of sheets that add to a problem, and are none themselves

@@ -1,10 +1,8 @@
 """The most that a user's file may hold."""
 
 MAX_FILE_MB = 25
-MAX_LINES = 2**20
-"""Lines of text: as many as a spreadsheet has rows."""
-MAX_ROWS = 20_000
-"""Rows of data."""
+MAX_LINES = 2**20  # of text: as many as a spreadsheet has rows
+MAX_ROWS = 20_000  # of data
 MAX_SQUARE = 2_000
 """Rows of a table that has as many columns."""
 MAX_NUMBER = 1e11

@@ -1,124 +1,54 @@
-"""Numbers as people write them, in any country."""
+"""Numbers, times and distances as people write them, in any country."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from cigar_core.tables.limits import MAX_NUMBER
+from cigar_core.tables.table import CellError, Cells, Table
+from cigar_core.tables.words import UNITS, WORDS, folded, heading_of
 
+SIZES = {"seconds": 1 / 60, "minutes": 1, "hours": 60, "days": 1440}
+SIZES |= {"metres": 0.001, "km": 1, "miles": 1.609344}
 _PLAIN = re.compile(r"[-+]?(?:[0-9]++(?:[.,][0-9]*+)?|[.,][0-9]++)(?:[eE][-+]?[0-9]++)?")
-_EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
-_GROUPED = re.compile(
-    r"[-+]?[1-9][0-9]{0,2}([., '’\u00a0\u202f\u2009])(?:[0-9]{2,3}\1){0,5}[0-9]{3}"
-    r"(?:(?!\1)([.,])[0-9]+)?"
-)
-_CLOCK = re.compile(r"([0-9]{1,6}):([0-5][0-9])(?::([0-5]?[0-9](?:\.[0-9]+)?))?")
-_AMOUNT = re.compile(r"([^a-z]++)([a-z]++)\.?\s*+")
-_SIXTIETHS = re.compile(r"""([-+]?)([0-9]+)°\s*([0-9.,]+)['\u2032’]\s*(?:([0-9.,]+)["″”']{1,2})?""")
-_MINUTES = {
-    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1 / 60),
-    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1.0),
-    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours", "std"), 60.0),
-}
+_ALL_PLAIN = re.compile(r"(?:[0-9]{1,10}+(?:[.,](?![0-9]{3}\0)[0-9]++)?\0)++")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,\s'’])(?:\d{2,3}\1){0,5}\d{3}(?:(?!\1)([.,])\d+)?")
+_CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,6}):([0-5]\d)(?::([0-5]?\d(?:\.\d+)?))? ?h?")
+_AMOUNT = re.compile(r"([-+]?[\d.,][\d.,' ]*+)([a-z]*+)\.?,? *+")
 _TO_ASCII = {ord("−"): ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)}
-_CLOCK_NOTE = "Times such as 1:30 count as 90: minutes if they are h:mm, seconds if m:ss."
-_OTHER_MARK = {".": ",", ",": "."}
+_ERROR = re.compile(r"#(N/?[AVD]|[A-Z¡¿/0]{3,12}[!?]|#+)|Err:\d+")
+_ASK = WORDS["ask"]
 
 
-class NumberCell(str):
-    """The text of a cell that holds a true number: a point in it is a decimal point."""
+def present(text: str) -> str:
+    """The text, if it is a value of any kind."""
+    if not text or text.casefold() in ("-", "--", "–", "—", "?", "n/a", "tbd"):
+        raise CellError("is only a placeholder" if text else "is missing")
+    if _ERROR.fullmatch(text):
+        raise CellError("is a spreadsheet error")
+    return text
 
-    __slots__ = ()
 
-
-class CellError(Exception):
-    """A fault in a cell. The message completes a sentence about it, such as `is negative`."""
-
-
-class Numbers:
-    """Reads the numbers of one table, whose other cells settle what `1,250` means."""
-
-    def __init__(self, cells: Iterable[str], separator: str, notes: list[str]) -> None:
-        texts = {cell for cell in cells if not isinstance(cell, NumberCell)}
-        marks = {_decimal_mark(text) for text in texts} - {""}
-        doubtful = [match[1] for text in texts if (match := _EITHER.fullmatch(text))]
-        self._notes = notes
-        self._assumed = ""
-        if len(marks) == 1:
-            self._mark = marks.pop()
-        elif marks:
-            self._mark = ""
-        elif separator != ";":
-            self._mark = "."
-            self._assumed = ","
-        else:
-            # Semicolons go with decimal commas, unless every number has three decimal places.
-            self._mark = "." if doubtful.count(".") == len(texts - {"", "0"}) else ","
-            self._assumed = _OTHER_MARK[self._mark]
-            if self._mark in doubtful:
-                notes.append(f"Numbers such as 1{self._mark}250 were read as decimals.")
-
-    def real(self, text: str, *, small: bool = False) -> float:
-        """The cell's number. With `small`, it is known to be under a thousand."""
-        if not text:
-            raise CellError("is missing")
-        if not isinstance(text, NumberCell):
-            text = self._plain(text.translate(_TO_ASCII).removeprefix("'"), small)
-        value = float(text)
-        if not abs(value) <= MAX_NUMBER:
-            raise CellError(f"is larger than the limit of {MAX_NUMBER:,.0f}")
-        return value
-
-    def length(self, text: str) -> float:
-        value = self.real(text)
-        if value < 0:
-            raise CellError("is negative")
-        return abs(value)
-
-    def duration(self, text: str) -> tuple[float, str]:
-        """The amount, and its unit if the cell has one. Clock times come as minutes."""
-        if clock := _CLOCK.fullmatch(text):
-            if _CLOCK_NOTE not in self._notes:
-                self._notes.append(_CLOCK_NOTE)
-            return 60 * int(clock[1]) + int(clock[2]) + float(clock[3] or 0) / 60, "min"
-        parts = _amounts(text.lower())
-        if len(parts) == 1:
-            return self.length(parts[0][0]), parts[0][1]
-        if parts:
-            return sum(in_minutes(self.length(amount), unit) for amount, unit in parts), "min"
-        return self.length(text), ""
-
-    def degrees(self, text: str, sides: str, limit: int) -> float:
-        """A latitude or longitude. `sides` has the letters of its two signs: NS or EW."""
-        side = next((s for s in sides if s in (text[:1].upper(), text[-1:].upper())), "")
-        bare = text.upper().strip(side + " ")
-        if parts := _SIXTIETHS.fullmatch(bare):
-            whole, minutes, seconds = (self.real(p or "0", small=True) for p in parts.groups()[1:])
-            if max(minutes, seconds) >= 60:
-                raise CellError("has more than 59 minutes or seconds")
-            value = (whole + minutes / 60 + seconds / 3600) * (-1 if parts[1] == "-" else 1)
-        else:
-            value = self.real(bare.rstrip("°º ") or text, small=True)
-        if abs(value) > limit:
-            raise CellError(f"is not between -{limit} and {limit} degrees")
-        return -abs(value) if side == sides[1] else value
-
-    def _plain(self, text: str, small: bool) -> str:
-        if (either := _EITHER.fullmatch(text)) and not small and either[1] != self._mark:
-            if not self._mark or either[1] == self._assumed:
-                whole, decimal = text.replace(either[1], ""), text.replace(",", ".") + "0"
-                raise CellError(f"could mean {whole} or {decimal}; write it in one of those ways")
-            return text.replace(either[1], "")
-        if _PLAIN.fullmatch(text):
-            return text.replace(",", ".")
-        if grouped := _GROUPED.fullmatch(text):
-            return text.replace(grouped[1], "").replace(",", ".")
-        if text.startswith("="):
+def real(text: str, thousands: str = "", least: float = -MAX_NUMBER) -> float:
+    """A cell's number. `thousands` has the marks that make 1250 of `1,250` or `1.250`."""
+    plain = (text if text.isascii() else text.translate(_TO_ASCII)).removeprefix("'")
+    if thousands and type(text) is str and _EITHER.fullmatch(plain) and plain[-4] in thousands:
+        plain = plain[:-4] + plain[-3:]
+    elif not _PLAIN.fullmatch(plain):
+        if present(text).startswith("="):
             raise CellError("is a formula with no saved result; open the file and save it again")
-        raise CellError("is not a number")
-
-
-def in_minutes(amount: float, unit: str) -> float:
-    return amount * _MINUTES[unit]
+        if not (grouped := _GROUPED.fullmatch(plain)):
+            raise CellError("is not a number")
+        plain = plain.replace(grouped[1], "")
+    if abs(value := float(plain.replace(",", "."))) > MAX_NUMBER:
+        raise CellError(f"is larger than the limit of {MAX_NUMBER:,.0f}")
+    if value < least:
+        raise CellError("is negative")
+    return value + 0
 
 
 def plain_number(text: str) -> float | None:
@@ -127,34 +57,92 @@ def plain_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _PLAIN.fullmatch(text) else None
 
 
-def as_typed(text: str) -> str:
-    """A cell typed into a table later. Its decimal mark says nothing about the other cells'."""
-    is_decimal = _decimal_mark(text) and _PLAIN.fullmatch(text)
-    return NumberCell(text.replace(",", ".")) if is_decimal else text
+def numeric(text: str) -> bool:
+    """Whether it is a number, a time or a distance."""
+    known = _PLAIN.fullmatch(text.translate(_TO_ASCII)) or _GROUPED.fullmatch(text)
+    return bool(known or _CLOCK.fullmatch(text) or _parts(text, "time") or _parts(text, "length"))
 
 
-def looks_numeric(text: str) -> bool:
-    return bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text))
-
-
-def all_numeric(cells: list[str]) -> bool:
-    return any(cells) and all(map(looks_numeric, filter(None, cells)))
-
-
-def _amounts(text: str) -> list[tuple[str, str]]:
-    """The parts of `1 h 30 min`; none unless the text is made of such parts."""
-    parts, position = [], 0
-    while (part := _AMOUNT.match(text, position)) and part[2] in _MINUTES:
-        parts.append((part[1].strip(), part[2]))
-        position = part.end()
-    return parts if position == len(text) and len(parts) <= 3 else []
-
-
-def _decimal_mark(text: str) -> str:
-    """The decimal mark that this number gives away, if any."""
-    if ("," not in text and "." not in text) or _EITHER.fullmatch(text):
+def thousands_marks(table: Table, cells: Iterable[str]) -> str:
+    """Which of point and comma make 1250 of `1.250`: by the other cells, or by a question."""
+    typed = " ".join(cell for cell in cells if type(cell) is str).translate(_TO_ASCII)
+    numbers = re.findall(r"[0-9]++(?:[.,][0-9]++)*+(?:[eE][-+]?[0-9]++)?", typed)
+    if not (doubtful := sorted(filter(_EITHER.fullmatch, numbers))):
         return ""
-    if _PLAIN.fullmatch(text):
-        return "," if "," in text else "."
-    grouped = _GROUPED.fullmatch(text)
-    return grouped[2] or _OTHER_MARK.get(grouped[1], "") if grouped else ""
+    shown = [re.findall("[.,]", number) for number in set(numbers) - set(doubtful)]
+    decimal = {".,".strip(m[0]) if m[1:] and len(set(m)) == 1 else m[-1] for m in shown if m}
+    if len(decimal) == 1:
+        return ".,".strip(decimal.pop())
+    # `1.125` beside `2` is a decimal. Beside `900` it may not be, nor `1.250` beside any such.
+    whole = max((float(number) for number in numbers if number.isdigit()), default=0)
+    thousands = ""
+    for mark, key in (".", "point"), (",", "comma"):
+        own = [number for number in doubtful if mark in number]
+        odd = own and whole and (whole > 10 * max(map(real, own)) or "0" in [n[-1] for n in own])
+        if own and (odd or decimal or (mark == ",") != (table.separator == ";")):
+            rows = [at for at, row in enumerate(table.rows) if own[0] in " ".join(row)] or [0]
+            thousands += mark * (table.ask(_ASK[key], rows, own[0]) == "thousands")
+    return thousands
+
+
+def time_unit(table: Table, heading: str) -> str:
+    """The unit that a heading names, or the row of units under it."""
+    return heading_of(heading).unit or heading_of(f"x ({table.units.get(heading, '')})").unit
+
+
+def measured(table: Table, units: Mapping[str, Any], scale: str = "time") -> Cells:
+    """Some roles' amounts, in one unit. `units` has each role's unit for numbers that lack one."""
+    known, cells = UNITS[scale], [table[role] for role in units]
+    codes, texts = pd.factorize(np.concatenate(cells))
+    plain = _ALL_PLAIN.fullmatch(joined := "\0".join(texts.tolist()) + "\0")
+    marks = "" if plain else thousands_marks(table, texts)
+
+    def amount(text: str) -> tuple[float, float]:
+        if ":" in text and (clock := _CLOCK.fullmatch(text)):
+            days, hours, minutes, seconds = (float(part or 0) for part in clock.groups())
+            return 1440 * days + 60 * hours + minutes + seconds / 60, 1 if clock[4] else -1
+        parts = [(real(type(text)(n), marks, 0), size) for n, size in _parts(text, scale)]
+        if len(parts) > 1:
+            return sum(number * size for number, size in parts), 1
+        return parts[0] if parts else (real(text, marks, 0), 0)
+
+    def size_of(text: str) -> float:
+        if text and (word := re.sub(r"^\W+|\W.*", "", folded(text))) not in known:
+            raise CellError(f"is none of {', '.join(WORDS[scale])}")
+        return SIZES[known[word]] if text else 0
+
+    if plain:  # the usual case, for which a call for each cell would take most of the time
+        values = np.array(joined.replace(",", ".").split("\0")[:-1], float)[codes]
+        values, sizes = values.reshape(len(cells), -1), np.zeros((len(cells), len(table.rows)))
+    else:
+        values, sizes = np.stack([table.parsed(table[r], r, amount).T for r in units], axis=1)
+    usual = np.empty_like(sizes)
+    for at, unit in enumerate(units.values()):
+        usual[at] = table.parsed(np.array(unit, object, ndmin=1), "unit", size_of)
+    if (clocks := (sizes < 0) & (usual > 0) & (usual <= 1)).any():
+        sizes[clocks] = 1 if table.ask(_ASK["clock"], clocks.any(axis=0)) == "hours" else 1 / 60
+    sizes = np.where(sizes != 0, abs(sizes), usual) * (values > 0)
+    if (bare := (sizes == 0) & (values > 0)).any() and sizes.any():
+        (one, row), (other, below) = np.argwhere(sizes)[0], np.argwhere(bare)[0]
+        question = _ASK["unit"] | {unit: f"they are {unit}" for unit in WORDS[scale]}
+        sizes[bare] = SIZES[table.ask(question, [row, below], cells[one][row], cells[other][below])]
+    found = [unit for unit in WORDS[scale] if (sizes == SIZES[unit]).any()]
+    table.reading.unit = "".join(found) if len(found) < 2 else "minutes" if "h" in known else "km"
+    if len(found) < 2:
+        return np.asarray(values)
+    if (days := sizes == SIZES["days"]).any():
+        sizes[days] = 60 * int(table.ask(_ASK["day"], days.any(axis=0)))
+    table.note(f"The units differ, and were turned into {table.reading.unit}.")
+    table.refuse((values * sizes > MAX_NUMBER).any(axis=0), "the amount is too large")
+    return np.asarray((values * sizes).round(9))
+
+
+def _parts(text: str, scale: str) -> list[tuple[str, float]]:
+    """The numbers and the units' sizes in `1 h 30 min` or `1h30`; none for any other text."""
+    if len(text) > 40 or text.replace(".", "").replace(",", "").isdigit():
+        return []
+    found, known = _AMOUNT.findall(plain := folded(text)), UNITS[scale]
+    if len(found) == 2 and known.get(found[0][1]) == "hours":
+        found[1] = found[1][0], found[1][1] or "min"
+    whole = not _AMOUNT.sub("", plain) and all(word in known for _, word in found)
+    return [(number.strip(), SIZES[known[word]]) for number, word in found if whole]

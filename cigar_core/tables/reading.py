@@ -1,71 +1,212 @@
-"""Reading a file in any of the given formats, which are told apart by their content."""
+"""Reading a file: find the table in it and its layout, and have that layout read it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from statistics import mode
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from openpyxl.utils import get_column_letter
 
-from cigar_core.tables.files import load, text_of
-from cigar_core.tables.layouts import Formats, TextFile
-from cigar_core.tables.sheet_reading import has_header, is_header, read_sheet
-from cigar_core.tables.sheets import from_frame, from_text, from_workbook
-from cigar_core.tables.table import InputError, Reading, choose, listed, quoted
+from cigar_core.tables import sheets
+from cigar_core.tables.layouts import HEADLESS, LIKELY, SURELY, Formats, Head, Layout
+from cigar_core.tables.limits import MAX_FILE_MB, MAX_ROWS
+from cigar_core.tables.numbers import numeric, plain_number
+from cigar_core.tables.table import InputError, Reading, Table, choose, listed, require
+from cigar_core.tables.words import PIECE, TOTALS, UNITS, Role, folded
 
-T = TypeVar("T")
+Source = Path | str | bytes | pd.DataFrame | Table
+Start = tuple[int, list[str], str]  # a table's first row, its headings if any, and its layout
+_UNITS = "|".join([*UNITS["time"], *UNITS["length"], PIECE, "mm|kg|deg|degrees"])
+_UNIT = re.compile(rf"[(\[]\D*[)\]]|[-–:°%]*|({_UNITS})(/\w+)?")
 
 
-def read_file(
-    source: Path | str | bytes | pd.DataFrame,
-    formats: Formats[T],
-    instance: str | None,
-    given: Mapping[str, str | None],
-) -> Reading[T]:
-    """Read a file's path, its content or a data frame.
-
-    `instance` picks a sheet, or one of several problems in a text file. `given` maps roles to
-    headings; roles left out are recognised, and None keeps a role empty.
-    """
+def read_file(source: Source, formats: Formats, reading: Reading) -> None:
+    """Read a path, a file's content, a data frame or an edited sheet into `reading`."""
     if isinstance(source, pd.DataFrame):
-        return read_sheet(from_frame(source), formats, given)
-    data = load(source)
-    if data.startswith(b"PK\x03\x04"):
-        return _read_workbook(data, formats, instance, given)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(
-            "The file is an xls workbook or has a password. Save it as xlsx, without a password."
-        )
-    text = text_of(data)
-    for read_text in formats.texts:
-        if reading := read_text(TextFile(text, instance, partial(is_header, formats))):
-            return reading
-    return read_sheet(from_text(text, partial(has_header, formats)), formats, given)
+        source = sheets.sheet_of(sheets.rows_of_frame(source), reading)
+    if isinstance(source, Table):
+        return _read_sheet(replace(source, reading=reading), formats)
+    if not isinstance(source, bytes):
+        try:
+            with Path(source).open("rb") as file:
+                source = file.read(MAX_FILE_MB * 2**20 + 1)
+        except OSError as error:
+            raise InputError(f"Cannot read {source!s}: {error.strerror}.") from error
+    require(len(source) <= MAX_FILE_MB * 2**20, f"The file is over the limit of {MAX_FILE_MB} MB.")
+    if source.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _read_workbook(source, formats, reading)
+    heads = sheets.heads_of(text := sheets.text_of(source, reading))
+    starts = ((s, _known_start(sheets.sheet_of(heads[s], reading), formats.layouts)) for s in heads)
+    separator, start = next((found for found in starts if found[1]), (next(iter(heads)), None))
+    known = [*filter(None, start[1])] if start and not formats.layouts[start[2]].shape else []
+    for read_text in formats.texts if not known or (separator == " " and known[2:]) else ():
+        if problem := read_text(text, reading):
+            reading.problem = problem
+            return None
+    rows = sheets.rows_of(text, separator)
+    return _read_sheet(sheets.sheet_of(rows, reading, separator=separator), formats, rows)
 
 
-def _read_workbook(
-    data: bytes, formats: Formats[T], wanted: str | None, given: Mapping[str, str | None]
-) -> Reading[T]:
-    sheets = [sheet for sheet in from_workbook(data) if sheet.rows]
-    if not sheets:
-        raise InputError("The workbook is empty.")
-    candidates = sheets
-    if wanted is None:
-        visible = [sheet for sheet in sheets if not sheet.hidden] or sheets
-        candidates = [sheet for sheet in visible if has_header(formats, sheet.rows)] or visible
-    try:
-        name = candidates[choose([sheet.name for sheet in candidates], wanted, "sheet")].name
-        reading = read_sheet(from_workbook(data, name)[0], formats, given)
-    except InputError as error:
-        error.sheets = tuple(dict.fromkeys(sheet.name for sheet in candidates + sheets))
-        raise
-    others = [sheet.name for sheet in sheets if sheet.name != name]
-    if not others:
-        return reading
-    return replace(
-        reading,
-        layout=f"{reading.layout} on sheet {quoted(name)}",
-        notes=(*reading.notes, f"Unused sheets: {listed(others)}."),
-        sheets=(name, *others),
-    )
+def side_table(sheet: Table, reading: Reading) -> Table:
+    """The table in another sheet, whose headings may be unknown."""
+    row = _likely_start(sheet, {})[0]
+    table = _table_under(replace(sheet, reading=Reading()), row + 1, sheet.rows[row].tolist())
+    return replace(table, reading=reading)
+
+
+def is_units(cells: list[str]) -> bool:
+    return all(_UNIT.fullmatch(folded(cell)) for cell in cells)
+
+
+def _read_workbook(data: bytes, formats: Formats, reading: Reading) -> None:
+    book = sheets.sheets_of(data, reading)
+    found = {name: sheets.sheet_of(rows or [], reading, name=name) for name, _, rows in book}
+    names = [name for name, _, rows in book if rows is None or len(found[name].rows)]
+    require(names, "The workbook is empty.")
+    visible = [name for name, shown, _ in book if shown and name in names] or names
+    known = [name for name in visible if _known_start(found[name], formats.layouts)]
+    known += [name for name, _, rows in book if rows is None]
+    main = [name for name in known if not Role("labels", formats.side_sheets).rank(name)]
+    likely = names if reading.instance else main or known or visible
+    reading.sheets = tuple(dict.fromkeys(likely + names))
+    sheet = found[likely[choose(likely, reading.instance, "sheet")]]
+    require(len(sheet.rows), sheets.TOO_LARGE)
+    others = [found[name] for name in visible if name != sheet.name and len(found[name].rows)]
+    _read_sheet(replace(sheet, others=others), formats)
+    reading.layout += f" on sheet {listed([sheet.name])}" * (len(names) > 1)
+    if unused := [name for name in names if name not in (sheet.name, *reading.used)]:
+        sheet.note(f"Unused sheets: {listed(unused)}.")
+
+
+def _read_sheet(sheet: Table, formats: Formats, lines: Head | None = None) -> None:
+    require(len(sheet.rows), "The table is empty.")
+    require(len(sheet.rows) <= MAX_ROWS + 2 * sheets.HEAD, sheets.TOO_LARGE)
+    reading, layouts = sheet.reading, _allowed(formats, sheet.reading)
+    row, headings, name = _known_start(sheet, layouts) or _likely_start(sheet, layouts)
+    if row:
+        sheet.note(f"Skipped above the table: {sheet.named(slice(row))}.")
+    table, layout = _table_under(sheet, row + bool(headings), headings), layouts[name]
+    reading.table, reading.layout_name, reading.layout = table, name, layout.description
+    _assign(table, layout, formats.needs)
+    if lines and headings and layout.roles and len(set(map(len, lines))) > 1:
+        width = len(lines[sheet.row_numbers[row] - 1])
+        cause = "there are more cells than headings. Put any cell with a separator in quotes"
+        table.refuse([any(lines[n - 1][width:]) for n in table.row_numbers], cause)
+    reading.problem = layout.read(table)
+    if unused := [heading for heading in table.spare() if heading not in reading.used]:
+        table.note(f"Unused columns: {listed(unused, 100)}.")
+    unused += reading.left_out + [o.name for o in table.others if o.name not in reading.used]
+    for meaning, role in layout.unmodelled.items():
+        if found := list(filter(role.hinted_by, unused)):
+            reading.not_modelled.append(f"{listed(found)}: {meaning}.")
+            unused = [heading for heading in unused if heading not in found]
+
+
+def _allowed(formats: Formats, reading: Reading) -> dict[str, Layout]:
+    """The layouts that go with what the user has said."""
+    roles = list({role: None for layout in formats.layouts.values() for role in layout.roles})
+    for role in reading.given:
+        require(role in roles, f"There is no role {listed([role])}. Roles: {', '.join(roles)}.")
+    chosen = {role: heading for role, heading in reading.given.items() if heading}
+    require(len(set(chosen.values())) == len(chosen), "One column cannot play two roles.")
+    fitting = {n: one for n, one in formats.layouts.items() if chosen.keys() <= one.roles.keys()}
+    require(fitting, f"The roles {', '.join(chosen)} do not belong to one kind of table.")
+    wanted: Any = reading.answers.get("layout")
+    require(wanted in (None, *fitting), f"The layout must be one of {', '.join(fitting)}.")
+    return {wanted: fitting[wanted]} if wanted else fitting
+
+
+def _known_start(sheet: Table, layouts: Mapping[str, Layout]) -> Start | None:
+    """The first row that has a layout's headings or, failing that, starts a layout's shape."""
+    head, given = sheet.rows[: sheets.HEAD].tolist(), sheet.reading.given
+    shapes: dict[int, Start] = {}
+    for row, cells in enumerate(head):
+        for name, layout in layouts.items() if any(cells[1:]) and LIKELY not in shapes else ():
+            if layout.shape and head[row + 1 :] and (fit := layout.shape(head[row:])):
+                shapes.setdefault(fit, (row, [] if fit == HEADLESS else cells, name))
+        if SURELY in shapes:
+            break
+        # A heading that is merged over two rows is saved in the upper one.
+        merged = [cell or upper for cell, upper in zip(cells, head[max(row - 1, 0)], strict=True)]
+        for headings in [cells] + [merged] * (merged != cells):
+            words = [cell for cell in headings if cell and plain_number(cell) is None]
+            for name, layout in layouts.items():
+                if not layout.shape and not layout.missing(layout.assign(words, given)):
+                    return row, headings, name
+    return shapes[max(shapes)] if shapes else None
+
+
+def _likely_start(sheet: Table, layouts: Mapping[str, Layout]) -> Start:
+    """The first row of the usual width, and the layout with the most of its headings."""
+    filled = (sheet.rows[: sheets.HEAD] != "").sum(axis=1)
+    cells = sheet.rows[row := int((filled >= mode(filled[::-1])).argmax())].tolist()
+    plain = {name: layout for name, layout in layouts.items() if not layout.shape} or layouts
+    words = [cell for cell in cells if cell[1:] or cell in sheet.reading.given.values()]
+    known = {name: layout.assign(words, sheet.reading.given) for name, layout in plain.items()}
+    name = max(known, key=lambda n: len(known[n].keys() - set(plain[n].optional)), default="")
+    return row, cells if known.get(name) or not any(map(numeric, cells)) else [], name
+
+
+def _assign(table: Table, layout: Layout, needs: str) -> None:
+    """Give each role its column. A heading that only resembles a known one is a question."""
+    given, header = table.reading.given, listed(table.header)
+    table.columns.update(layout.assign(table.header, given))
+    for heading in filter(None, given.values()):
+        require(heading in table.header, f"There is no column {listed([heading])}, only {header}.")
+    for role in layout.missing(table.columns) if table.columns else ():
+        table.settle(role, list(filter(layout.roles[role].hinted_by, table.spare())), True)
+    lacking = layout.missing(table.columns)
+    cause = f"No column was recognised as the {' or the '.join(lacking)}"
+    cause = "The columns were not recognised" if lacking == layout.missing({}) else cause
+    require(not lacking, f"{cause}; the table has {header}. {needs[0].upper()}{needs[1:]}.")
+    require(len(table.rows), "The table has a header but no rows.")
+    for role, heading in list(table.columns.items()):
+        if layout.roles[role].holds in ("numbers", "degrees"):
+            table.settle(role, [heading, *layout.roles[role].among(table.spare())])
+
+
+def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
+    """The rows from `start` on, without those that are no data."""
+    rows, numbers = sheet.rows[start:], sheet.row_numbers[start:]
+    filled, kept, units = rows != "", np.ones(len(rows), bool), [""] * rows.shape[1]
+    headings, firsts = headings or units, rows[np.arange(len(rows)), filled.argmax(axis=1)]
+    for row in range(len(rows) - 1, 0, -1):  # a footer has one text a row, after a blank row
+        if filled[row].sum() > 1 or numeric(firsts[row]):
+            break
+        kept[row:] &= numbers[row] == numbers[row - 1] + 1
+    if len(rows) and is_units(top := rows[0].tolist()) and not set(top) & set(headings) - {""}:
+        kept[0], units = False, top
+    starts = set(firsts.tolist())
+    odd = {t for t in starts if t[0] in "#`" or (not t[-1].isdigit() and folded(t) in TOTALS)}
+    odd |= starts.intersection(headings[:2])
+    last = np.flatnonzero(kept)[-1:].tolist()
+    for row in [row for row, first in enumerate(firsts if odd else ()) if first in odd] + last:
+        above = rows[: row * (row in last)]  # only the last row may add up the rest
+        kept[row] &= rows[row].tolist() != headings and not _is_remark(rows[row].tolist(), above)
+    if len(skipped := start + np.flatnonzero(~kept)):
+        sheet.note(f"Skipped as units, totals, remarks or headings: {sheet.named(skipped)}.")
+    header = {}
+    for at in np.flatnonzero((kept @ filled) | np.array(headings, object).astype(bool)):
+        letter = get_column_letter(at + 1) if at < 2**14 else at + 1
+        heading = headings[at] or f"Column {letter}"
+        header[f"{heading} (column {letter})" if heading in header else heading] = at
+    under = sheet.units or {heading: units[at] for heading, at in header.items()}
+    rows = rows if kept.all() and len(header) == len(units) else rows[kept][:, [*header.values()]]
+    table = replace(sheet, header=tuple(header), rows=rows, row_numbers=numbers[kept])
+    return replace(table, units=under, columns={})
+
+
+def _is_remark(cells: list[str], above: Any) -> bool:
+    """Whether it is a comment or a total. A stop called Total may be a petrol station."""
+    first, *others = filter(None, cells)
+    if first.startswith(("# ", "```")) or not TOTALS.intersection(map(folded, cells)):
+        return first.startswith(("# ", "```")) and not any(map(numeric, others))
+    if len(others) < 2 or not cells[cells.index(first) + 1]:
+        return all(numeric(cell) or cell[0] == "=" for cell in others)
+    sums = (sum(filter(None, map(plain_number, column))) for column in above.T)
+    pairs = zip(map(plain_number, cells), sums, strict=True)
+    return any(a and abs(a - b) < abs(a) / 1000 for a, b in pairs) or "=SUM(" in "".join(cells)

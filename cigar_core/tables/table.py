@@ -1,137 +1,177 @@
-"""A table of text, the result of reading a file, and the errors in one."""
+"""A table of text, the account of reading it, and the errors and questions that this raises."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Generic, Self, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeAlias
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cigar_core.errors import CigarError
 from cigar_core.output.wording import counted, printable
-from cigar_core.tables.numbers import CellError
+from cigar_core.tables.words import WORDS
 
-ROW = "row"
-SOURCE = "cigar table"
-Value = TypeVar("Value")
-T_co = TypeVar("T_co", covariant=True)
+Cells: TypeAlias = NDArray[Any]
+
+
+class NumberCell(str):
+    """The text of a cell that holds a true number: a point in it is a decimal point."""
+
+
+class CellError(Exception):
+    """A fault in a cell. The message completes a sentence about it, such as `is negative`."""
+
+
+@dataclass(eq=False)
+class Reading:
+    """What the user has said about a file, and what has been read from it."""
+
+    instance: str | None = None  # the sheet or the problem that is wanted
+    given: Mapping[str, str | None] = field(default_factory=dict)  # None keeps a role empty
+    answers: Mapping[str, str | int] = field(default_factory=dict)  # a choice, or its position
+    problem: Any = None
+    layout: str = ""  # completes `read from …`
+    layout_name: str = ""
+    table: "Table | None" = None  # None for a text format
+    sheets: tuple[str, ...] = ()  # the likeliest first
+    unit: str = ""
+    notes: list[str] = field(default_factory=list)  # whatever was left out or interpreted
+    not_modelled: list[str] = field(default_factory=list)  # what would have changed the plan
+    answered: dict[str, tuple["QuestionError", str]] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)  # columns and sheets that were read with no role
+    left_out: list[str] = field(default_factory=list)  # unused columns of other sheets
+
+    @property
+    def found(self) -> str:
+        return f"{self.problem}, read from {self.layout}."
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The cells under the header, as text. Headings are unique and never empty."""
+    """Rows that are not blank. Headings are unique and never empty; a whole sheet has none."""
 
     header: tuple[str, ...]
-    rows: Sequence[Sequence[str]]
-    row_numbers: Sequence[int]
-    """The number of each row in the user's spreadsheet."""
+    rows: Cells
+    row_numbers: Cells  # as in the user's spreadsheet
+    reading: Reading
+    columns: dict[str, str] = field(default_factory=dict)  # the heading of each role
     separator: str = ""
+    name: str = ""  # of its sheet
+    units: Mapping[str, str] = field(default_factory=dict)  # from a row under the headings
+    others: Sequence["Table"] = ()  # the workbook's other visible sheets
 
-    def column(self, heading: str) -> list[str]:
-        position = self.header.index(heading)
-        return [row[position] for row in self.rows]
+    def __getitem__(self, role: str) -> Cells:
+        return self.column(self.columns[role])
 
-    def spare(self, columns: Mapping[str, str]) -> list[str]:
-        """The headings that have no role."""
-        return [heading for heading in self.header if heading not in columns.values()]
+    def column(self, heading: str) -> Cells:
+        return self.rows[:, self.header.index(heading)]
 
-    def error(self, row: int, cause: str) -> "InputError":
-        return InputError(f"Row {self.row_numbers[row]}: {cause}.")
+    def spare(self) -> list[str]:
+        return [heading for heading in self.header if heading not in self.columns.values()]
 
-    def parsed(self, cells: Sequence[str], what: str, parse: Callable[[str], Value]) -> list[Value]:
-        values = []
-        for row, cell in enumerate(cells):
-            try:
-                values.append(parse(cell))
-            except CellError as error:
-                subject = f"the {what} {quoted(cell)}" if cell else f"the {what}"
-                raise self.error(row, f"{subject} {error}") from None
-        return values
+    def pick(self, rows: Any, cells: Mapping[str, Any]) -> Self:
+        """A long table: a row for each of these, which may repeat, and a column for each role."""
+        grid = np.empty((len(cells), len(numbers := self.row_numbers[rows])), object)
+        for at, column in enumerate(cells.values()):
+            grid[at] = column
+        roles = {role: role for role in cells}
+        return replace(self, header=tuple(cells), rows=grid.T, row_numbers=numbers, columns=roles)
 
-    def frame(self) -> pd.DataFrame:
-        """A data frame to preview and edit, which `read_problem` takes back.
+    def named(self, rows: Any) -> str:
+        numbers = self.row_numbers[rows]
+        return f"row{'s' * (len(numbers) > 1)} {listed(numbers, shown=str)}"
 
-        Its rows then keep their numbers, and the cells that were not edited their meaning.
-        """
-        index = pd.Index(list(self.row_numbers), name=ROW, dtype="int64")
-        frame = pd.DataFrame(list(self.rows), index, list(self.header), dtype="str")
-        frame.attrs[SOURCE] = self
-        return frame
+    def note(self, text: str) -> None:
+        self.reading.notes.append(text)
 
-    def __deepcopy__(self, memo: object) -> Self:
-        """The table itself, since pandas copies a frame's `attrs` in every operation."""
-        return self
+    def refuse(self, rows: Any, cause: str, cells: Any = None) -> None:
+        """Raise an error about the first row that a mask picks. `{}` stands for one of `cells`."""
+        for row in np.flatnonzero(rows)[:1]:
+            cause = cause if cells is None else cause.replace("{}", quoted(cells[row]))
+            raise InputError(f"Row {self.row_numbers[row]}: {cause}.")
 
+    def parsed(self, cells: Cells, what: str, parse: Callable[[str], Any]) -> Cells:
+        """The value of each cell. A text is parsed once, however often it occurs."""
+        codes, texts = pd.factorize(cells)
+        values: list[Any] = []
+        try:
+            values.extend(map(parse, texts))
+        except CellError as error:
+            cause = f"the {what} {quoted(texts[len(values)])} {error}".replace(' "" ', " ")
+            self.refuse(codes == len(values), cause)
+        return np.array(values).take(codes, axis=0)
 
-@dataclass(frozen=True, eq=False)
-class Reading(Generic[T_co]):
-    """A problem, and how it was read from its file."""
+    def ask(self, question: Mapping[str, str], rows: Any, *cells: str, tag: str = "") -> str:
+        """The answer to a question of a `words.toml`, or its error. `tag` ties it to one case."""
+        choices, numbers = dict(question), self.row_numbers[rows][:8].tolist()
+        key, row = choices.pop("key") + tag, f"Row {listed(numbers[:1], shown=str)}"
+        text = choices.pop("text").format(*map(quoted, cells), row=row, key=key)
+        asked, wanted = QuestionError(text, key, choices, numbers), self.reading.answers.get(key)
+        for position, choice in enumerate(choices):
+            if wanted in (position, choice.removeprefix("=")):
+                self.reading.answered[key] = asked, choice
+                return choice.removeprefix("=")
+        raise asked
 
-    problem: T_co
-    layout: str
-    notes: tuple[str, ...] = ()
-    """Whatever was left out or interpreted."""
-    table: Table | None = None
-    """None for a text format."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """The heading used for each role. Empty for a grid."""
-    sheets: tuple[str, ...] = ()
-    """The sheets of a workbook that has several, beginning with the one that was read."""
-
-    @property
-    def found(self) -> str:
-        """One sentence on what the file holds."""
-        return f"{self.problem}, read from {self.layout}."
+    def settle(self, role: str, rivals: list[str], doubtful: bool = False) -> None:
+        """Give the role to one of the headings, by a question if their columns differ."""
+        if role not in self.reading.given and rivals:
+            if doubtful or len({tuple(self.column(heading)[:999]) for heading in rivals}) > 1:
+                self.columns.pop(role, None)
+                choices = {f"={heading}": f"the column {quoted(heading)}" for heading in rivals}
+                rivals = [self.ask(WORDS["ask"]["column"] | choices | {"key": role}, slice(3))]
+            self.columns[role] = rivals[0]
 
 
 class InputError(CigarError, ValueError):
-    """The input is not a problem that can be solved.
+    """The input is not a problem that can be solved."""
 
-    If a table was found, `table` and `columns` hold it and the mapping so far, for putting right.
-    """
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.table: Table | None = None
-        self.columns: Mapping[str, str] = {}
-        self.sheets: tuple[str, ...] = ()
+    reading: Reading  # as far as it came
+    names: tuple[str, ...] = ()  # the sheets or instances to choose from, if that is the cause
 
 
-class ChooseInstanceError(InputError):
-    """The file holds several problems. Pass one of `names` as `instance`."""
+@dataclass(eq=False)
+class QuestionError(InputError):
+    """The file can be read in several ways. `choices` has each answer and its meaning."""
 
-    def __init__(self, message: str, names: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.names = tuple(names)
+    text: str
+    key: str
+    choices: Mapping[str, str]
+    rows: Sequence[int]
+
+    def __str__(self) -> str:
+        return self.with_answers('answers={{"{}": "{}"}}')
+
+    def with_answers(self, argument: str) -> str:
+        pairs = ((printable(one.removeprefix("=")), says) for one, says in self.choices.items())
+        answers = (f"{argument.format(self.key, one)} ({says})" for one, says in pairs)
+        return f"{self.text} Answer with {' or '.join(answers)}."
 
 
 def choose(names: Sequence[str], wanted: str | None, noun: str) -> int:
-    if wanted is None:
-        if len(names) == 1:
-            return 0
-        cause = f"The file holds {counted(len(names), noun)}"
-    else:
-        for position, name in enumerate(names):
-            if name.strip().casefold() == wanted.strip().casefold():
-                return position
-        cause = f"The file has no {noun} called {quoted(wanted)}"
-    raise ChooseInstanceError(f"{cause}. Choose one of {listed(names, 100)}.", names)
+    for position, name in enumerate(names):
+        if name.strip().casefold() == wanted.strip().casefold() if wanted else len(names) == 1:
+            return position
+    holds = f"has no {noun} called {quoted(wanted)}" if wanted else f"holds {len(names)} {noun}s"
+    error = InputError(f"The file {holds}. Choose one of {listed(names, 100)}.")
+    error.names = tuple(names)
+    raise error
+
+
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise InputError(otherwise)
 
 
 def check_limit(count: int, limit: int, noun: str) -> None:
-    if count > limit:
-        raise InputError(f"The file has {counted(count, noun)}; the limit is {limit:,}.")
+    require(count <= limit, f"The file has {counted(count, noun)}; the limit is {limit:,}.")
 
 
 def quoted(text: str) -> str:
-    shown = printable(text[:60])
-    return f'"{shown}{"…" if len(text) > 60 else ""}"'
+    return f'"{printable(text[:60])}{"…" if len(text) > 60 else ""}"'
 
 
-def listed(names: Sequence[str], most: int = 20) -> str:
+def listed(names: Any, most: int = 20, shown: Callable[[Any], str] = quoted) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + rest
-
-
-def rows_named(numbers: Sequence[int]) -> str:
-    rest = f" and {len(numbers) - 20:,} more" if len(numbers) > 20 else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:20]))}{rest}"
+    return ", ".join(map(shown, names[:most])) + rest

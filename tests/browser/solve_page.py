@@ -20,7 +20,7 @@ def upload(page, content, name="week.csv"):
     expect(box).to_be_attached()
     settle(page)
     box.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
-    expect(page.get_by_test_id("stFileChipName")).to_have_text(name)
+    expect(page.get_by_test_id("stFileChipName")).to_have_attribute("title", name)
 
 
 def box(page, label):

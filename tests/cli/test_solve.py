@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -12,6 +13,7 @@ from cigar_core.cli import app
 from harness.processes import CIGAR, cigar
 from tests.planning.weeks import shop_table
 from tests.store.damage import damage
+from tests.tables.samples import SAMPLES
 
 INPUTS = Path(__file__).parents[1] / "tables" / "inputs"
 
@@ -88,6 +90,31 @@ def test_a_memory_is_listed_copied_pruned_and_deleted(run):
 def test_refusals(run, arguments, cause):
     with pytest.raises(CigarError, match=cause):
         run(*arguments)
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=str)
+def test_each_sample_gives_its_expected_result(run, sample):
+    command = ["solve", sample.path, "--no-memory", "--evaluations", 2000, "--json"]
+    if sample.refusal:
+        with pytest.raises(CigarError, match=sample.refusal) as caught:
+            run(*command)
+        if not sample.answer:
+            return
+        command += ["--answer", re.findall(r'--answer "(.*?)"', str(caught.value))[0]]
+    assert json.loads(run(*command))["objective"] == pytest.approx(sample.objective, abs=0.006)
+
+
+def test_what_is_not_modelled_is_named_beside_the_result(run):
+    command = "solve", INPUTS / "saved/xcoord.csv", "--no-memory", "--evaluations", 10
+    assert 'Not in this plan: "DEMAND": loads are not considered' in run(*command)
+    assert "DEMAND" in json.loads(run(*command, "--json"))["not_modelled"][0]
+
+
+def test_python_is_told_the_argument_that_answers(home):
+    file = INPUTS / "saved/thousands-point.csv"
+    with pytest.raises(CigarError, match=re.escape('answers={"point": "thousands"}')):
+        solve_file(file, evaluations=100)
+    assert solve_file(file, evaluations=2000, answers={"point": "thousands"}).objective == 2240
 
 
 def test_bad_input_is_one_message_and_a_failing_exit(home):

@@ -15,7 +15,7 @@ import pytest
 from cigar_core.domains.kinds import read_problem
 from cigar_core.domains.tsp.route import Route
 from cigar_core.domains.tsp.search.planner import TourPlanner
-from cigar_core.tables.table import ChooseInstanceError
+from cigar_core.tables.table import InputError
 
 DATA = Path(os.environ["CIGAR_INSTANCES"])
 
@@ -27,7 +27,7 @@ def test_every_public_instance_loads():
     for path in paths:
         try:
             read_problem(path)
-        except ChooseInstanceError as error:
+        except InputError as error:
             several[path.name] = len([read_problem(path, instance=name) for name in error.names])
     assert len(paths) > 100
     assert several == {"jobshop1.txt": 82, "tai015_15.txt": 10}

@@ -1,6 +1,4 @@
-import csv
 import itertools
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,11 +7,9 @@ from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.domains.kinds import read_problem
 from cigar_core.domains.tsp.route import Route
-from cigar_core.tables.table import InputError
+from tests.tables.samples import INPUTS, SAMPLES
 
-INPUTS = Path(__file__).parents[1] / "tables" / "inputs"
-EXPECTED = list(csv.DictReader((INPUTS / "expected.csv").read_text().splitlines()))
-REFUSALS = {"unknown-type.tsp": "XRAY1.*EUC_2D", "negative-duration.csv": "Row 3.*negative"}
+SMALL = [one for one in SAMPLES if one.path.parent == INPUTS and not one.refusal]
 
 
 def schedules(shop, waiting, start, job_free, machine_free):
@@ -36,13 +32,9 @@ def every_plan(problem):
     return (Route(problem, np.array([0, *order])) for order in orders)
 
 
-@pytest.mark.parametrize("case", EXPECTED, ids=lambda case: case["file"])
-def test_each_sample_has_its_expected_optimum(case):
-    if case["objective"] == "refused":
-        with pytest.raises(InputError, match=REFUSALS[case["file"]]):
-            read_problem(INPUTS / case["file"])
-        return
-    problem = read_problem(INPUTS / case["file"]).problem
+@pytest.mark.parametrize("sample", SMALL, ids=str)
+def test_each_small_sample_has_its_expected_optimum(sample):
+    problem = read_problem(sample.path).problem
     best = min(every_plan(problem), key=lambda plan: plan.objective)
     best.check(best.objective)
-    assert best.objective == pytest.approx(float(case["objective"]), abs=5e-5)
+    assert best.objective == pytest.approx(sample.objective, abs=5e-5)

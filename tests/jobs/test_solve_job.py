@@ -11,8 +11,10 @@ from cigar_core.jobs.solve_job import SolveJob
 from cigar_core.library import solving as solve_steps
 from cigar_core.library.plan_memory import memory_records
 from cigar_core.library.solve_choices import (
+    choose_answers,
     choose_columns,
     choose_memory,
+    chosen_answers,
     chosen_columns,
     chosen_memory,
 )
@@ -203,7 +205,9 @@ def test_choices_belong_to_one_workspace_and_hold_no_heading(workspace):
     header = ("Zanzibar", "b", "c")
     columns = {"x": "c", "y": "Zanzibar", "name": None}
     choose_columns(workspace, header, "plane", columns)
+    choose_answers(workspace, header, {"time": 1})
     choose_memory(workspace, None)
+    assert (chosen_answers(workspace, header), chosen_answers(workspace, "ab")) == ({"time": 1}, {})
     assert chosen_columns(workspace, header) == ("plane", columns)
     assert chosen_memory(workspace) is None
     assert b"Zanzibar" not in stored_bytes(workspace)

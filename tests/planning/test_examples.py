@@ -4,12 +4,12 @@ from cigar_core.domains.kinds import all_formats, read_problem
 from tests.planning.weeks import examples, templates
 
 
-@pytest.mark.parametrize("key", [*all_formats().layouts, "matrix"])
-def test_each_layout_has_a_template_that_reads_cleanly(key):
+@pytest.mark.parametrize("key", templates())
+def test_each_template_reads_cleanly_as_its_layout(key):
     reading = read_problem(templates()[key].content)
     layouts = all_formats().layouts
-    assert reading.layout == (layouts[key].description if key in layouts else "a distance matrix")
-    assert reading.notes == ()
+    assert reading.layout == layouts[key].description
+    assert reading.notes == []
 
 
 @pytest.mark.parametrize(

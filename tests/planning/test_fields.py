@@ -13,8 +13,8 @@ from cigar_core.library.memory_file import problem_from_data, problem_to_data
 from cigar_core.library.solve_parts import pack_problem, unpack_problem
 from cigar_core.planning.fields import Amounts, Names
 from cigar_core.planning.solving import Limits, solve
-from tests.domains.test_samples import INPUTS
 from tests.planning.weeks import shop_table, templates
+from tests.tables.samples import INPUTS
 
 
 def data_of(layout):

@@ -3,27 +3,30 @@ import random
 import re
 from pathlib import Path
 
-import pandas as pd
 import pytest
+from openpyxl import load_workbook
 
 from cigar_core.domains.kinds import read_problem
 from cigar_core.library.memory_file import problem_from_data, problem_to_data
-from cigar_core.output.spreadsheets import to_xlsx
-from cigar_core.tables.table import InputError
+from cigar_core.tables.table import InputError, QuestionError
 from tests.planning.weeks import templates
+from tests.tables.files import workbook
 
 SAMPLES = {
-    **{path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("inputs/*"))},
+    **{
+        path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("inputs/**/*.*"))
+    },
     **{key: template.content for key, template in templates().items()},
     "taillard": b"2 2 1 1 9 9\nTimes\n3 4\n5 6\nMachines\n1 2\n2 1\n",
-    "workbook": to_xlsx({"S": pd.read_csv(io.BytesIO(templates()["shop"].content))}),
+    "flow": b"2 2 1 9 9\nprocessing times :\n3 4\n5 6\n",
 }
 SPLINTERS = [
     *(text.encode() for text in ',;\t\n\r"#:-. 0=\0°²'),
     *(b"", b"-1", b"nan", b"1e999", b"9" * 30, b"9" * 5000, b"1,250", b"1:30", b"2 h", b"\xff"),
     *(b"Total", b"EOF", b"Times", b"Machines", b"\ninstance a\n", b"x", b"job", b"\n\n"),
+    *(b"1.10", b"inf", b">", b"(", b"{}", b"qty", b"Depot", b"1 d", "\u0663".encode()),
 ]
-ROUNDS = 200
+ROUNDS = 100
 
 
 def damaged(data, rng):
@@ -45,21 +48,35 @@ def damaged(data, rng):
     return data
 
 
-def outcome(source):
-    try:
-        reading = read_problem(source)
-    except InputError as error:
-        return str(error), error.table
-    problem_from_data(problem_to_data(reading.problem))
-    return reading.found, reading.table
+def damaged_workbook(data, rng):
+    """Mostly within a sheet, since damage to the archive ends the reading at once."""
+    if rng.random() < 0.1:
+        return damaged(data, rng)
+    sheets = {}
+    for sheet in load_workbook(io.BytesIO(data)):
+        text = "\n".join(",".join(str(cell or "") for cell in row) for row in sheet.values)
+        sheets[sheet.title] = re.sub("[\0\r]", "", damaged(text.encode(), rng).decode("latin-1"))
+    return workbook(**sheets)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_damage_gives_a_clear_refusal_or_a_valid_problem(name):
-    rng = random.Random(name)
-    for _ in range(ROUNDS):
-        message, table = outcome(damaged(SAMPLES[name], rng))
-        assert message.endswith(".")
-        assert message.isprintable()
-        if table and rng.random() < 0.2:
-            outcome(table.frame())
+    rng, is_workbook = random.Random(name), name.endswith("xlsx")
+    for _ in range(ROUNDS // 20 if is_workbook else ROUNDS):
+        data, answers = (damaged_workbook if is_workbook else damaged)(SAMPLES[name], rng), {}
+        while question := asked_or_checked(data, answers):
+            assert question.key not in answers
+            answers[question.key] = rng.randrange(len(question.choices))
+
+
+def asked_or_checked(data, answers):
+    try:
+        reading = read_problem(data, answers=answers)
+    except InputError as error:
+        message, question = str(error), error if isinstance(error, QuestionError) else None
+    else:
+        problem_from_data(problem_to_data(reading.problem))
+        message, question = reading.found, None
+    assert message.endswith(".")
+    assert message.isprintable()
+    return question

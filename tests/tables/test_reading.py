@@ -7,14 +7,12 @@ import pytest
 from cigar_core.domains.kinds import read_problem
 from cigar_core.library.memory_file import problem_to_data
 from cigar_core.tables.table import InputError
+from pages.views.solve.editor import ROW, with_edits
+from tests.tables.files import answered, read
 
 SHOP = "job,step,machine,duration\nA,1,saw,1.5\nA,2,drill,2\nB,1,drill,1250\n"
 STOPS = "name,x,y\nA,0,0\nB,-1.5,2\nC,3,4\n"
 MATRIX = ",A,B,C\nA,0,1.5,2\nB,1.5,0,3\nC,2,3,0\n"
-
-
-def read(text, **options):
-    return read_problem(text.encode(), **options)
 
 
 def durations(*cells, separator="|"):
@@ -55,9 +53,9 @@ def test_ways_of_saving_give_the_same_problem(clean, saved):
         (["1,250", "2.5"], "|", [1250, 2.5]),
         (["1.250", "2,5"], "|", [1250, 2.5]),
         (["1,250", "2,5"], "|", [1.25, 2.5]),
-        (["1.250", "2"], ",", [1.25, 2]),
-        (["1,250", "2"], ";", [1.25, 2]),
-        (["1.250", "2.125"], ";", [1.25, 2.125]),
+        (["1.125", "2"], ",", [1.125, 2]),
+        (["1,125", "2"], ";", [1.125, 2]),
+        (["1.250", "2.125"], ",", [1.25, 2.125]),
         (["1.234,5", "1 000", "1'000", "1e3"], ";", [1234.5, 1000, 1000, 1000]),
         (["1:30", "0:00:30"], ",", [90, 0.5]),
         (["2 h", "1.5 Hours"], ",", [2, 1.5]),
@@ -68,10 +66,12 @@ def test_spellings_of_durations(cells, separator, expected):
     assert durations(*cells, separator=separator) == expected
 
 
-@pytest.mark.parametrize(("cell", "separator"), [("1,250", "\t"), ("1.250", ";")])
-def test_an_ambiguous_number_is_not_guessed(cell, separator):
-    with pytest.raises(InputError, match=r"Row 3.*could mean 1250 or 1\.2500"):
-        durations("20", cell, separator=separator)
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize(("cell", "beside"), [("1.250", 2), ("1,250", 2), ("1.125 h", "900 h")])
+def test_an_ambiguous_number_is_a_question(cell, beside, separator):
+    text = f"job|machine|time\nA|saw|{beside}\nA|saw|{cell}".replace("|", separator)
+    large, small = (answered(text, one).problem.duration[1] for one in ("thousands", "decimal"))
+    assert large == 1000 * small == int(cell[0] + cell[2:5])
 
 
 def test_totals_are_skipped_but_a_stop_may_be_called_total():
@@ -85,13 +85,14 @@ def test_totals_are_skipped_but_a_stop_may_be_called_total():
 def test_what_is_left_out_is_said():
     reading = read("Round 4\nWho,lat,lng,due\nA,1,2,5\nB,3,4,5\n")
     assert reading.found == "A tour of 2 stops, read from a table of latitudes and longitudes."
-    assert reading.notes == ("Skipped above the table: row 1.", 'Unused columns: "due".')
-    assert reading.columns == {"name": "Who", "latitude": "lat", "longitude": "lng"}
+    assert reading.notes == ["Skipped above the table: row 1.", 'Unused columns: "due".']
+    assert reading.table.columns == {"name": "Who", "latitude": "lat", "longitude": "lng"}
 
 
-def test_text_in_another_encoding_is_refused_with_the_remedy():
-    with pytest.raises(InputError, match=r"Line 2.*CSV UTF-8"):
-        read_problem(SHOP.replace("saw", "Säge").encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig", "mac_roman"])
+def test_accents_survive(encoding):
+    data = SHOP.replace("saw", "Crémaillère").encode(encoding)
+    assert read(data).problem.machine_names[0] == "Crémaillère"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +102,7 @@ def test_a_failed_mapping_can_be_put_right(header, heading):
     text = f"Week 1\n{header}A;saw;1,5\nB;saw;2\n"
     with pytest.raises(InputError, match="not recognised") as caught:
         read(text)
-    found = caught.value.table.header
+    found = caught.value.reading.table.header
     assert found[2] == heading
     columns = dict(zip(("job", "machine", "duration"), found, strict=True))
     assert read(text, columns=columns).problem.duration.tolist() == [1.5, 2]
@@ -115,14 +116,17 @@ def test_a_mapping_overrides_only_what_it_names():
             read(SHOP, columns=wrong)
 
 
+def edited(table, row, text):
+    frame = pd.DataFrame(table.rows.tolist(), dtype="str").assign(**{ROW: table.row_numbers})
+    frame.loc[frame[ROW] == row, len(table.header) - 1] = text
+    return read_problem(with_edits(table, frame))
+
+
 def test_an_edited_table_keeps_its_row_numbers():
-    frame = read_problem(Path(__file__).parent / "inputs/orders-excel.csv").table.frame()
-    frame.loc[7, "Duration"] = "-1"
-    with pytest.raises(InputError, match="Row 7") as caught:
-        read_problem(frame)
-    assert caught.value.columns["job"] == "Order"
-    frame.loc[7, "Duration"] = "4,5"
-    assert read_problem(frame).problem.duration.tolist() == [2.25, 1.5, 4.5, 0.5, 1]
+    table = read_problem(Path(__file__).parent / "inputs/orders-excel.csv").table
+    with pytest.raises(InputError, match="Row 7"):
+        edited(table, 7, "-1")
+    assert edited(table, 7, "4,5").problem.duration.tolist() == [2.25, 1.5, 4.5, 0.5, 1]
 
 
 @pytest.mark.parametrize(
@@ -135,9 +139,7 @@ def test_an_edited_table_keeps_its_row_numbers():
 )
 @pytest.mark.parametrize("typed", ["2,5", "2.5"])
 def test_an_edit_does_not_change_how_other_cells_are_read(source, typed):
-    frame = read_problem(source).table.frame()
-    frame.loc[3, "duration"] = typed
-    assert read_problem(frame).problem.duration.tolist() == [1.125, 2.5]
+    assert edited(read_problem(source).table, 3, typed).problem.duration.tolist() == [1.125, 2.5]
 
 
 @pytest.mark.parametrize("text", [SHOP, STOPS, MATRIX])

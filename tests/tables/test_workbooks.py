@@ -1,29 +1,17 @@
 import datetime as dt
 import io
+import subprocess
 import zipfile
 
 import pytest
-from openpyxl import Workbook
 
 from cigar_core.domains.kinds import read_problem
-from cigar_core.tables.table import ChooseInstanceError, InputError
+from cigar_core.tables.table import InputError
+from tests.tables.files import routes, workbook
 
 HEADER = ["job", "machine", "duration"]
 SHOP = [HEADER, ["A", "saw", 1.5], ["B", "saw", 2]]
 SHEET = "xl/worksheets/sheet1.xml"
-
-
-def workbook(edit=lambda book: None, **sheets):
-    book = Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    edit(book)
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
 
 
 def patched(data, old, new):
@@ -40,12 +28,12 @@ def patched(data, old, new):
 def test_the_one_usable_sheet_is_taken_and_the_others_named():
     reading = read_problem(workbook(Notes=[["Ask about Friday"]], Orders=SHOP, Empty=[]))
     assert reading.problem.duration.tolist() == [1.5, 2]
-    assert reading.notes == ('Unused sheets: "Notes".',)
+    assert reading.notes == ['Unused sheets: "Notes".']
 
 
 def test_several_usable_sheets_need_a_choice_unless_hidden():
     data = workbook(May=SHOP, June=SHOP[:2])
-    with pytest.raises(ChooseInstanceError) as caught:
+    with pytest.raises(InputError) as caught:
         read_problem(data)
     assert caught.value.names == ("May", "June")
     assert read_problem(data, instance="June").problem.job_names == ("A",)
@@ -72,7 +60,7 @@ def test_a_formula_gives_its_saved_result_or_a_reason():
     data = workbook(S=[["Title"], [], HEADER, ["A", "saw", "=2*3"]])
     with pytest.raises(InputError, match=r"Row 4.*no saved result"):
         read_problem(data)
-    calculated = patched(data, b"</f>", b"</f><v>6</v>")
+    calculated = patched(data, b"<v />", b"<v>6</v>")
     assert read_problem(calculated).problem.duration.tolist() == [6]
 
 
@@ -85,9 +73,8 @@ def test_the_declared_size_is_ignored(declared):
     ("old", "new", "times", "message"),
     [
         (b"<sheetData>", b" ", 41 * 2**20, "unpacks to more"),
-        (b"<sheetData>", b"<c/>", 3_000_000, "over a million cells"),
-        (b'<row r="3"', b'<row r="99999999999"', 1, "past the limit"),
-        (b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet', 1, "not a readable"),
+        (b'r="C3"', b'r="XFD1048576"', 1, "far outside"),
+        (b'r="C3"', b'r="Z200000"', 1, "too large"),
         (b"</sheetData>", b"", 1, "not a readable"),
     ],
 )
@@ -96,9 +83,38 @@ def test_swelling_and_broken_workbooks_are_refused(old, new, times, message):
         read_problem(patched(workbook(S=SHOP), old, new * times))
 
 
-def test_old_workbooks_are_refused_by_name():
-    with pytest.raises(InputError, match="xls workbook"):
-        read_problem(b"\xd0\xcf\x11\xe0" + bytes(100))
+def formatted(book):
+    sheet = book["S"]
+    sheet["C2"].number_format, sheet["C3"].number_format = '0.0" h"', '0 "min"'
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
+def test_workbooks_as_libreoffice_saves_them(suffix, tmp_path):
+    rows = [["Auftrag", "Maschine", "Dauer"], ["Tür", "Säge", "=1+0.125"], ["Bank", "Säge", 20]]
+    files = {"plain": workbook(S=rows), "units": workbook(formatted, S=rows)}
+    for name, data in files.items():
+        (tmp_path / f"{name}.xlsx").write_bytes(data)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", "saved"]
+    subprocess.run([*command, "plain.xlsx", "units.xlsx"], cwd=tmp_path, check=True)
+    plain, units = (tmp_path / "saved" / f"{name}.{suffix}" for name in files)
+    assert routes(read_problem(plain).problem) == "Tür: Säge 1.125; Bank: Säge 20"
+    if suffix == "xls":
+        with pytest.raises(InputError, match="units in its number formats"):
+            read_problem(units)
+    else:
+        assert routes(read_problem(units).problem) == "Tür: Säge 67.5; Bank: Säge 20"
+
+
+def test_a_strict_workbook_is_read():
+    usual = b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    strict = patched(workbook(S=SHOP), usual, b"http://purl.oclc.org/ooxml/spreadsheetml/main")
+    assert read_problem(strict).problem.duration.tolist() == [1.5, 2]
+
+
+def test_a_line_end_in_a_cell_makes_no_second_machine():
+    data = workbook(S=[HEADER, ["A", "saw", 1], ["B", "saw_x000D_\n", 2]])
+    assert read_problem(data).problem.machine_names == ("saw",)
 
 
 def test_every_sheet_is_offered_even_if_the_likeliest_is_faulty():
@@ -106,7 +122,7 @@ def test_every_sheet_is_offered_even_if_the_likeliest_is_faulty():
     assert read_problem(workbook(Other=other, Orders=SHOP)).sheets == ("Orders", "Other")
     with pytest.raises(InputError, match="negative") as caught:
         read_problem(workbook(Other=other, Orders=[HEADER, ["A", "saw", -1]]))
-    assert caught.value.sheets == ("Orders", "Other")
+    assert caught.value.reading.sheets == ("Orders", "Other")
 
 
 def test_hidden_rows_are_mentioned_and_long_times_are_no_dates():

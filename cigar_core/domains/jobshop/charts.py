@@ -5,12 +5,15 @@ import pandas as pd
 
 from cigar_core.domains.jobshop import gantt
 from cigar_core.domains.jobshop.schedule import Schedule
+from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.output import theme
 from cigar_core.output.chart import Chart
-from cigar_core.output.wording import amount, percent
-from cigar_core.planning.kind import View
+from cigar_core.output.wording import amount, number, percent
+from cigar_core.planning.kind import Summary, View
+from cigar_core.tables.numbers import SIZES
 
 MOST_MACHINES = 40
+MOST_STEPS = 12
 
 
 def schedule_chart(plan: Schedule) -> Chart:
@@ -51,3 +54,14 @@ def _load_chart(loads: pd.DataFrame) -> Chart:
     if len(shown) < len(loads):
         caption += f" These are the {len(shown)} busiest of {len(loads):,} machines."
     return Chart("Machine load", caption, figure)
+
+
+def shop_summary(shop: Shop, unit: str) -> Summary:
+    total = float(shop.duration.sum())
+    hours = total * SIZES.get(unit, 0) / 60
+    work = f"{number(hours)} hours" if unit else amount(total)
+    first = [row for row in shop.operations()[:MOST_STEPS] if row[0] == shop.job_names[0]]
+    route = " → ".join(f"{machine} ({amount(time)})" for _, _, machine, time in first)
+    more = " → …" * (int((shop.job == 0).sum()) > MOST_STEPS)
+    times = f"Times are in {unit}." if unit else "Times are in the file's own unit."
+    return Summary(f"The work adds up to {work}. {times} Job “{first[0][0]}” goes: {route}{more}.")

@@ -1,13 +1,14 @@
 """Job shops as a kind of plan."""
 
 from cigar_core.domains.jobshop.changes import schedule_changes
-from cigar_core.domains.jobshop.charts import machines_view, schedule_chart
+from cigar_core.domains.jobshop.charts import machines_view, schedule_chart, shop_summary
 from cigar_core.domains.jobshop.downloads import machines_zip, schedule_xlsx
 from cigar_core.domains.jobshop.examples import examples, small_shop, templates
+from cigar_core.domains.jobshop.layouts import LAYOUTS
+from cigar_core.domains.jobshop.operations import WORDS
 from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
 from cigar_core.domains.jobshop.shop import Shop
-from cigar_core.domains.jobshop.table import OPERATIONS
 from cigar_core.domains.jobshop.text_formats import read_jobshop_text
 from cigar_core.planning.downloads import COMMON_FILES, Download
 from cigar_core.planning.kind import Kind
@@ -20,13 +21,15 @@ JOB_SHOP = Kind(
     plan=Schedule,
     formats=Formats(
         "a job shop needs job, machine and duration",
-        {"shop": OPERATIONS},
+        LAYOUTS,
         texts=[read_jobshop_text],
         text_names=["OR-Library", "Taillard"],
+        side_sheets=WORDS["side_sheets"],
     ),
     planner=lambda shop, threads: ShopPlanner(shop),
     chart=schedule_chart,
     changes=schedule_changes,
+    summary=shop_summary,
     warm_up=(small_shop, 5_000),
     views={"Machines": machines_view},
     files=COMMON_FILES

@@ -1,191 +1,97 @@
-"""Job shops in the text formats of the OR-Library and of Taillard."""
+"""Shops in the text formats of the OR-Library and of Taillard."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from cigar_core.domains.jobshop.shop import Shop
-from cigar_core.output.wording import counted
-from cigar_core.tables.layouts import TextFile
 from cigar_core.tables.limits import MAX_NUMBER, MAX_ROWS
-from cigar_core.tables.table import InputError, Reading, check_limit, choose, quoted
+from cigar_core.tables.numbers import plain_number
+from cigar_core.tables.table import Reading, check_limit, choose, quoted, require
 
 _NUMBERS = re.compile(r"(?:[-+]?[0-9.]++(?:[eE][-+]?[0-9]++)?(?:\s++|$))++")
-_WHOLE = re.compile(r"[0-9]{1,15}")
 _NAME = re.compile(r"[#\s]*instance\s+(\S+)", re.IGNORECASE)
-_MAX_INSTANCES = 1_000
+_SECTIONS = ("times", "processing times", "machines")
+Line: TypeAlias = tuple[str, list[str]]  # where it is in the file, and its words
 
 
-class _Line(NamedTuple):
-    number: int
-    text: str
-
-    @property
-    def numeric(self) -> bool:
-        return bool(_NUMBERS.fullmatch(self.text))
-
-    @property
-    def words(self) -> list[str]:
-        return self.text.split()
-
-    def says(self, word: str) -> bool:
-        return self.text.rstrip(": ").lower() == word
-
-    def error(self, cause: str) -> InputError:
-        return InputError(f"Line {self.number}: {cause}.")
-
-    def whole(self, word: str, what: str) -> int:
-        if not _WHOLE.fullmatch(word):
-            raise self.error(f"{what} is {quoted(word)}, not a whole number from 0 up")
-        return int(word)
-
-    def duration(self, word: str) -> float:
-        try:
-            value = float(word)
-        except ValueError:
-            raise self.error(f"the duration {quoted(word)} is not a number") from None
-        if not 0 <= value <= MAX_NUMBER:
-            raise self.error(f"the duration {quoted(word)} is negative or too large")
-        return value
-
-
-_Job: TypeAlias = tuple[_Line, _Line]
-"""The machines and the durations of a job, each with the number of its line in the file."""
-
-
-class _Instance(NamedTuple):
-    name: str
-    size: _Line
-    taillard: bool
-    body: list[_Line]
-
-
-def _is_jobshop_text(file: TextFile) -> bool:
-    lines = list(islice((line for line in _lines(file.text, 500) if line.text[0] != "#"), 200))
-    for position, line in enumerate(lines):
-        if line.numeric:
-            if _opens_taillard(lines, position):
-                return True
-            under_headings = any(
-                "\t" in above.text or (len(above.words) == 2 and file.is_header(above.words))
-                for above in lines[:position]
-            )
-            return len(line.words) == 2 and not under_headings
-    return False
-
-
-def read_jobshop_text(file: TextFile) -> Reading[Shop] | None:
-    if not _is_jobshop_text(file):
+def read_jobshop_text(text: str, reading: Reading) -> Shop | None:
+    first = _instances(text.split("\n", 500)[:500])[:1]
+    if not first or (len(first[0][1][1]) != 2 and len(first[0][2]) == 1):
         return None
-    instances = _instances(list(_lines(file.text)))
-    instance = instances[choose([each.name for each in instances], file.instance, "instance")]
-    size = instance.size
-    if len(size.words) < 2:
-        raise size.error("expected the number of jobs and the number of machines")
-    jobs, machines = (size.whole(word, "the size") for word in size.words[:2])
-    if not jobs or not machines:
-        raise size.error("a job shop needs at least one job and one machine")
-    check_limit(jobs, MAX_ROWS, "job")
-    check_limit(machines, MAX_ROWS, "machine")
-    if instance.taillard:
-        check_limit(jobs * machines, MAX_ROWS, "operation")
-        rows, layout = _taillard_jobs(instance, jobs, machines), "a Taillard file"
+    instances = _instances(text.split("\n"))
+    chosen = choose([name for name, _, _ in instances], reading.instance, "instance")
+    name, (at, size), parts = instances[chosen]
+    jobs, machines = (_whole(at, word, "the size") for word in [*size, ""][:2])
+    require(jobs and machines, f"{at}: a job shop needs at least one job and one machine.")
+    check_limit(max(jobs, machines) if len(parts) == 1 else jobs * machines, MAX_ROWS, "operation")
+    layout = "a Taillard file" if len(parts) > 1 else "an OR-Library file"
+    reading.layout = f"instance {quoted(name)} of {layout}" if instances[1:] else layout
+    if flow := parts.get("processing times"):
+        require("machines" not in parts, "This is an open shop, with no routes: not supported.")
+        _check_size(at, flow, machines, jobs)
+        reading.notes.append("Jobs may overtake each other here, unlike in Taillard's bounds.")
+        times = [(at, list(job)) for job in zip(*(words for _, words in flow), strict=True)]
+        routes = [(at, [str(machine + 1) for machine in range(machines)])] * jobs
+    elif len(parts) > 1:
+        times, routes = parts.get("times", []), parts.get("machines", [])
+        for lines in times, routes:
+            _check_size(at, lines, jobs, machines)
     else:
-        rows, layout = _paired_jobs(instance, jobs), "an OR-Library file"
-    if len(instances) > 1:
-        layout = f"instance {quoted(instance.name)} of {layout}"
-    return Reading(_shop(rows, machines, from_one=instance.taillard), layout)
+        lines = [(n, w[:-2] if w[2:] and w[-2:] == ["-1", "-1"] else w) for n, w in parts[""]]
+        _check_size(at, lines, jobs, None)
+        check_limit(sum(len(words) // 2 for _, words in lines), MAX_ROWS, "operation")
+        routes, times = ([(where, words[odd::2]) for where, words in lines] for odd in (0, 1))
+    return _shop(routes, times, machines, from_one=len(parts) > 1)
 
 
-def _lines(text: str, most: int = -1) -> Iterator[_Line]:
-    for number, line in enumerate(text.split("\n", most), 1):
-        if content := line.partition("#")[0].strip() or line.strip():
-            yield _Line(number, content)
-
-
-def _opens_taillard(lines: list[_Line], position: int) -> bool:
-    return position + 1 < len(lines) and lines[position + 1].says("times")
-
-
-def _instances(lines: list[_Line]) -> list[_Instance]:
-    """The instances. Each starts at a size line: the first, after a name, or before `Times`."""
-    instances: list[_Instance] = []
-    name = None
-    for position, line in enumerate(lines):
-        if named := _NAME.fullmatch(line.text):
+def _instances(lines: list[str]) -> list[tuple[str, Line, dict[str, list[Line]]]]:
+    """The name, size and sections of each. One starts at the first numbers, a name or `Times`."""
+    found: list[tuple[str, Line, dict[str, list[Line]]]] = []
+    name = ""
+    body: list[Line] = []
+    for number, whole in enumerate(lines, 1):
+        text = whole.partition("#")[0].strip()
+        if named := _NAME.fullmatch(text or whole.strip()):
             name = named[1]
-        elif line.numeric:
-            taillard = _opens_taillard(lines, position)
-            if name or taillard or not instances:
-                instances.append(_Instance(name or str(len(instances) + 1), line, taillard, []))
-                check_limit(len(instances), _MAX_INSTANCES, "instance")
-                name = None
-            else:
-                instances[-1].body.append(line)
-        elif instances and not name and (line.text[0].isdigit() or line.says("machines")):
-            instances[-1].body.append(line)
-    return instances
+        elif _NUMBERS.fullmatch(text) and (name or not found):
+            found.append((name or "1", (f"Line {number}", text.split()), {"": (body := [])}))
+            name = ""
+        elif found and (section := text.rstrip(": ").lower()) in _SECTIONS:
+            if section != "machines" and body and len(found[-1][2]) > 1:
+                found.append((str(len(found) + 1), body.pop(), {"": []}))
+            body = found[-1][2].setdefault(section, [])
+        elif found and not name and (text[:1].isdigit() or _NUMBERS.fullmatch(text)):
+            body.append((f"Line {number}", text.split()))
+    return found
 
 
-def _check_jobs(size: _Line, declared: int, lines: list[_Line], of: str) -> None:
-    if len(lines) != declared:
-        raise size.error(
-            f"the size is {counted(declared, 'job')}, "
-            f"but the file has {counted(len(lines), 'line')} of {of}"
-        )
+def _check_size(at: str, lines: list[Line], height: int, width: int | None) -> None:
+    require(len(lines) == height, f"{at}: the size calls for {height} lines, not {len(lines)}.")
+    for where, words in lines:
+        fits, wanted = len(words) == width if width else len(words) % 2 == 0, width or "pairs of"
+        require(fits, f"{where}: expected {wanted} numbers, found {len(words)}.")
 
 
-def _paired_jobs(instance: _Instance, jobs: int) -> list[_Job]:
-    _check_jobs(instance.size, jobs, instance.body, "machine and time pairs")
-    rows = []
-    operations = 0
-    for line in instance.body:
-        words = line.words
-        if words[-2:] == ["-1", "-1"] and len(words) > 2:
-            del words[-2:]
-        operations += len(words) // 2
-        if operations > MAX_ROWS:
-            raise line.error(f"there are more operations than the limit of {MAX_ROWS:,}")
-        if len(words) % 2:
-            raise line.error(f"{counted(len(words), 'number')} do not make machine and time pairs")
-        rows.append(
-            (line._replace(text=" ".join(words[::2])), line._replace(text=" ".join(words[1::2])))
-        )
-    return rows
+def _whole(at: str, word: str, what: str) -> int:
+    require(re.fullmatch("[0-9]{1,15}", word), f"{at}: {what} {quoted(word)} is no whole number.")
+    return int(word)
 
 
-def _taillard_jobs(instance: _Instance, jobs: int, machines: int) -> list[_Job]:
-    body = instance.body
-    divide = next((at for at, line in enumerate(body) if line.says("machines")), None)
-    if divide is None:
-        raise instance.size.error('"Times" is not followed by a "Machines" section')
-    times, routes = body[:divide], body[divide + 1 :]
-    _check_jobs(instance.size, jobs, times, "times")
-    _check_jobs(instance.size, jobs, routes, "machines")
-    for line in times + routes:
-        if (count := len(line.words)) != machines:
-            raise line.error(f"expected {counted(machines, 'number')}, found {count}")
-    return list(zip(routes, times, strict=True))
-
-
-def _shop(rows: list[_Job], machines: int, *, from_one: bool) -> Shop:
-    routes = [[line.whole(word, "a machine") for word in line.words] for line, _ in rows]
-    used = np.concatenate(routes)
+def _shop(routes: list[Line], times: list[Line], machines: int, from_one: bool) -> Shop:
+    visits = [(at, word) for at, words in routes for word in words]
+    used = np.array([_whole(at, word, "the machine") for at, word in visits])
     first = int(used.min() > 0 and (from_one or used.max() >= machines))
-    for (line, _), route in zip(rows, routes, strict=True):
-        if max(route) >= first + machines:
-            raise line.error(
-                f"there is no machine {max(route)}: "
-                f"the machines are numbered {first} to {first + machines - 1}"
-            )
-    return Shop(
-        job_names=tuple(map(str, range(len(rows)))),
-        machine_names=tuple(map(str, range(first, first + machines))),
-        job=np.repeat(np.arange(len(rows)), [len(route) for route in routes]),
-        machine=used - first,
-        duration=np.array([line.duration(word) for _, line in rows for word in line.words]),
-        step_names=tuple(str(step) for route in routes for step in range(len(route))),
-    )
+    cause = f"there is no machine {used.max()}, only {first} to {first + machines - 1}"
+    require(used.max() < first + machines, f"{visits[used.argmax()][0]}: {cause}.")
+    durations = []
+    for at, word in ((at, word) for at, words in times for word in words):
+        durations.append(value := plain_number(word))
+        cause = f"the duration {quoted(word)} is negative, too large or not a number"
+        require(value is not None and 0 <= value <= MAX_NUMBER, f"{at}: {cause}.")
+    lengths = [len(words) for _, words in routes]
+    job = np.repeat(np.arange(len(routes)), lengths)
+    steps = tuple(str(step) for length in lengths for step in range(length))
+    names = tuple(map(str, range(len(routes)))), tuple(map(str, range(first, first + machines)))
+    return Shop(*names, job, used - first, np.array(durations), steps)

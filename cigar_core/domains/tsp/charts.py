@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from cigar_core.domains.tsp.map import CAPTION, DIRECTIONS, tour_map
+from cigar_core.domains.tsp.map import CAPTION, DIRECTIONS, stops_map, tour_map
 from cigar_core.domains.tsp.route import Route
 from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.chart import Chart
+from cigar_core.output.wording import number
+from cigar_core.planning.kind import Summary
 
 MOST_PIVOTS = 100
+KM_PER_DEGREE = 111.2
 
 
 def route_chart(route: Route) -> Chart:
@@ -24,11 +27,33 @@ def route_chart(route: Route) -> Chart:
     return Chart("Round trip", caption, figure)
 
 
+def stops_summary(stops: Stops, unit: str) -> Summary:
+    points, start = map_points(stops), stops.names[0]
+    figure = stops_map(points, stops.names)
+    caption = "Each dot is a stop, and the star is the start. Point at a dot for its name."
+    if stops.points is None:
+        caption += " The file has no coordinates, so the stops are placed by their distances."
+    if stops.points is None or stops.on_globe:
+        figure.update_xaxes(visible=False).update_yaxes(visible=False)
+    text = f"The trip starts and ends at “{start}”."
+    if stops.metric == "globe" and stops.points is not None:
+        north, east = stops.points[0]
+        across = KM_PER_DEGREE * np.hypot(*np.ptp(points, axis=0))
+        text += (
+            f" That is at {abs(north):.2f}° {'NS'[int(north < 0)]}, {abs(east):.2f}° "
+            f"{'EW'[int(east < 0)]}, and the area is about {number(across, 2)} km across."
+        )
+    elif unit:
+        text += f" The distances are in {unit}."
+    return Summary(text, Chart("Stops", caption, figure))
+
+
 def map_points(stops: Stops) -> Floats:
     """An x and a y for each stop, with the same scale in both directions."""
     if stops.points is None:
         assert stops.matrix is not None
-        return _embedded(stops.matrix)
+        roads = stops.matrix[stops.matrix != stops.no_road]
+        return _embedded(stops.matrix.clip(max=roads.max()))
     return _projected(stops.points) if stops.on_globe else stops.points
 
 

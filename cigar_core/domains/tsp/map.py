@@ -30,7 +30,6 @@ def tour_map(
     stops = len(order)
     labels = [str(stop + 1) if names is None else names[stop] for stop in order]
     path = points[np.append(order, order[:1])]
-    units_per_pixel = max(np.ptp(path, axis=0) / (WIDTH - MARGINS, height - MARGINS)) or 1
     figure = theme.blank_figure(height=height)
     figure.add_scatter(
         x=path[:, 0],
@@ -45,10 +44,25 @@ def tour_map(
         hoverinfo="text",
         showlegend=False,
     )
-    x, y = path[:1].T
-    add_dots(figure, x, y, theme.ALERT, 17, "star", name="Start and finish", hoverinfo="skip")
     _add_arrows(figure, path)
-    figure.add_trace(_names(path[:-1], labels, units_per_pixel))
+    return _with_start_and_names(figure, path[:-1], labels, height)
+
+
+def stops_map(points: Floats, names: Sequence[str], height: int = 340) -> go.Figure:
+    """The stops before there is a trip. The first is the start."""
+    figure, size = theme.blank_figure(height=height), np.clip(50 / np.sqrt(len(names)), 2.5, 8)
+    hover = {"hovertext": [theme.plain(name) for name in names], "hoverinfo": "text"}
+    x, y = points.T
+    add_dots(figure, x, y, theme.ACCENT, size, "circle", showlegend=False, **hover)
+    return _with_start_and_names(figure, points, list(names), height)
+
+
+def _with_start_and_names(
+    figure: go.Figure, points: Floats, labels: list[str], height: int
+) -> go.Figure:
+    x, y = points[:1].T
+    add_dots(figure, x, y, theme.ALERT, 17, "star", name="Start and finish", hoverinfo="skip")
+    figure.add_trace(_names(points, labels, height))
     figure.update_layout(xaxis={"showgrid": True}, yaxis={"scaleanchor": "x"}, hovermode="closest")
     return figure
 
@@ -66,11 +80,12 @@ def _add_arrows(figure: go.Figure, path: Floats) -> None:
     add_dots(figure, x, y, theme.ALERT, 11, "arrow", marker_angle=bearings, **unlisted)
 
 
-def _names(points: Floats, labels: list[str], units_per_pixel: float) -> go.Scatter:
+def _names(points: Floats, labels: list[str], height: int) -> go.Scatter:
     """From the start onwards, each name that keeps clear of those before it."""
     texts = [
         text if len(text) <= MOST_LETTERS else f"{text[: MOST_LETTERS - 1]}…" for text in labels
     ]
+    units_per_pixel = max(np.ptp(points, axis=0) / (WIDTH - MARGINS, height - MARGINS)) or 1
     x, y = points.T / units_per_pixel
     half = np.array([len(text) for text in texts]) * LETTER / 2
     leftwards = x > (x.min() + x.max()) / 2

@@ -8,6 +8,7 @@ import pandas as pd
 from cigar_core.domains.tsp.checker import check_route, leg_lengths
 from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.problem import Ints
+from cigar_core.output.wording import amount, counted
 from cigar_core.planning.plan import PlanOf
 
 
@@ -22,6 +23,12 @@ class Route(PlanOf[Stops]):
 
     @property
     def measure(self) -> str:
+        no_road = self.problem.no_road
+        if no_road and (closed := leg_lengths(self.problem, self.order).count(no_road)):
+            return (
+                f"No trip was found without {counted(closed, 'leg')} where there is no road. "
+                f"Length, counting {amount(no_road)} for each"
+            )
         return "Straight-line length in km" if self.problem.on_globe else "Length"
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from cigar_core.numerics.problem import Table
 from cigar_core.output.wording import counted
-from cigar_core.planning.fields import Matrix, Names, Points, distinct, require
+from cigar_core.planning.fields import Amount, Matrix, Names, Points, distinct, require
 from cigar_core.planning.likeness import named_items
 from cigar_core.planning.problem import UserProblem
 from cigar_core.tables.names import name_key
@@ -28,6 +28,8 @@ class Stops(UserProblem):
     points: Points | None
     """(x, y), or (latitude, longitude) for `globe` and `GEO`. With `matrix`, for drawing only."""
     matrix: Matrix | None
+    no_road: Amount | None = None
+    """The distance that stands for a leg with no road: more than any trip without one."""
 
     kind = "tsp"
     name_fields = ("names",)

@@ -1,13 +1,17 @@
 """The user's table, with edits that last while other sheets, tabs and pages are looked at."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from cigar_core.tables.table import ROW, Table
+from cigar_core.tables.numbers import plain_number
+from cigar_core.tables.table import NumberCell, Table
 
 MOST_EDITABLE_CELLS = 300_000
+ROW = "row"
 DRAFTS = "solve.drafts"
 
 
@@ -19,17 +23,16 @@ class _Draft:
     latest: pd.DataFrame
 
 
-def edited_table(table: Table, source: str) -> pd.DataFrame | None:
-    """The table if the user has changed it. Every cell is text, so `007` stays as typed."""
+def edited_sheet(table: Table, source: str) -> Table | None:
+    """The table as a sheet, if the user has changed it. Cells are text, so `007` stays as typed."""
     st.subheader("Your table", anchor=False)
     if len(table.rows) * len(table.header) > MOST_EDITABLE_CELLS:
         st.caption("It is too large to edit here. Change it in your spreadsheet.")
         return None
-    frame = table.frame()
     # Columns go by position, since a user's heading may be one that the editor reserves.
     labels = {f"column {place}": heading for place, heading in enumerate(table.header)}
-    shown = frame.set_axis(list(labels), axis=1).reset_index().astype({ROW: "Int64"})
-    shown.attrs = {}  # they would be sent to the browser
+    shown = pd.DataFrame(table.rows.tolist(), columns=list(labels), dtype="str")
+    shown.insert(0, ROW, pd.Series(table.row_numbers, dtype="Int64"))
     config = {name: st.column_config.TextColumn(label) for name, label in labels.items()}
     config[ROW] = st.column_config.NumberColumn("Row", disabled=True, width=40)
 
@@ -50,14 +53,25 @@ def edited_table(table: Table, source: str) -> pd.DataFrame | None:
         "Double-click a cell to change it, or add rows at the end. Your file is not changed, and "
         "edits last until you close it or reload the page."
     )
-    if draft.latest.equals(shown):
-        return None
-    edited: pd.DataFrame = draft.latest.copy()
-    numbers = edited.pop(ROW)
-    added = max(table.row_numbers, default=1) + numbers.isna().cumsum()
-    edited.index = pd.Index(numbers.fillna(added).astype("int64"), name=ROW)
-    edited.columns, edited.attrs = frame.columns, frame.attrs
-    return edited
+    return None if draft.latest.equals(shown) else with_edits(table, draft.latest)
+
+
+def with_edits(table: Table, edited: pd.DataFrame) -> Table:
+    """A sheet in which rows keep their numbers, and cells that were not edited their meaning."""
+    as_read = {cell: cell for cell in table.rows.flat}
+    typed = edited.drop(columns=ROW).fillna("").to_numpy(object).tolist()
+    cells = [[as_read.get(cell) or _as_typed(cell.strip()) for cell in row] for row in typed]
+    added = table.row_numbers.max(initial=1) + edited[ROW].isna().cumsum()
+    numbers = np.array([0, *edited[ROW].fillna(added)])
+    rows = np.array([table.header, *cells], object)
+    filled = (rows != "").any(axis=1)
+    return replace(table, header=(), rows=rows[filled], row_numbers=numbers[filled], columns={})
+
+
+def _as_typed(text: str) -> str:
+    """A decimal mark that is typed here says nothing about the other cells' marks."""
+    is_decimal = plain_number(text) is not None and re.search(r"[.,](?!\d{3}$)", text)
+    return NumberCell(text.replace(",", ".")) if is_decimal else text
 
 
 def _apply_edits(draft: _Draft, key: str) -> None:

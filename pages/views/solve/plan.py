@@ -19,7 +19,7 @@ from pages.common.charts import show_figure
 from pages.common.links import linked_tab
 from pages.common.session import workspace
 from pages.common.text import notice
-from pages.views.solve.widgets import file_stem, show_rows
+from pages.views.solve.widgets import file_stem, show_not_modelled, show_rows
 
 ENDINGS = {
     "limit": "Searched for {seconds:.1f} seconds.",
@@ -50,9 +50,10 @@ def show_finished(
     kept = f"Kept in the memory “{account.memory}”." if account.memory else ""
     if kept and not is_remembered(workspace(), record):
         kept = f"It has since been removed from the memory “{account.memory}”."
-    notice(
-        " ".join(filter(None, (outcome.quality, ending, origin, kept))), "good", outcome.headline
-    )
+    read = record.request.get("read", {})
+    headline = f"{outcome.headline} {read.get('unit', '')}".strip()
+    notice(" ".join(filter(None, (outcome.quality, ending, origin, kept))), "good", headline)
+    show_not_modelled(read.get("not_modelled", ()))
     memory = memory_of(workspace(), record)
     if warning := account.warning or (memory and memory.warning()):
         notice(warning, "bad")

@@ -31,7 +31,12 @@ def show() -> None:
             clicked = st.button("Solve", type="primary", icon=":material/play_arrow:", width=160)
         if clicked:
             with settings, friendly_errors():
-                open_solve(create_solve(workspace(), *chosen, seconds, memory))
+                reading, title = chosen
+                read = {"unit": reading.unit, "not_modelled": list(reading.not_modelled)}
+                solve = create_solve(
+                    workspace(), reading.problem, title, seconds, memory, read=read
+                )
+                open_solve(solve)
 
 
 def _open_file() -> Upload | None:

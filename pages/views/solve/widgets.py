@@ -1,7 +1,7 @@
 """Widgets that several parts of the page use. They keep to a visitor's limits."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from cigar_core.planning.solving import DEFAULT_SECONDS
 from cigar_core.planning.title_order import EXTENSION
 from cigar_core.store import Record, open_store
 from pages.common.session import upload_limit, workspace
+from pages.common.text import notice
 
 PAGE = "pages/solve.py"
 MEMORY_BOX = "solve.memory"
@@ -43,6 +44,11 @@ def moment(time: float) -> str:
 
 def show_rows(table: pd.DataFrame, **options: Any) -> None:
     st.dataframe(table.rename(columns=str.capitalize), hide_index=True, width="content", **options)
+
+
+def show_not_modelled(sentences: Sequence[str]) -> None:
+    if sentences:
+        notice(" ".join(sentences), "info", "In your file, but not in the plan")
 
 
 def pick_file(

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from cigar_core.domains.kinds import read_problem
-from cigar_core.tables.table import ChooseInstanceError, InputError
+from cigar_core.tables.table import InputError
 
 INPUTS = Path(__file__).parents[2] / "tables" / "inputs"
 TAILLARD = "2 2 1 1 9 9\r\nTimes\r\n3 4\r\n5 6\r\nMachines\r\n1 2\r\n2 1\r\n"
@@ -21,9 +21,11 @@ def test_named_instances_are_told_apart_from_their_descriptions():
 
 
 def test_one_of_several_instances_is_chosen():
-    data = (TAILLARD + "Nb of jobs\r\n" + TAILLARD.replace("3 4", "7 8")).encode()
+    data = (
+        TAILLARD + "Nb of jobs, Nb of Machines, Time seed\r\n" + TAILLARD.replace("3 4", "7 8")
+    ).encode()
     for wanted in (None, "3"):
-        with pytest.raises(ChooseInstanceError) as caught:
+        with pytest.raises(InputError) as caught:
             read_problem(data, instance=wanted)
         assert caught.value.names == ("1", "2")
     shop = read_problem(data, instance="2").problem
@@ -34,7 +36,7 @@ def test_one_of_several_instances_is_chosen():
     ("text", "message"),
     [
         ("", "empty"),
-        ("2 2\n0 1 1 2\n", "Line 1.*2 jobs.*1 line"),
+        ("2 2\n0 1 1 2\n", "Line 1.*2 lines, not 1"),
         ("1 2\n\n0 1 1\n", "Line 3.*pairs"),
         ("1 2\n0 1 2 1\n", "Line 2.*no machine 2"),
         ("1 2\n0 -1 1 1\n", "Line 2.*negative"),
@@ -47,3 +49,11 @@ def test_one_of_several_instances_is_chosen():
 def test_refusals_name_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_problem(text.encode())
+
+
+def test_taillards_flow_shops_are_read_and_his_open_shops_refused_by_name():
+    text = b"number of jobs, number of machines :\n 3 2 87 9 9\nprocessing times :\n1 2 3\n4 5 6\n"
+    shop = read_problem(text + text, instance="2").problem
+    assert (shop.duration.tolist(), shop.machine.tolist()) == ([1, 4, 2, 5, 3, 6], [0, 1] * 3)
+    with pytest.raises(InputError, match="open shop"):
+        read_problem(text + b"machines :\n1 2\n2 1\n")

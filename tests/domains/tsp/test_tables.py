@@ -59,14 +59,13 @@ def test_an_asymmetric_matrix_is_read_from_row_to_column():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (STOPS + "A,5,5", 'Row 5: the name "A" belongs to another place in row 2'),
         ("name\tx\ty\nA\t1\t1\n\t3\t4", "Row 3: the name is missing"),
         ("name,lat,lon\nA,91,0\nB,0,0", "Row 2.*between -90 and 90"),
         ("name,x,y\nA,0,0", "at least 2"),
         ("lat,lon\n51,-1\n0,0\n52,0\n53,-2", "Row 3: latitude and longitude are both 0"),
         (",5,8,7\n5,,3,9\n8,3,,4\n7,9,4,", "names of stops or distances"),
         ("-,5,8,7\n5,-,3,9\n8,3,-,4\n7,9,4,-", "names of stops or distances"),
-        (MATRIX.replace("B,1.5", "B,"), 'Row 3: the distance to "A" is missing'),
+        (MATRIX.replace("B,1.5", "B,"), 'Row 3: the distance from "B" to "A" is missing'),
         (MATRIX.replace("C,2", "C,-2"), "Row 4.*negative"),
         (MATRIX.replace("C,2,3,0\n", ""), 'square.*no row for "C"'),
     ],

@@ -22,9 +22,10 @@ from cigar_core.planning.likeness import named_items
 from cigar_core.planning.plan import InvalidPlanError, PlanOf, check_objective
 from cigar_core.planning.planner import Strategy
 from cigar_core.planning.problem import UserProblem
-from cigar_core.tables.layouts import Formats, Layout, Role
+from cigar_core.tables.layouts import Formats, Layout
 from cigar_core.tables.names import name_key
-from cigar_core.tables.numbers import Numbers
+from cigar_core.tables.numbers import real, thousands_marks
+from cigar_core.tables.words import Role
 
 CAPACITY = 100
 
@@ -55,15 +56,12 @@ class Items(UserProblem):
         return items
 
 
-def read_items(table, columns, notes):
-    names, cells = table.column(columns["item"]), table.column(columns["weight"])
-    weights = table.parsed(cells, "weight", Numbers(cells, table.separator, notes).length)
-    for row, (name, weight) in enumerate(zip(names, weights, strict=True)):
-        if not name or name in names[:row]:
-            raise table.error(row, "the item needs a name of its own")
-        if weight > CAPACITY:
-            raise table.error(row, "the item fits in no bin")
-    return Items(tuple(names), np.array(weights))
+def read_items(table):
+    names, marks = table["item"], thousands_marks(table, table["weight"])
+    weights = table.parsed(table["weight"], "weight", lambda cell: real(cell, marks, 0))
+    table.refuse((names == "") | pd.Series(names).duplicated(), "it needs its own name")
+    table.refuse(weights > CAPACITY, "the item fits in no bin")
+    return Items(tuple(names), weights)
 
 
 class Packing(PlanOf[Items]):
@@ -148,7 +146,7 @@ def changes(earlier, plan):
     return Changes(*new_and_gone(earlier.problem.names, plan.problem.names, "item", ""))
 
 
-ROLES = {"item": Role("labels", "item parcel"), "weight": Role("numbers", "weight kg")}
+ROLES = {"item": Role("labels", "item, parcel"), "weight": Role("numbers", "weight, kg")}
 TEMPLATE = csv_file("Items to pack", "items-template", "item,weight", [("Books", 60), ("Lamp", 30)])
 
 BIN_PACKING = Kind(

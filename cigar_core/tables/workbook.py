@@ -1,0 +1,86 @@
+"""A program that turns a workbook on its input into pickled cells on its output.
+
+It runs as a process of its own, because one stray or damaged cell can make calamine ask for more
+memory than there is, which ends the process. So that it starts quickly, it imports little.
+"""
+
+import io
+import pickle
+import re
+import sys
+import zipfile
+from typing import Any
+
+from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
+
+MAX_CELLS, MAX_UNPACKED_MB, MAX_SHEETS = 4_300_000, 40, 500
+NUMBER = "\ue000"  # marks a number that was turned into text, to keep what its format shows
+_FORMULA = r"<f\b[^>]*(?:/>|>([^<]*)</f>)"
+_BARE_FORMULA = rf'<c r="(\w+)"(?: s="\d+")?(?: t="n")?>{_FORMULA}(?:<v ?/>|<v></v>)?</c>'
+_FORMAT = re.compile(r'((?:"[^"]*"|\\.| )*)([#0,.]+|General)((?:"[^"]*"|\\.| )*)(?:;.*)?')
+_HIDDEN_ROWS = rb'<row [^>]*hidden="[1t]', rb'-row [^>]*table:visibility="[cf]'
+_ODS_UNIT = r'office:value-type="float" office:value="([^"]+)"[^>]*><text:p>[\d., ]+([A-Za-z])'
+
+
+def sheets_of(data: bytes) -> tuple[list[tuple[str, bool, Any]], bool] | str:
+    """Each sheet's name, visibility and rows, and whether rows are hidden; or else a refusal."""
+    hidden, room, sheets = False, MAX_CELLS, []
+    if data.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
+            return f"The workbook unpacks to more than {MAX_UNPACKED_MB} MB. Save it as CSV."
+        data = _as_shown({n: archive.read(n).decode("latin-1") for n in archive.namelist()})
+        hidden = any(re.search(sign, data) for sign in _HIDDEN_ROWS)
+    elif len(set(re.findall(rb'0[\\ ]*" ?(s|min|h)[a-z]*\.?"', data.replace(b"\0", b"")))) > 1:
+        return "The xls workbook has units in its number formats. Save it as xlsx."
+    book, merges = CalamineWorkbook.from_filelike(io.BytesIO(data)), b"META-INF/" not in data
+    if len(book.sheet_names) > MAX_SHEETS:
+        return f"The workbook has more sheets than the limit of {MAX_SHEETS}."
+    for about in book.sheets_metadata:
+        sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
+        rows: Any = None
+        height, width = sheet.end or (0, 0)
+        if (size := (height + 1) * (width + 1)) <= room:
+            room, rows = room - size, sheet.to_python(False, preserve_errors=True)
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+                for row in rows[top + 1 : bottom + 1] if left <= width else ():
+                    row[left] = rows[top][left]
+        sheets.append((about.name, about.visible == SheetVisibleEnum.Visible, rows))
+    return sheets, hidden
+
+
+def _as_shown(parts: dict[str, str]) -> bytes:
+    """The workbook with text for what calamine drops: bare formulas, `007` and `1.5 "h"`."""
+    styles, formats = parts.get("xl/styles.xml", "").replace("&quot;", "'"), {}
+    tags = [dict(re.findall(r'(\w+)="([^"]*)', tag)) for tag in re.findall("<numFmt [^>]*", styles)]
+    codes = {tag["numFmtId"]: tag["formatCode"].replace("'", '"') for tag in tags}
+    for style, tag in enumerate(re.findall(r"<xf\b[^>]*", styles.partition("<cellXfs")[2])):
+        code = _FORMAT.fullmatch(codes.get("".join(re.findall(r'numFmtId="(\d+)', tag)), ""))
+        if code and re.search("^00+$|[A-Za-z]", "".join(code.groups()).replace("General", "")):
+            formats[str(style)] = [re.sub(r'["\\]', "", part) for part in code.groups()]
+
+    def shown(cell: re.Match[str]) -> str:
+        before, digits, after = formats[cell[2]]
+        number = cell[4].zfill(0 if digits.strip("0") else len(digits))
+        return f'<c r="{cell[1]}" t="str"><v>&#xE000;{before}{number}{after}'
+
+    formatted = rf'<c r="(\w+)" s="({"|".join(formats)})"(?: t="n")?>(?:{_FORMULA})?<v>([^<]+)'
+    with zipfile.ZipFile(rewritten := io.BytesIO(), "w") as target:
+        for name, xml in parts.items():
+            if "<f" in xml:
+                xml = re.sub(_BARE_FORMULA, r'<c r="\1" t="str"><v>=\2</v></c>', xml)
+            if name == "content.xml":
+                xml = re.sub(_ODS_UNIT, r'office:value-type="string"><text:p>&#xE000;\1 \2', xml)
+            xml = re.sub(formatted, shown, xml) if formats else xml
+            target.writestr(name, xml.encode("latin-1"))
+    return rewritten.getvalue()
+
+
+if __name__ == "__main__":
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+    pickler = pickle.Pickler(sys.stdout.buffer)
+    pickler.dispatch_table = {CellError: lambda error: (str, (error.value,))}
+    pickler.dump(sheets_of(sys.stdin.buffer.read()))
