@@ -87,10 +87,10 @@ def test_edits_outlast_other_sheets_mappings_tabs_and_pages(page, mine):
     upload(page, to_xlsx({"North": sheet, "South": sheet.assign(duration=[5, 6])}), "plant.xlsx")
     edit_last_column(page, 0, "30")
     choose(page, "Which sheet?", "South")
-    expect(cell(page, 3, 0)).to_have_text("5")
+    expect(cell(page, 4, 0)).to_have_text("5")
     edit_last_column(page, 1, "60")
     choose(page, "Which sheet?", "North")
-    expect(cell(page, 3, 0)).to_have_text("30")
+    expect(cell(page, 4, 0)).to_have_text("30")
     for kind in "Stops with x and y", "Jobs on machines":
         choose(page, "The table lists", kind)
 
@@ -98,7 +98,7 @@ def test_edits_outlast_other_sheets_mappings_tabs_and_pages(page, mine):
     press(page, "Memories", "tab")
     expect(page.get_by_text("Import a memory")).to_be_visible()
     press(page, "New plan", "tab")
-    expect(cell(page, 3, 1)).to_have_text("40")
+    expect(cell(page, 4, 1)).to_have_text("40")
     press(page, "History", "link")
     expect(page.get_by_role("tab", name="New plan")).to_have_count(0)
     press(page, "Solve", "link")
@@ -114,7 +114,7 @@ def test_edits_outlast_other_sheets_mappings_tabs_and_pages(page, mine):
 
 def test_rows_can_be_removed_and_added(page):
     upload(page, b"job,machine,duration\nA,Saw,3\nB,Saw,4\nC,Saw,5")
-    expect(cell(page, 1, 0)).to_have_text("A")
+    expect(cell(page, 2, 0)).to_have_text("A")
     click_row(page, 0, 15)
     page.get_by_role("button", name="Delete row(s)").click()
     expect(page.get_by_text("A job shop of 2 jobs")).to_be_visible()
