@@ -57,7 +57,7 @@ def test_an_answer_is_a_click_that_is_remembered_and_can_be_changed(page):
 
 
 def test_a_heading_in_a_choice_stays_text(page):
-    heading = "time ![a](http://127.0.0.1:9/markup)"
+    heading = "curing time ![a](http://127.0.0.1:9/markup)"
     upload(page, f"job,machine,{heading}\nA,Saw,3".encode())
     answer(page, heading)
     expect(page.get_by_text("Saw (3)")).to_be_visible()
