@@ -18,8 +18,8 @@ def solved(workspace, table, title, memory="default"):
 def upload(page, content, name="week.csv"):
     box = page.locator("input[type=file]")
     expect(box).to_be_attached()
-    settle(page)
-    box.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+    with rerun(page):
+        box.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
     expect(page.get_by_test_id("stFileChipName")).to_have_attribute("title", name)
 
 
@@ -36,7 +36,11 @@ def click_row(page, row, x):
     """`x` is in pixels from the left or, if negative, from the right."""
     grid = page.get_by_test_id("stDataFrame").first
     settle(page)
-    grid.click(position={"x": x % grid.bounding_box()["width"], "y": 52 + 35 * row})
+    position = {"x": x % grid.bounding_box()["width"], "y": 52 + 35 * row}
+    # A table ignores clicks until it has handled the pointer's arrival, which it does not show.
+    grid.hover(position=position)
+    page.evaluate("new Promise(done => requestIdleCallback(done))")
+    grid.click(position=position)
 
 
 def type_in_last_column(page, row, text):

@@ -186,7 +186,7 @@ def test_a_memory_is_exported_pruned_deleted_and_imported(page, mine):
         "week 2",
     ]
 
-    expect(cell(page, 0, 0)).to_be_attached()
+    expect(cell(page, 1, 0)).to_be_attached()
     with rerun(page):
         click_row(page, 0, 15)
     press(page, "Remove the ticked problems")

@@ -1,6 +1,7 @@
 """The page of one plan."""
 
 import zipfile
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -21,7 +22,11 @@ def read_zip(path):
         return pd.concat(pd.read_csv(archive.open(name)) for name in archive.namelist())
 
 
-READERS = {".xlsx": pd.read_excel, ".csv": pd.read_csv, ".zip": read_zip}
+READERS = {
+    ".xlsx": partial(pd.read_excel, engine="calamine"),
+    ".csv": pd.read_csv,
+    ".zip": read_zip,
+}
 
 
 def in_order(table):

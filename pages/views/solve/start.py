@@ -13,6 +13,7 @@ from pages.views.solve.editor import DRAFTS
 from pages.views.solve.preview import preview
 from pages.views.solve.widgets import MEMORY_BOX, Upload, open_solve, pick_file, pick_seconds
 
+FILE_BOX = "solve.file"
 KEPT = "solve.kept"
 NAME_BOX = "solve.name"
 NEW_MEMORY = ""
@@ -46,8 +47,14 @@ def _open_file() -> Upload | None:
         for key in KEPT, DRAFTS:
             st.session_state.pop(key, None)
 
+    def close_if_replaced() -> None:
+        # A slow browser reports the file again after the uploader has gone, which is no change.
+        now, before = st.session_state[FILE_BOX], st.session_state.get(KEPT)
+        if not (now and before and now.file_id == before.id):
+            close()
+
     formats, about = files_in_words()
-    file = pick_file(f"Your file: {formats}", "solve.file", about, on_change=close)
+    file = pick_file(f"Your file: {formats}", FILE_BOX, about, on_change=close_if_replaced)
     kept: Upload | None = file or st.session_state.get(KEPT)
     st.session_state[KEPT] = kept
     if kept and not file:
