@@ -1,4 +1,4 @@
-"""The method `adaptive` against `cigar`, the plain GA and its own ablations."""
+"""The method `adaptive` against `cigar`, the plain GA and its own search without memory."""
 
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -8,16 +8,28 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.report import command_line, show
-from cigar_core.domains import load_domain
+from cigar_core.domains import load_domain, make_settings
+from cigar_core.experiment.runner import UnitRunner
 from cigar_core.experiment.statistics import mean_interval
 from cigar_core.experiment.unit import Unit
 from cigar_core.numerics.problem import Floats
-from harness.ablations import ABLATIONS, Task
 
 DOMAINS = ("circuits", "jobshop", "tsp", "functions", "allocation")
 JUDGED = 25
 SHORT, LONG = 100, 1000
 Row = tuple[object, ...]
+
+
+class Task(NamedTuple):
+    domain: str
+    stream: str = "similar"
+    budget: float = 1
+    problems: int = 50
+
+    def runner(self, method: str, seed: int, repeat: int) -> UnitRunner:
+        values = {"domain": self.domain, "stream": self.stream, "problems": self.problems}
+        values |= {"seed": seed, "evaluations": int(make_settings(values).budget * self.budget)}
+        return UnitRunner(load_domain(self.domain), make_settings(values), method, repeat)
 
 
 class Interval(NamedTuple):
@@ -85,38 +97,33 @@ def advantage(task: Task, these: Floats, those: Floats) -> Interval:
 
 
 def quality(bench: Bench) -> None:
-    def against_cigar(domain: str, share: float) -> Row:
+    def row(domain: str, share: float, rival: str) -> Row:
         full, cut = Task(domain), Task(domain, budget=share)
-        gain = advantage(full, bench.values(cut, "adaptive"), bench.values(full, "cigar"))
-        means = bench.mean(full, "cigar"), bench.mean(cut, "adaptive")
-        return domain, *means, gain
+        gain = advantage(full, bench.values(cut, "adaptive"), bench.values(full, rival))
+        means = f"`{rival}` {bench.mean(full, rival)}", bench.mean(cut, "adaptive")
+        return domain, share, *means, gain, bench.gain(cut, "no-memory")
 
-    header = ("domain", "`cigar`, full budget", "`adaptive`", "gain")
-    for name, share in (("Half", 0.5), ("A quarter of", 0.25)):
-        show(f"{name} the budget", header, (against_cigar(each, share) for each in DOMAINS[:-1]))
-    harm(bench)
-    families(bench)
+    cases = [*((domain, 0.25, "cigar") for domain in DOMAINS[:-1]), ("allocation", 0.5, "ga")]
+    header = ("domain", "budget", "full budget", "`adaptive`", "gain", "over `no-memory`")
+    show("With a part of the budget", header, (row(*case) for case in cases))
 
 
-def harm(bench: Bench) -> None:
-    def against_ga(task: Task) -> Row:
-        return task, bench.mean(task, "ga"), bench.mean(task, "adaptive"), bench.gain(task, "ga")
+def unrelated(bench: Bench) -> None:
+    def row(task: Task) -> Row:
+        gains = [bench.gain(task, rival) for rival in ("ga", "no-memory")]
+        return task.domain, bench.mean(task, "adaptive"), *gains
 
-    tasks = [Task(domain, "unrelated") for domain in DOMAINS]
-    tasks += [Task("allocation"), Task("allocation", swaps=1)]
-    header = ("stream", "`ga`", "`adaptive`", "gain")
-    show("Where memory may mislead", header, map(against_ga, tasks))
+    header = ("domain", "`adaptive`", "over `ga`", "over `no-memory`")
+    show("Unrelated problems", header, (row(Task(domain, "unrelated")) for domain in DOMAINS))
 
 
 def families(bench: Bench) -> None:
-    def against_rivals(task: Task) -> Row:
-        gains = [bench.gain(task, rival) for rival in ("cigar", "previous-best")]
-        own, papers = bench.own_family(task, "adaptive"), bench.own_family(task, "cigar")
-        return task, *gains, f"{own:.0%} ({papers:.0%})"
+    def row(task: Task) -> Row:
+        gains = [bench.gain(task, rival) for rival in ("cigar", "no-memory")]
+        return task.domain, *gains, f"{bench.own_family(task, 'adaptive'):.0%}"
 
-    tasks = [*(Task(domain, "mixed") for domain in DOMAINS), Task("allocation", "mixed", swaps=1)]
-    header = ("stream", "over `cigar`", "over `previous-best`", "help from own family (`cigar`)")
-    show("Three families", header, map(against_rivals, tasks))
+    header = ("domain", "over `cigar`", "over `no-memory`", "help from own family")
+    show("Three families", header, (row(Task(domain, "mixed")) for domain in DOMAINS))
 
 
 def long(bench: Bench) -> None:
@@ -128,18 +135,6 @@ def long(bench: Bench) -> None:
 
     header = ("domain", "problems 76–100", "problems 976–1,000", "gain")
     show("Long streams", header, map(late_against_early, DOMAINS))
-
-
-def ablation(bench: Bench) -> None:
-    def cell(task: Task, variant: str) -> str:
-        gain = bench.gain(task, "adaptive", variant)
-        return f"**{gain.mean:+.2f}**" if gain.low > 0 or gain.high < 0 else f"{gain.mean:+.2f}"
-
-    tasks = [Task(domain, budget=0.5) for domain in DOMAINS[:-1]]
-    tasks += [Task("allocation"), Task("allocation", swaps=1), Task("circuits", "mixed")]
-    tasks += [Task("functions", "unrelated")]
-    rows = ([variant, *(cell(task, variant) for task in tasks)] for variant in ABLATIONS)
-    show("Ablation", ["change", *map(str, tasks)], rows)
 
 
 def timing(bench: Bench) -> None:
@@ -165,9 +160,9 @@ def timing(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (quality, long, ablation, timing)}
+    parts = {part.__name__: part for part in (quality, unrelated, families, long, timing)}
     parser = command_line(__doc__, parts)
-    parser.add_argument("--seed", type=int, default=2029)
+    parser.add_argument("--seed", type=int, default=2031)
     parser.add_argument("--repeats", type=int, default=30)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()

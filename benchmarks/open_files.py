@@ -20,7 +20,7 @@ from harness.browser import chromium
 from harness.processes import CIGAR, Server, eventually, processes_of
 from harness.soak import named
 
-ENDLESS = {"domain": "circuits", "problems": 2000, "repeats": 100}
+ENDLESS = {"domain": "circuits", "problems": 2000, "repeats": 100, "generations": 300}
 LIMIT = 256
 SAMPLE_SECONDS = 2
 SILENT_SECONDS = 30

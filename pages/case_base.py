@@ -6,8 +6,10 @@ from streamlit import column_config as column
 
 from cigar_core.experiment.fates import case_table
 from cigar_core.exports.tables import genome_text
+from cigar_core.figures.shapes import shape_chart
 from cigar_core.output.wording import counted
-from pages.common.charts import show_solution
+from cigar_core.settings.methods import METHODS
+from pages.common.charts import show_chart, show_solution
 from pages.common.runs import Selection, select_run
 from pages.common.session import pick_experiment
 from pages.views.results.similarity import show_case_maps
@@ -38,6 +40,15 @@ def show_cases(chosen: Selection) -> None:
         st.caption("Click a row to draw that case, or a heading to sort.")
     with right:
         show_case(chosen, row)
+    show_shape(chosen, int(row["problem"]) - 1)
+
+
+def show_shape(chosen: Selection, problem: int) -> None:
+    if chosen.experiment.domain and METHODS[chosen.method].remembers:
+        encoding = chosen.unit.problems[problem].encoding
+        if chart := shape_chart(chosen.unit.case_base, encoding, problem):
+            title = f"{chart.title} What was learnt by problem {problem + 1}"
+            show_chart(chart._replace(title=title), "shape")
 
 
 def show_table(table: pd.DataFrame, drawn: float) -> None:

@@ -58,7 +58,8 @@ with controls, st.container(border=True):
         "Also try adaptive memory",
         key="adaptive",
         persist_state="session",
-        help="A third contender, which tests its memories first and ignores those that mislead.",
+        help="A contender that also remembers what it learnt about the problems. It runs with and "
+        "without its memory, so that you can see what memory adds.",
     ):
         form.values["methods"] = ("ga", "cigar", "adaptive")
     button = st.container()

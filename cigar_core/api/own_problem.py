@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from numbers import Integral
 from typing import Annotated, Any
 from warnings import warn
 
@@ -90,7 +91,7 @@ def optimise(
     that describes the problem; only the method `cigar-problem` reads it. If a genome
     scores differently when met again, the result's `value` is a mean of fresh evaluations.
     """
-    chosen = validate(OwnSettings, {"mutation": _usual_mutation(encoding), **settings})
+    chosen = validate(OwnSettings, _usual_settings(encoding, settings) | settings)
     vector = np.asarray(signature, np.float64).ravel()
     problem = OwnProblem(fitness, encoding, maximise, vectorised, vector)
     named, case_base = None, CaseBase()
@@ -146,6 +147,11 @@ def _experience_of(case_base: CaseBase, capacity: int) -> Experience:
     return Experience(case_base, capacity)
 
 
-def _usual_mutation(encoding: Encoding) -> float:
-    """About one change in each child."""
-    return min(1 / encoding.length, 0.5) if isinstance(encoding, Bits | Reals) else 0.5
+def _usual_settings(encoding: Encoding, given: dict[str, Any]) -> dict[str, Any]:
+    """About one mutation in each child, and a population that fits into the budget."""
+    usual: dict[str, Any] = {"mutation": 0.5}
+    if isinstance(encoding, Bits | Reals):
+        usual["mutation"] = min(1 / encoding.length, 0.5)
+    if isinstance(budget := given.get("evaluations"), Integral):
+        usual["population"] = min(max(int(budget), 4), SearchSettings().population)
+    return usual

@@ -11,6 +11,7 @@ from typing import Any
 from cigar_core.domains.base import AnyDomain, Domain, DomainProblem, Drawing
 from cigar_core.errors import SettingsError
 from cigar_core.settings.controls import unknown, validate
+from cigar_core.settings.methods import with_controls
 from cigar_core.settings.search import Settings
 
 __all__ = [
@@ -56,11 +57,18 @@ def load_domain(name: str) -> AnyDomain:
 
 
 def make_settings(values: Mapping[str, Any]) -> Settings:
-    """Checked settings: the preset of `values["domain"]`, changed by the other values."""
+    """Checked settings: the preset of `values["domain"]`, changed by the other values.
+
+    A method's control is added to it, except in a continuation, whose memory may lack one.
+    """
     if "domain" not in values:
         raise SettingsError(f"Set domain to one of {', '.join(domain_table())}.")
     model: type[Settings] = load_domain(str(values["domain"])).settings
-    return validate(model, values)
+    settings = validate(model, values)
+    methods = with_controls(settings.methods)
+    if settings.continues or methods == settings.methods:
+        return settings
+    return validate(model, {**values, "methods": methods})
 
 
 def _instantiate(reference: str) -> AnyDomain:

@@ -33,6 +33,10 @@ class Reals:
                 f"low must be below high, and both finite; got {self.low} and {self.high}."
             )
 
+    @property
+    def width(self) -> float:
+        return self.high - self.low
+
     def random(self, count: int, rng: Generator) -> Genomes:
         return rng.uniform(self.low, self.high, (count, self.length))
 
@@ -46,11 +50,11 @@ class Reals:
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         genes = genomes.reshape(-1)
         hit = np.flatnonzero(rng.random(len(genes)) < rate)
-        moved = genes[hit] + rng.normal(0, MUTATION_STEP * (self.high - self.low), len(hit))
+        moved = genes[hit] + rng.normal(0, MUTATION_STEP * self.width, len(hit))
         genes[hit] = np.minimum(np.maximum(moved, self.low), self.high)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
-        return _closeness(these, those, (self.high - self.low) * math.sqrt(self.length))
+        return _closeness(these, those, self.width * math.sqrt(self.length))
 
 
 @kernel

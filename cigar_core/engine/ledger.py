@@ -39,6 +39,10 @@ class Ledger(NamedTuple):
         cases = self.counters[CASES]
         return int(self.case_ids[cases - 1]) if cases else NOBODY
 
+    @property
+    def generation_of_best(self) -> int:
+        return int(self.lineage[self.best_id, BORN])
+
     def enter(
         self, genomes: Genomes, values: Floats, parents: Ints, alive: Ints, cases: Ints
     ) -> Population:

@@ -1,5 +1,3 @@
-from collections.abc import Callable
-
 from cigar_core.engine.injection import Newcomers
 from cigar_core.engine.run import Run
 from cigar_core.engine.search import Search
@@ -20,10 +18,10 @@ class Source:
         return search.remaining
 
 
-def evolve(search: Search, source: Source, stop: Callable[[], bool] | None = None) -> Run:
-    """Run until the budget is spent or `stop` says so. `breed` holds the steps of a generation."""
+def evolve(search: Search, source: Source) -> Run:
+    """Run until the budget is spent or it is stopped. `breed` holds the steps of a generation."""
     search.populate(source.founders(search))
-    while search.remaining and not (stop and stop()):
+    while not search.over:
         undisturbed = source.inject(search)
         search.advance(undisturbed or 1)
     return search.finish()

@@ -1,8 +1,13 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cigar_core.numerics.problem import Genome, Genomes, Table
+
+Shape: TypeAlias = NDArray[np.float32]
+NO_SHAPE: Shape = np.empty(0, np.float32)
 
 NO_CASE = -1
 """The case number of a newcomer that did not come from the case base."""
@@ -37,6 +42,8 @@ class Run:
     injections: Table
     """Every newcomer that was scored: its case number, how many generations it stayed in the
     population, and its share of the result's family tree (0 if it is no ancestor)."""
+    shape: Shape = field(default_factory=lambda: NO_SHAPE)
+    """What the method learnt about the problem besides its solutions, in a form of its own."""
 
     @property
     def best(self) -> float:

@@ -11,11 +11,16 @@ from cigar_core.engine.injection import Newcomers, Schedule, inject, score
 from cigar_core.engine.ledger import GENERATION, Ledger, open_ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
+from cigar_core.engine.variation import Variation, score_children, vary, vary_compiled
 from cigar_core.numerics.problem import CompiledProblem, Genomes, Improve, Ints, Problem
 
 NO_IDS = np.empty(0, np.int64)
-COMPILED_GENERATIONS = 32
-"""The most in one call of the compiled loop, which cannot be stopped."""
+COMPILED_GENERATIONS, COMPILED_VARIATIONS = 32, 400
+"""The most in one call of a compiled loop, which cannot be stopped."""
+
+
+class SearchOverError(Exception):
+    """The budget is spent, or the search was told to stop. It ends a library's own loop."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,16 @@ class Rules:
 class Search:
     """A run in progress. All scoring goes through here, so none can escape the budget."""
 
-    population: Population
-    ledger: Ledger
-
     def __init__(
-        self, problem: Problem, rules: Rules, rng: Generator, *, keep_history: bool = False
+        self,
+        problem: Problem,
+        rules: Rules,
+        rng: Generator,
+        *,
+        keep_history: bool = False,
+        stop: Callable[[], bool] | None = None,
     ) -> None:
+        self._stop = stop
         self.problem = problem
         self.encoding = problem.encoding
         self.rules = rules
@@ -55,6 +64,11 @@ class Search:
         self._loop: CompiledLoop | None = None
         self._schedule: Schedule | None = None
 
+    def open(self, like: Genomes) -> None:
+        """Begin with an empty population, for genomes of this length and type."""
+        self.ledger = open_ledger(self.rules.evaluations, self.problem.maximise, like)
+        self.population = Population(like[:0], np.empty(0), NO_IDS)
+
     def populate(self, founders: Newcomers | None) -> None:
         """Make the first population from the founders, and fill it up at random."""
         size = min(self.rules.population, self.remaining)
@@ -63,8 +77,7 @@ class Search:
         else:
             # A whole population is drawn even for fewer places, so that methods meet the same one.
             random = self.encoding.random(size, self.rng)
-        self.ledger = open_ledger(self.rules.evaluations, self.problem.maximise, random)
-        self.population = Population(random[:0], np.empty(0), NO_IDS)
+        self.open(random)
         if founders:
             self.inject(Newcomers(founders.genomes[:size], founders.cases[:size]))
         self.inject(Newcomers(random[: size - len(self.population.ids)], NO_IDS))
@@ -103,12 +116,50 @@ class Search:
         if self.compiled:
             self._advance_compiled(min(generations, COMPILED_GENERATIONS))
         else:
-            if self.keep_history and self.remaining:
-                self.generations.append(self.population.ids)
+            self._note_generation()
             parts = self.rules, self.encoding, self._scorer, self._ledger_for(1), self.rng
             self.population = breed(self.population, 1, *parts)
-        self.generation = self.ledger.counters.item(GENERATION)
-        self.remaining = self.rules.evaluations - self.ledger.scored
+        self._read_counters()
+
+    def vary(self, variation: Variation, generations: int) -> None:
+        """As `advance`, with children that `variation` makes."""
+        size = self.rules.population
+        if self.compiled:
+            assert isinstance(self.problem, CompiledProblem)
+            generations = min(generations, COMPILED_VARIATIONS)
+            parts = variation, self.problem.scorer, self._ledger_for(generations)
+            self.population = Population(*vary_compiled(*self.population, generations, size, parts))
+        else:
+            self._note_generation()
+            ledger = self._ledger_for(1)
+            self.population = vary(self.population, 1, size, variation, self._scorer, ledger)
+        self._read_counters()
+
+    @property
+    def over(self) -> bool:
+        return not self.remaining or bool(self._stop and self.ledger.scored and self._stop())
+
+    def try_newcomers(self, genomes: Genomes, cases: Ints) -> Population:
+        """Score newcomers and let them compete, or raise `SearchOverError`."""
+        if self.over:
+            raise SearchOverError
+        return self._admit_all(self.score(genomes, cases), len(genomes))
+
+    def try_children(self, genomes: Genomes, parent: int) -> Population:
+        """The same for a generation that the caller has made from the individual `parent`."""
+        if self.over:
+            raise SearchOverError
+        self._note_generation()
+        children, ledger = genomes[: self.remaining], self._ledger_for(1)
+        scored = score_children(children, parent, self.population, self._scorer, ledger)
+        self._read_counters()
+        return self._admit_all(scored, len(genomes))
+
+    def _admit_all(self, scored: Population, offered: int) -> Population:
+        self.admit(scored)
+        if len(scored.ids) < offered:
+            raise SearchOverError
+        return scored
 
     def finish(self) -> Run:
         if self.keep_history:
@@ -122,6 +173,14 @@ class Search:
             plain = ElitistRules(rules.population, float(rules.crossover), float(rules.mutation))
             self._loop = CompiledLoop(plain, self.problem, ledger, self.rng)
         self.population = self._loop.run(self.population, generations, self._schedule)
+
+    def _note_generation(self) -> None:
+        if self.keep_history and self.remaining:
+            self.generations.append(self.population.ids)
+
+    def _read_counters(self) -> None:
+        self.generation = self.ledger.counters.item(GENERATION)
+        self.remaining = self.rules.evaluations - self.ledger.scored
 
     def _ledger_for(self, batches: int) -> Ledger:
         self.ledger = self.ledger.with_room(batches)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 
 from cigar_core.domains import DomainProblem
-from cigar_core.engine import Rules, Run, Search, evolve
+from cigar_core.engine import Rules, Run, Search
 from cigar_core.errors import CigarError
 from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.memory.cases import CaseBase
@@ -18,6 +18,7 @@ IMPLEMENTATIONS = {
     "ga": "cigar_core.memory.method:Method",
     "cigar": "cigar_core.memory.injection:Cigar",
     "adaptive": "cigar_core.memory.adaptive:Adaptive",
+    "no-memory": "cigar_core.memory.adaptive:NoMemory",
     "cigar-problem": "cigar_core.memory.seeding:ProblemSimilarity",
     "hypothesis": "cigar_core.explain.hypothesis:Hypothesis",
     "random-cases": "cigar_core.memory.injection:RandomCases",
@@ -54,10 +55,11 @@ def search_with(
         make_rules(settings, improve),
         random_stream(settings.seed, Purpose.SEARCH, *place),
         keep_history=keep_history or method.needs_history,
+        stop=stop,
     )
     if len(stored) and stored.shape[1] != search.encoding.length:
         raise CigarError(
             f"Problems that share a memory need genomes of one length: the earlier ones had "
             f"{stored.shape[1]} genes and this one has {search.encoding.length}."
         )
-    return evolve(search, method, stop), search
+    return method.solve(search), search

@@ -65,7 +65,9 @@ def frames(replayed: Replay) -> Arrays:
         start += len(batch)
     last = len(search.generations) - 1
     generations = np.unique(np.linspace(0, last, MAX_FRAMES).round().astype(np.int64))
-    ids = np.array([search.generations[generation] for generation in generations])
+    alive = [search.generations[generation] for generation in generations]
+    size = max(map(len, alive))  # a population that starts small repeats its members
+    ids = np.array([members[np.arange(size) * len(members) // size] for members in alive])
     genomes = np.concatenate(search.scored_genomes)
     drawn = ids if ids.size * genomes.shape[1] <= MAX_FRAME_GENES else ids[:, :1]
     return {

@@ -13,6 +13,7 @@ from cigar_core.errors import SettingsError
 from cigar_core.experiment.unit import Unit
 from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Floats, Table
+from cigar_core.settings.methods import METHODS
 from cigar_core.settings.search import Settings
 
 UnitKey: TypeAlias = tuple[str, int]
@@ -57,7 +58,10 @@ class Experiment:
 
     @property
     def baseline(self) -> str:
-        return "ga" if "ga" in self.methods else self.methods[0]
+        if "ga" in self.methods:
+            return "ga"
+        control = METHODS[self.methods[0]].control
+        return control if control and control in self.methods else self.methods[0]
 
     @property
     def rivals(self) -> list[str]:

@@ -11,6 +11,7 @@ import scipy  # loads `stats`, which takes half a second, only when it is used
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.numerics.problem import Floats
+from cigar_core.settings.methods import METHODS
 
 ALPHA = 0.05
 Outcome: TypeAlias = Literal["better", "worse", "unclear", "too few"]
@@ -95,6 +96,15 @@ def compare(experiment: Experiment, column: str = "best") -> dict[str, Gain]:
     return paired_gains(
         {m: sign * (late_means(experiment, m, column) - baseline) for m in experiment.rivals}
     )
+
+
+def memory_gain(experiment: Experiment, method: str) -> Gain | None:
+    """A method against its own search without memory, if it has such a control and that was run."""
+    control = METHODS[method].control
+    if control is None or control not in experiment.methods:
+        return None
+    difference = late_means(experiment, method) - late_means(experiment, control)
+    return paired_gains({method: experiment.sign * difference})[method]
 
 
 def _gain(differences: Floats) -> Gain:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cigar_core.experiment.result import Experiment
-from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means
+from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means, memory_gain
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.output.wording import counted, listed, number
 from cigar_core.settings.methods import METHODS
 
-VERDICT_VERSION = 2
+VERDICT_VERSION = 3
 """Raise this when the same results would get another verdict: stored ones are then redone."""
 
 HEADLINES: dict[Outcome, str] = {
@@ -49,6 +49,7 @@ def verdict(experiment: Experiment) -> Verdict:
         f"{_average(experiment, experiment.baseline)}."
     )
     rivals = [_about(experiment, method, gain) for method, gain in gains.items()]
+    rivals += [text for method in gains for text in search_and_memory(experiment, method)]
     closing = *_caveat_or_speed(experiment, gains), *_unusable(experiment)
     return Verdict(outcome, headline, (*_unfinished(experiment), opening, *rivals, *closing))
 
@@ -66,15 +67,30 @@ def _unfinished(experiment: Experiment) -> list[str]:
 
 
 def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, str]:
-    remembering = {gain.outcome for method, gain in gains.items() if METHODS[method].remembers}
-    outcomes = remembering or {gain.outcome for gain in gains.values()}
+    """It speaks of memory only where a method is set against the same search without it."""
+    fair = {
+        gain.outcome
+        for method in gains
+        if METHODS[method].remembers and (gain := _against_same_search(experiment, method, gains))
+    }
+    outcomes = fair or {gain.outcome for gain in gains.values()}
     if {"better", "worse"} <= outcomes:
         return "unclear", "Mixed results"
     outcome = next(outcome for outcome in HEADLINES if outcome in outcomes)
-    if outcome in ("better", "worse") and not (remembering and experiment.baseline == "ga"):
+    if outcome in ("better", "worse") and not fair:
         winners = listed([METHODS[m].label for m, g in gains.items() if g.outcome == outcome])
         return outcome, f"{winners} did {outcome} than {METHODS[experiment.baseline].label}"
+    if outcome == "unclear" and any(gain.outcome in ("better", "worse") for gain in gains.values()):
+        return outcome, "No clear difference from memory"
     return outcome, HEADLINES[outcome]
+
+
+def _against_same_search(
+    experiment: Experiment, method: str, gains: dict[str, Gain]
+) -> Gain | None:
+    if METHODS[method].control:
+        return memory_gain(experiment, method)
+    return gains[method] if experiment.baseline == "ga" else None
 
 
 def _average(experiment: Experiment, method: str) -> str:
@@ -87,19 +103,43 @@ def _about(experiment: Experiment, method: str, gain: Gain) -> str:
         return f"{average}."
     if gain.ties == gain.repeats:
         return f"{average}, exactly the same."
-    change = f"{number(abs(gain.mean))} {'better' if gain.mean > 0 else 'worse'}"
-    change = change if gain.mean else "level"
     if np.isnan(gain.low):
-        return f"{average}: {change}."
+        return f"{average}: {_change(gain)}."
+    luck = " That could be luck." if gain.outcome == "unclear" else ""
+    return (
+        f"{average}: {_change(gain)} ({_interval(gain)}), and ahead in {gain.wins} of "
+        f"{gain.repeats} repeats.{luck}"
+    )
+
+
+def _change(gain: Gain) -> str:
+    direction = "better" if gain.mean > 0 else "worse"
+    return f"{number(abs(gain.mean))} {direction}" if gain.mean else "no better or worse"
+
+
+def _interval(gain: Gain) -> str:
     if gain.low > 0 or gain.high < 0:
         span = " to ".join(map(number, sorted([abs(gain.low), abs(gain.high)])))
     else:
         span = f"{number(abs(gain.low))} worse to {number(gain.high)} better"
-    luck = " That could be luck." if gain.outcome == "unclear" else ""
-    return (
-        f"{average}: {change} (95% interval: {span}), and ahead in {gain.wins} of "
-        f"{gain.repeats} repeats.{luck}"
-    )
+    return f"95% interval: {span}"
+
+
+def search_and_memory(experiment: Experiment, method: str) -> list[str]:
+    """For a method with a search of its own: how its gain divides between search and memory."""
+    label, control = METHODS[method].label, METHODS[method].control
+    if control is None or control == experiment.baseline:
+        return []
+    if (memory := memory_gain(experiment, method)) is None:
+        return [f"{label} ran without its control, so memory's part in that is not known."]
+    if not memory.repeats:
+        return []
+    interval = f" ({_interval(memory)})" if memory.low < memory.high else ""
+    luck = ", which could be luck" if memory.outcome == "unclear" and memory.mean else ""
+    return [
+        f"{label}'s search alone does {_change(compare(experiment)[control])}, and its memory "
+        f"makes that {_change(memory)}{interval}{luck}."
+    ]
 
 
 def _caveat_or_speed(experiment: Experiment, gains: dict[str, Gain]) -> list[str]:

@@ -9,6 +9,7 @@ from cigar_core.explain.explanation import Explanation
 from cigar_core.explain.gene_findings import Finding, gene_findings
 from cigar_core.explain.genes import meaning_of_agreement
 from cigar_core.explain.history import NEVER
+from cigar_core.explain.remembered import remembered_blocks
 from cigar_core.explain.subtrees import lost_clusters
 from cigar_core.output.wording import counted, generation_span, number, numbered
 
@@ -25,6 +26,7 @@ def findings(explanation: Explanation) -> list[Finding]:
         *_lost_cluster(explanation),
         _promising(explanation),
         *_injected(explanation),
+        *remembered_blocks(explanation),
     ]
 
 

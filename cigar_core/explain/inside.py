@@ -81,7 +81,7 @@ def search_inside(
         rules, runs = replace(subject.rules, improve=None), []
         for repeat in repeats:
             rng = np.random.default_rng(np.random.SeedSequence(subject.seed, spawn_key=[repeat]))
-            runs.append(evolve(Search(searched, rules, rng), Source(), stop))
+            runs.append(evolve(Search(searched, rules, rng, stop=stop), Source()))
         return np.array([run.best for run in runs]), np.array([run.best_genome for run in runs])
 
     if exhaustive := 2**free_bits <= budget:

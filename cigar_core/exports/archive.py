@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from cigar_core.domains import AnyDomain, load_domain, make_settings
+from cigar_core.domains import AnyDomain, load_domain
 from cigar_core.engine.run import CASE, INJECTION, NO_CASE, TRACE
 from cigar_core.errors import CigarError, LimitError, SettingsError
 from cigar_core.experiment.result import Experiment, unit_keys
 from cigar_core.experiment.stream import FAMILIES, bare
 from cigar_core.experiment.unit import Unit
 from cigar_core.memory.arrays import SCORE, Arrays
+from cigar_core.settings.controls import validate
 from cigar_core.settings.hosting import MEGABYTE
 from cigar_core.settings.search import Settings
 from cigar_core.store.codec import UNREADABLE
@@ -72,8 +73,8 @@ def _experiment(arrays: Arrays) -> Experiment:
     if json.loads(described)["format"] > FORMAT:
         raise CigarError("This file was written by a newer CIGAR. Upgrade to import it.")
     manifest = Manifest.model_validate_json(described)
-    settings = make_settings(manifest.settings | {"continues": None})
-    domain = load_domain(settings.domain)
+    domain = load_domain(str(manifest.settings["domain"]))
+    settings = validate(domain.settings, manifest.settings | {"continues": None})
     grouped: dict[str, dict[str, Any]] = {}
     for path, array in arrays.items():
         unit, _, name = path.rpartition("/")
@@ -82,6 +83,7 @@ def _experiment(arrays: Arrays) -> Experiment:
     for unit_arrays in units.values():
         _check_tables(unit_arrays, manifest.first + settings.problems)
         _check_counts(unit_arrays)
+        _check_shapes(unit_arrays)
         _check_solutions(domain, settings, unit_arrays)
     return Experiment(
         settings=settings,
@@ -126,12 +128,22 @@ def _check_counts(arrays: Arrays) -> None:
             _require((table[column] >= (column == "evaluations")) & (table[column] <= spent))
 
 
+def _check_shapes(arrays: Arrays) -> None:
+    """Any finite numbers will do: a method passes over a shape that does not fit its genomes."""
+    if arrays.keys() & {"shapes", "shape_sizes"}:
+        shapes, sizes = arrays["shapes"], arrays["shape_sizes"]
+        _require(shapes.dtype == np.float32 and sizes.dtype == np.int64)
+        _require(sizes.shape == arrays["scores"].shape and shapes.shape == (sizes.sum(),))
+        _require(np.isfinite(shapes).all() and sizes.min() >= 0)
+
+
 def _check_solutions(domain: AnyDomain, settings: Settings, arrays: Arrays) -> None:
     """Each problem has the form that the settings give, and each case the score that it claims."""
     rng = np.random.default_rng(0)
     model = domain.stranger(settings, rng)
     names = [attribute.name for attribute in fields(model)]
-    _require(arrays.keys() == {*TABLES, "genomes", *(f"problem.{name}" for name in names)})
+    expected = {*TABLES, "genomes", *(f"problem.{name}" for name in names)}
+    _require(arrays.keys() - {"shapes", "shape_sizes"} == expected)
     for name in names:
         stored, wanted = arrays[f"problem.{name}"], np.asarray(getattr(model, name))
         _require(stored.dtype == wanted.dtype and stored.shape[1:] == wanted.shape)

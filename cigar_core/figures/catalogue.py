@@ -3,6 +3,7 @@
 from cigar_core.experiment.result import Experiment
 from cigar_core.figures import curves, heatmaps
 from cigar_core.figures.runs import convergence_chart
+from cigar_core.figures.shapes import shape_chart
 from cigar_core.output.chart import Chart
 from cigar_core.settings.methods import METHODS
 
@@ -32,7 +33,9 @@ def all_charts(
     for method, unit in units.items():
         own = {"answers": heatmaps.answer_heatmap(unit), "cases": heatmaps.case_heatmap(unit)}
         if METHODS[method].remembers:
-            own["help"] = heatmaps.help_heatmap(unit, units.get("ga"), experiment.sign)
+            own["help"] = heatmaps.help_heatmap(units, method, experiment.sign)
+            if shape := shape_chart(unit.case_base, unit.problems[problem].encoding, problem):
+                own["shape"] = shape
         if drawing := experiment.domain.draw(
             unit.problems[problem], unit.runs[problem].best_genome
         ):

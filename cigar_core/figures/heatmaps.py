@@ -12,6 +12,7 @@ from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.output.chart import Chart
 from cigar_core.output.theme import DIVERGING, SEQUENTIAL, blank_figure
 from cigar_core.output.wording import number
+from cigar_core.settings.methods import METHODS
 from cigar_core.settings.search import Settings
 
 MAX_SIDE = 300
@@ -67,8 +68,9 @@ def case_heatmap(unit: Unit) -> Chart:
     )
 
 
-def help_heatmap(unit: Unit, plain: Unit | None, sign: int) -> Chart:
-    """Each answer's descent from earlier problems, weighted by its gain over `plain`, if given."""
+def help_heatmap(units: dict[str, Unit], method: str, sign: int) -> Chart:
+    """Each answer's descent from earlier problems, weighted by its gain over the control."""
+    unit, plain = units[method], units.get(METHODS[method].control or "ga")
     shares = matrix = help_matrix(unit, MAX_SIDE // 3)
     title = "Where did each answer come from?"
     style = {"zmin": 0.0, "zmax": 1.0, "colorscale": SEQUENTIAL}
@@ -80,9 +82,9 @@ def help_heatmap(unit: Unit, plain: Unit | None, sign: int) -> Chart:
         title, full = "Which problem helped which?", _large_gain(plain)
         style = {"zmin": -full, "zmax": full, "colorscale": DIVERGING}
         meaning = (
-            "Its colour is that share of the gain over the plain GA: blue helped, orange hurt. "
-            f"Full colour stands for {number(full)} or more, which is large beside the plain GA's "
-            "own ups and downs."
+            "Its colour is that share of the gain over the same search without memory: blue "
+            f"helped, orange hurt. Full colour stands for {number(full)} or more, which is large "
+            "beside that search's own ups and downs."
         )
     numbers = 1 + np.arange(len(matrix)) * len(unit) / len(matrix)
     figure = blank_figure("Problem being solved", "Problem that the memory came from", 460)
@@ -104,7 +106,7 @@ def help_heatmap(unit: Unit, plain: Unit | None, sign: int) -> Chart:
 
 
 def _large_gain(plain: Unit) -> float:
-    """Two standard deviations of the plain GA's results, so that a trifling gain stays pale."""
+    """Two standard deviations of the control's results, so that a trifling gain stays pale."""
     return 2 * float(np.ma.masked_invalid([run.best for run in plain.runs]).std() or 0.5)
 
 

@@ -11,8 +11,8 @@ from cigar_core.experiment.runner import UnitRunner
 from cigar_core.jobs.job import Job, Progress, Task
 from cigar_core.jobs.slices import Slice, run_slice
 from cigar_core.library.experiments import inherited_unit, load_experiment, part_name, summarise
+from cigar_core.settings.methods import engine_version
 from cigar_core.store import Record, Workspace
-from cigar_core.version import ENGINE_VERSION
 
 
 class ExperimentJob(Job):
@@ -20,10 +20,10 @@ class ExperimentJob(Job):
 
     def __init__(self, workspace: Workspace, record: Record) -> None:
         super().__init__(workspace, record)
-        if record.request["engine"] != ENGINE_VERSION:
-            raise CigarError("Another version of CIGAR began this experiment. Run it afresh.")
         self._stored = load_experiment(workspace, record.id)
         self._settings = self._stored.settings
+        if record.request["engine"] != engine_version(self._settings.methods):
+            raise CigarError("Another version of CIGAR began this experiment. Run it afresh.")
         self._domain = load_domain(self._settings.domain)
         keys, stored = unit_keys(self._settings), set(workspace.part_names(record.id))
         self._waiting = deque(key for key in keys if part_name("details", key) not in stored)

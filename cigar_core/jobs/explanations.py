@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cigar_core.engine import Run, Search, elitist, evolve, generational
+from cigar_core.engine import Run, Search, elitist, generational
 from cigar_core.errors import CigarError, SettingsError
 from cigar_core.experiment.methods import Stop, make_method, make_rules
 from cigar_core.experiment.replay import replay
@@ -40,8 +40,8 @@ class FreshRun:
         method = make_method(self.settings.method, self.settings, CaseBase())
         method.begin(np.zeros(1), random_stream(seed, Purpose.RETRIEVAL, 0))
         rng = random_stream(seed, Purpose.SEARCH, 0)
-        search = Search(subject.problem, subject.rules, rng, keep_history=True)
-        return search, evolve(search, method, stop)
+        search = Search(subject.problem, subject.rules, rng, keep_history=True, stop=stop)
+        return search, method.solve(search)
 
     def explain(self, settings: ExplainSettings, stop: Stop | None = None) -> Explanation:
         return explain(self.subject, settings, *self.search(stop))

@@ -17,9 +17,9 @@ from cigar_core.exports.settings_file import AT_START, NEEDS_MEMORY
 from cigar_core.memory.arrays import Arrays
 from cigar_core.output.wording import counted, listed
 from cigar_core.settings.controls import controls
+from cigar_core.settings.methods import engine_version
 from cigar_core.settings.search import Settings
 from cigar_core.store import Record, Workspace, pack, unpack
-from cigar_core.version import ENGINE_VERSION
 
 PRESET_GENES = 225
 SMALL_POPULATION = 15
@@ -207,5 +207,5 @@ def _request(settings: Settings, first: int) -> dict[str, Any]:
         "first": first,
         "code_folder": CODE_FOLDERS.get(settings.domain),
         "cost": _cost(settings),
-        "engine": ENGINE_VERSION,
+        "engine": engine_version(settings.methods),
     }

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cigar_core.engine import Run
+from cigar_core.engine.run import NO_SHAPE
 from cigar_core.numerics.problem import Table
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
@@ -39,11 +40,15 @@ def score_arrays(runs: list[Run], families: list[int]) -> Arrays:
 
 
 def detail_arrays(runs: list[Run]) -> Arrays:
-    return {
+    arrays = {
         "cases": _join([run.cases for run in runs]),
         "injections": _join([run.injections for run in runs]),
         "genomes": np.concatenate([run.genomes for run in runs]),
     }
+    if any(sizes := [len(run.shape) for run in runs]):
+        arrays["shapes"] = np.concatenate([run.shape for run in runs])
+        arrays["shape_sizes"] = np.array(sizes, np.int64)
+    return arrays
 
 
 def restore_runs(arrays: Arrays) -> list[Run]:
@@ -52,6 +57,7 @@ def restore_runs(arrays: Arrays) -> list[Run]:
     def split(name: str, counts: str) -> list[Table]:
         return np.split(arrays[name], np.cumsum(scores[counts])[:-1])
 
+    sizes = arrays.get("shape_sizes", np.zeros(len(scores), np.int64))
     columns = (
         scores["evaluations"].tolist(),
         scores["unusable"].tolist(),
@@ -59,6 +65,7 @@ def restore_runs(arrays: Arrays) -> list[Run]:
         split("cases", "cases"),
         split("genomes", "cases"),
         split("injections", "injections"),
+        np.split(arrays.get("shapes", NO_SHAPE), np.cumsum(sizes)[:-1]),
     )
     return [Run(*row) for row in zip(*columns, strict=True)]
 

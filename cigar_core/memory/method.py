@@ -1,6 +1,6 @@
 from numpy.random import Generator
 
-from cigar_core.engine import Source
+from cigar_core.engine import Run, Search, Source, evolve
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Floats
 from cigar_core.settings.search import SearchSettings
@@ -28,3 +28,6 @@ class Method(Source):
         """Called before each problem, with a random stream that the GA does not share."""
         self.signature = signature
         self.rng = rng
+
+    def solve(self, search: Search) -> Run:
+        return evolve(search, self)

@@ -61,13 +61,13 @@ def search_plan(
             strategy.population, individuals, crossover=1.0, mutation=0.0, survive=survive,
             improve=lambda genomes, rng: local.improve(strategy.promising(genomes), rng),
         )  # fmt: skip
-        search = Search(planner, rules, rng)
+        search = Search(planner, rules, rng, stop=local.finished)
         try:
             local.offer(founders.genomes[0])
             if strategy.polish:
                 recalled = np.flatnonzero(founders.cases != NO_CASE)
                 local.improve([founders.genomes[row] for row in recalled], rng, strategy.polish)
-            return evolve(search, _Seeding(founders), local.finished)
+            return evolve(search, _Seeding(founders))
         finally:
             local.halt[0] = True  # or an exception would wait for the threads' whole effort
 

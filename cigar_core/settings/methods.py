@@ -2,12 +2,18 @@
 
 from typing import NamedTuple
 
+from cigar_core.version import ENGINE_VERSION
+
 
 class MethodInfo(NamedTuple):
     label: str
     help: str
     colour: str
     remembers: bool = True
+    control: str | None = None
+    """If its search is not the plain GA: the method that is the same search without memory."""
+    revision: int = 0
+    """Raise this when a change alters the results of this method alone."""
 
 
 METHODS = {
@@ -22,8 +28,17 @@ METHODS = {
     ),
     "adaptive": MethodInfo(
         "Adaptive CIGAR",
-        "Tries its stored solutions on the new problem first, and builds on those that prove good.",
+        "Remembers a problem's shape as well as its answers: which changes pay, and how the "
+        "valley is bent. It always runs beside its control.",
         "#009E73",
+        control="no-memory",
+        revision=1,
+    ),
+    "no-memory": MethodInfo(
+        "Adaptive without memory",
+        "A control: the search of Adaptive CIGAR, starting every problem with nothing remembered.",
+        "#7A5230",
+        False,
     ),
     "cigar-problem": MethodInfo(
         "CIGAR by problem",
@@ -53,3 +68,13 @@ METHODS = {
         "Previous best", "A control: starts with the answer to the last problem.", "#A6A028"
     ),
 }
+
+
+def engine_version(methods: tuple[str, ...]) -> int:
+    """An unfinished experiment can be resumed only while this stays the same."""
+    return ENGINE_VERSION + sum(METHODS[method].revision for method in methods)
+
+
+def with_controls(methods: tuple[str, ...]) -> tuple[str, ...]:
+    controls = (METHODS[method].control for method in methods)
+    return tuple(dict.fromkeys([*methods, *filter(None, controls)]))

@@ -138,8 +138,7 @@ class SearchSettings(Validated):
         int,
         setting(
             "Solutions kept at hand",
-            "For Adaptive CIGAR: how many stored solutions it tries on each new problem. The "
-            "others stay stored.",
+            "For Adaptive CIGAR: how many earlier answers it draws on. The others stay stored.",
             "research",
             (1, 200),
         ),

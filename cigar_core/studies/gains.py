@@ -12,7 +12,7 @@ from cigar_core.experiment.statistics import (
     mean_interval,
     paired_gains,
 )
-from cigar_core.experiment.verdict import Verdict, too_few_repeats
+from cigar_core.experiment.verdict import Verdict, search_and_memory, too_few_repeats
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.wording import counted, number
 from cigar_core.settings.controls import controls
@@ -130,6 +130,7 @@ def _largest_gain(study: Study, table: pd.DataFrame) -> list[str]:
         f"The {'largest gain' if top['gain'] >= 0 else 'smallest loss'}, {size}, was at "
         f"“{study.design.describe(cell.settings)}”, where {label} averaged {number(top['mean'])} "
         f"and {baseline} {number(top['baseline_mean'])}.",
+        *search_and_memory(cell, top["method"]),
         "Picking the top of several flatters it, so confirm it with another seed.",
     ]
 

@@ -74,9 +74,10 @@ def test_rounding_is_not_noise(precision):
 
 
 def test_noise_in_the_last_generation_gets_a_warning():
+    options = {"method": "ga", "evaluations": 500}
     calls = iter(range(1000))
     with pytest.warns(UserWarning, match="noisy"):
-        optimise(lambda genome: next(calls) >= 450, Bits(3), maximise=True, evaluations=500)
+        optimise(lambda genome: next(calls) >= 450, Bits(3), maximise=True, **options)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +93,6 @@ def test_a_deterministic_function_keeps_its_results(
     encoding, evaluations, value, evaluations_to_best
 ):
     fitness = Noisy(0, lambda rng, shape: 0)
-    found = optimise(fitness, encoding, maximise=False, evaluations=evaluations)
+    found = optimise(fitness, encoding, maximise=False, method="ga", evaluations=evaluations)
     assert (found.value, found.evaluations_to_best) == (pytest.approx(value), evaluations_to_best)
     assert fitness.calls == found.evaluations == evaluations

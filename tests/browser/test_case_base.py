@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from cigar_core import run_experiment
@@ -46,3 +47,16 @@ def test_one_case_from_one_problem_whatever_the_link_asks_for(operator_at, serve
     page = operator_at(f"case-base?id={experiment}&case=2")
     expect(heading(page, "from 1 problem")).to_have_text("1 case from 1 problem")
     expect(heading(page, "Case 1, on its own problem (1)")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("domain", "title"),
+    [("circuits", "Which blocks"), ("tsp", "Which neighbours"), ("functions", "How is the valley")],
+)
+def test_what_adaptive_learnt_is_drawn_for_the_chosen_case(operator_at, served, domain, title):
+    results = run_experiment(domain, methods="ga,adaptive", repeats=1, problems=6)
+    page = operator_at(f"case-base?id={save_experiment(served, results.experiment).id}&case=1")
+    expect(heading(page, title)).to_contain_text("by problem 1")
+    click_row(page, 0, SECOND_COLUMN)
+    expect(heading(page, title)).to_contain_text("by problem 6")
+    expect(page.locator(".st-key-shape .main-svg").first).to_be_visible()

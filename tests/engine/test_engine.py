@@ -69,7 +69,7 @@ def test_the_trace_has_every_improvement_and_the_cases_every_new_best_of_a_gener
 
 def test_stop_ends_a_run_early():
     problem = Counting()
-    run = evolve(search_of(problem), Source(), lambda: len(problem.given) >= 50)
+    run = evolve(search_of(problem, stop=lambda: len(problem.given) >= 50), Source())
     assert run.evaluations == 50
 
 

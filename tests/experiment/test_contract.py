@@ -8,7 +8,7 @@ import pytest
 
 import cigar_core
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
-from cigar_core.experiment.replay import replay
+from cigar_core.experiment.replay import frames, replay
 from cigar_core.experiment.runner import UnitRunner
 from cigar_core.settings.methods import METHODS
 
@@ -40,13 +40,15 @@ def test_the_budget_is_spent_exactly_and_every_case_is_what_it_claims(domain, me
 def test_every_evaluation_is_counted_and_a_replay_is_faithful(domain, method):
     replayed = replay(everything(domain).experiment, method, 1, 4)
     assert replayed.faithful
+    assert frames(replayed)["values"][-1, 0] == replayed.run.best
     assert sum(map(len, replayed.search.scored_genomes)) == 203
 
 
 @domains
 @methods
-def test_methods_meet_the_same_problems_and_empty_memory_is_the_plain_ga(domain, method):
-    plain, unit = (everything(domain).experiment.unit(name, 0) for name in ("ga", method))
+def test_methods_meet_the_same_problems_and_empty_memory_is_the_control(domain, method):
+    names = METHODS[method].control or "ga", method
+    plain, unit = (everything(domain).experiment.unit(name, 0) for name in names)
     assert np.array_equal(plain.case_base.signatures, unit.case_base.signatures)
     if METHODS[method].remembers:
         assert np.array_equal(plain.runs[0].genomes, unit.runs[0].genomes)

@@ -12,7 +12,6 @@ from cigar_core.domains import BUILT_IN
 from cigar_core.engine import Search
 from cigar_core.errors import CigarError
 from cigar_core.experiment import methods
-from cigar_core.jobs import experiment_job
 from cigar_core.jobs.foreground import run_in_foreground
 from cigar_core.library.case_bases import NamedCaseBase
 from cigar_core.library.experiments import load_experiment
@@ -83,7 +82,7 @@ def test_a_replay_by_a_changed_engine_says_that_it_differs(expected, monkeypatch
 
 
 def test_a_changed_engine_does_not_finish_what_another_began(expected, monkeypatch):
-    monkeypatch.setattr(experiment_job, "ENGINE_VERSION", "another")
+    monkeypatch.setattr("cigar_core.settings.methods.ENGINE_VERSION", 100)
     record_id = expected["experiments"]["unfinished"]
     with pytest.raises(CigarError, match="Another version"):
         run_in_foreground(operator_workspace(), [record_id])

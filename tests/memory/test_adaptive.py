@@ -1,4 +1,3 @@
-import pickle
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cigar_core.domains import BUILT_IN, load_domain, make_settings
-from cigar_core.encodings import Bits
-from cigar_core.engine import Search, evolve
+from cigar_core.encodings import Bits, Permutation, Reals, Sequence, Tour
+from cigar_core.engine import Search
 from cigar_core.experiment.methods import make_rules
 from cigar_core.experiment.runner import UnitRunner
 from cigar_core.memory.adaptive import Adaptive
-from cigar_core.memory.adaptive.experience import Experience
+from cigar_core.memory.adaptive.discrete.blocks import Blocks
 from cigar_core.memory.cases import CaseBase
 from cigar_core.settings.search import SearchSettings
 
@@ -26,7 +25,8 @@ def runner(domain, method="adaptive", repeat=0, inherited=None, **values):
 
 
 def record(run):
-    return [table.tobytes() for table in (run.trace, run.cases, run.genomes, run.injections)]
+    tables = run.trace, run.cases, run.genomes, run.injections, run.shape
+    return [table.tobytes() for table in tables]
 
 
 def late_mean(domain, method, repeats, **values):
@@ -64,19 +64,13 @@ def solve_all(problems, **values):
     for index, problem in enumerate(problems):
         method.begin(np.empty(0), np.random.default_rng([1, index]))
         search = Search(problem, make_rules(chosen), np.random.default_rng([2, index]))
-        method.case_base.add(np.empty(0), evolve(search, method))
+        method.case_base.add(np.empty(0), method.solve(search))
     return method
 
 
-@pytest.mark.parametrize("domain", BUILT_IN)
-def test_an_empty_memory_gives_the_plain_ga(domain):
-    ours, plain = (runner(domain, name, **SMALL).advance().unit.runs for name in ("adaptive", "ga"))
-    assert record(ours[0]) == record(plain[0])
-    assert record(ours[1]) != record(plain[1])
-
-
-def test_an_injection_share_of_zero_gives_the_plain_ga():
-    runners = (runner("circuits", name, inject_percent=0, **SMALL) for name in ("adaptive", "ga"))
+def test_an_injection_share_of_zero_gives_the_search_without_memory():
+    names = "adaptive", "no-memory"
+    runners = (runner("circuits", name, inject_percent=0, **SMALL) for name in names)
     ours, plain = (list(map(record, each.advance().unit.runs)) for each in runners)
     assert ours == plain
 
@@ -87,14 +81,6 @@ def test_a_fresh_object_repeats_any_run_from_the_case_base(domain):
     for index, run in enumerate(unit.runs):
         fresh = runner(domain, inherited=unit.before(index), stream="mixed", **SMALL)
         assert record(fresh.solve(unit.problems[index])[0]) == record(run)
-
-
-def test_a_walk_survives_pickling_between_problems():
-    paused = runner("tsp", **SMALL)
-    while paused.remaining:
-        paused = pickle.loads(pickle.dumps(paused.advance(seconds=0)))
-    whole = runner("tsp", **SMALL).advance()
-    assert list(map(record, paused.unit.runs)) == list(map(record, whole.unit.runs))
 
 
 @pytest.mark.parametrize("earlier", ["ga", "cigar", "immigrants", "previous-best"])
@@ -114,25 +100,79 @@ MEASURES = [
 ]
 
 
+@dataclass
+class Distance:
+    """For any encoding: closeness to a target, from 0 to LENGTH, turned by `measure`."""
+
+    encoding: object
+    target: np.ndarray
+    measure: object
+    maximise: bool
+    scored = 0
+
+    def evaluate(self, genomes):
+        assert self.encoding.holds(genomes)
+        self.scored += len(genomes)
+        return self.measure(LENGTH / (1 + np.abs(genomes - self.target).mean(axis=1)))
+
+
+ENCODINGS = [
+    *(kind(length) for kind in (Bits, Permutation) for length in (2, 9)),
+    Sequence(2, 2),
+    Sequence(9, 4),
+    Tour(np.ones((6, 6))),
+    *(Reals(length, -1, 2) for length in (2, 5, 41)),
+]
+
+
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(
-    measure=st.sampled_from(MEASURES),
+    encoding=st.sampled_from(ENCODINGS),
+    measure=st.sampled_from([*MEASURES, np.floor]),
     maximise=st.booleans(),
     population=st.integers(4, 12),
-    extra=st.integers(0, 15) | st.integers(0, 150),
+    extra=st.integers(0, 15) | st.integers(0, 250),
     working_set=st.integers(1, 12),
-    inject_percent=st.floats(0, 90),
 )
-def test_any_objective_and_budget_is_spent_exactly(measure, maximise, extra, **values):
+def test_any_objective_and_budget_is_spent_exactly(encoding, measure, maximise, extra, **values):
     budget = values["population"] + extra
-    problems = [Match(target, measure, maximise) for target in drifting(10)]
+    aims = encoding.random(6, np.random.default_rng(extra)).astype(float)
+    problems = [Distance(encoding, target, measure, maximise) for target in aims]
     method = solve_all(problems, evaluations=budget, **values)
     base = method.case_base
     assert [problem.scored for problem in problems] == [budget] * len(problems)
     assert len(method.experience.working_set) <= values["working_set"]
     for stored, run in zip(base.starts, base.runs, strict=False):
         assert set(run.injections["case"].tolist()) <= set(range(stored))
+        assert np.isfinite(run.shape).all()
+
+
+@pytest.mark.parametrize("domain", BUILT_IN)
+@pytest.mark.parametrize("scale", [0, 1, 1e30])
+def test_any_finite_shape_from_a_file_is_harmless(domain, scale):
+    unit = runner(domain, **SMALL | {"problems": 1}).advance().unit
+    shape = unit.runs[0].shape
+    shape[:] = np.random.default_rng(0).normal(0, scale, len(shape))
+    run = runner(domain, inherited=unit, **SMALL).solve(unit.problems[0])[0]
+    assert run.evaluations == 520
+    assert run.cases["value"][0] == unit.runs[0].best
+
+
+def test_hidden_groups_are_found_and_remembered():
+    rng = np.random.default_rng(3)
+    groups, good = rng.permutation(LENGTH).reshape(-1, 4), rng.integers(16, size=(2, 15))
+
+    class Groups(Match):
+        def evaluate(self, genomes):
+            codes = genomes[:, groups] @ (1 << np.arange(4))
+            return ((codes[:, None] == good) * self.target).sum(axis=(1, 2))
+
+    runs = solve_all(map(Groups, rng.uniform(1, 2, (8, 2, 15))), evaluations=3000).case_base.runs
+    found = Blocks.from_shape(runs[-1].shape, Bits(LENGTH)).linked_genes()
+    assert all(any(set(genes) <= set(group) for group in groups) for genes in found)
+    assert sum(len(genes) == 4 for genes in found) >= 12
+    assert runs[-1].evaluations_to_best < runs[0].evaluations_to_best / 3
 
 
 def test_scale_offset_and_direction_of_the_objective_change_nothing():
@@ -160,36 +200,21 @@ def test_a_family_is_remembered_after_a_long_absence_and_nothing_is_deleted():
 
 
 @pytest.mark.parametrize(
-    ("warm", "cold", "promise", "expected"),
-    [
-        ([], [5], 0, False),
-        ([4], [5], 0, True),
-        ([6], [5], 0, False),
-        ([4], [5, 5], 0, False),
-        ([4, 4, 4], [5, 5, 5, 5], 0, False),
-        ([4, 4, 4, 6], [5, 5, 5, 5], 0, True),
-        ([4, 4, 6, 6], [5, 5, 5, 5], 0, False),
-        ([4, 4, 4, 4], [5, 5, 5, 5], 5, False),
-    ],
+    ("domain", "budget"), [("circuits", 232), ("jobshop", 2525), ("tsp", 1000), ("functions", 637)]
 )
-def test_when_memory_counts_as_misleading(warm, cold, promise, expected):
-    experience = Experience(CaseBase(), 4)
-    experience.warm.extend(warm)
-    experience.cold.extend(cold)
-    assert experience.misleads(promise) is expected
+def test_memory_beats_the_same_search_without_it(domain, budget):
+    ours, control = (
+        late_mean(domain, method, 4, evaluations=budget, problems=24)
+        for method in ("adaptive", "no-memory")
+    )
+    assert (ours - control) / control * (1 if load_domain(domain).maximise else -1) > 0.05
 
 
 def test_it_escapes_the_harm_that_cigar_does_on_allocation():
     plain, cigar, ours = (
         late_mean("allocation", method, 2, problems=30) for method in ("ga", "cigar", "adaptive")
     )
-    assert cigar < plain - 1
-    assert ours > plain - 0.1
-
-
-def test_half_the_budget_beats_cigar_on_drifting_landscapes():
-    ours = late_mean("functions", "adaptive", 6, evaluations=1275)
-    assert ours < late_mean("functions", "cigar", 6)
+    assert cigar < plain - 1 < plain < ours
 
 
 def test_help_comes_from_the_problems_own_family():

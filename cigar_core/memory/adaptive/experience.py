@@ -1,85 +1,77 @@
-"""What Adaptive CIGAR has learnt from the runs in a case base."""
-
-from collections import deque
-from statistics import median_high
+"""The stored answers that `adaptive` keeps at hand, and their families."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cigar_core.engine import NO_CASE, Run
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.compiled import kernel
-from cigar_core.numerics.problem import Encoding, Table
+from cigar_core.numerics.problem import Encoding, Floats, Ints
 
-RESULTS_COMPARED = 8
-TRIALS = 4
-"""Runs of each kind that it takes to judge memory misleading."""
-LOSING_SHARE = 0.6
-"""Memory misleads if the warm run is the worse in more than this share of warm-cold pairs."""
+FAMILY_RADIUS = 2.5
+"""An answer stands for those within this many times the median distance between nearest ones."""
+FEWEST_TO_GROUP = 5
 
 
 class Experience:
-    """A summary of bounded size that follows from the case base alone."""
+    """A working set of bounded size that follows from the case base alone."""
 
     def __init__(self, case_base: CaseBase, capacity: int) -> None:
         self.case_base = case_base
         self.capacity = capacity
         self.working_set: list[int] = []
-        """Case numbers of earlier answers; the last was found, or proved useful, most recently."""
-        self.warm: deque[float] = deque(maxlen=RESULTS_COMPARED)
-        """The final fitness of the latest runs whose first generation was bred from memory."""
-        self.cold: deque[float] = deque(maxlen=RESULTS_COMPARED)
-        """The same for runs that started from scratch."""
+        """Case numbers of earlier answers, oldest first."""
+        self._similarity = np.empty((capacity + 1, capacity + 1))
         self._runs_read = 0
 
-    def catch_up(self, encoding: Encoding, sign: float) -> None:
-        """Read the runs added since the last call. `sign` turns values into fitness."""
-        base = self.case_base
+    def catch_up(self, encoding: Encoding) -> None:
+        """Read the runs added since the last call."""
+        base, cases = self.case_base, self.working_set
         for index in range(self._runs_read, len(base.runs)):
-            self._note(base.runs[index], sign)
-            self.working_set.append(base.starts[index + 1] - 1)
-            if len(self.working_set) > self.capacity:
-                del self.working_set[self.most_dispensable(encoding)]
+            cases.append(base.starts[index + 1] - 1)
+            genomes, size = base.genomes.take(cases, axis=0), len(cases)
+            row = encoding.similarity(genomes[-1:], genomes)[0]
+            self._similarity[size - 1, :size] = self._similarity[:size, size - 1] = row
+            if size > self.capacity:
+                del cases[_drop_most_redundant(self._similarity)]
             self._runs_read = index + 1
 
-    def most_dispensable(self, encoding: Encoding) -> int:
-        """The place, in the staler half of the working set, of the case most like a fresher one."""
-        genomes = self.case_base.genomes.take(self.working_set, axis=0)
-        similarity = encoding.similarity(genomes[: len(genomes) // 2], genomes)
-        return int(np.triu(similarity, 1).max(axis=1).argmax())
-
-    def misleads(self, promise: float) -> bool:
-        """Whether to start from scratch although a case has just scored `promise`."""
-        if not self.cold or promise >= median_high(self.cold):
-            return False
-        if len(self.cold) < TRIALS:
-            # One unlucky cold run would flatter memory for ever, so any loss calls for another.
-            return len(self.warm) >= len(self.cold) and min(self.warm) < max(self.cold)
-        return self._is_losing()
-
-    def _is_losing(self) -> bool:
-        if min(len(self.warm), len(self.cold)) < TRIALS:
-            return False
-        losses = sum(warm < cold for warm in self.warm for cold in self.cold)
-        return losses > LOSING_SHARE * len(self.warm) * len(self.cold)
-
-    def _note(self, run: Run, sign: float) -> None:
-        useful, warm = _first_newcomers(run.injections, sign)
-        if not warm:
-            self.cold.append(sign * run.best)
-        elif not self._is_losing():  # else it was a sure win, which says nothing of the rest
-            self.warm.append(sign * run.best)
-        if useful in self.working_set:
-            self.working_set.remove(useful)
-            self.working_set.append(useful)
+    def newest_first(self) -> tuple[Ints, Floats]:
+        """The cases, and the distance between each two of them."""
+        size = len(self.working_set)
+        distances = 1 - self._similarity[:size, :size][::-1, ::-1]
+        return np.array(self.working_set[::-1], np.int64), distances
 
 
 @kernel
-def _first_newcomers(injections: Table, sign: float) -> tuple[int, bool]:
-    """Of the cases tried before the first generation: the best, and whether any got in."""
-    best, most, admitted = NO_CASE, -np.inf, False
-    for entry in injections:
-        if entry["generation"] == 0 and entry["case"] != NO_CASE:
-            admitted |= entry["survived"] > 0
-            if best == NO_CASE or sign * entry["value"] > most:
-                best, most = entry["case"], sign * entry["value"]
-    return best, admitted
+def newest_of_each_family(distances: Floats) -> NDArray[np.bool_]:
+    """Of answers in order from the newest, those that no newer one stands for."""
+    count = len(distances)
+    newest, nearest = np.ones(count, np.bool_), np.full(count, np.inf)
+    for one in range(count):
+        for other in range(count):
+            if one != other:
+                nearest[one] = min(nearest[one], distances[one, other])
+    radius = 0.0
+    if count >= FEWEST_TO_GROUP:
+        for candidate in nearest:  # np.median takes seconds to compile
+            if 2 * (nearest < candidate).sum() < count:
+                radius = max(radius, FAMILY_RADIUS * candidate)
+    for one in range(count):
+        for newer in range(one):
+            newest[one] &= not (newest[newer] and distances[one, newer] <= radius)
+    return newest
+
+
+@kernel
+def _drop_most_redundant(similarity: Floats) -> int:
+    """Remove the row and column, in the older half, that is most like a newer one."""
+    size, dropped, most = len(similarity), 0, -1.0
+    for old in range(size // 2):
+        for newer in range(old + 1, size):
+            if similarity[old, newer] > most:
+                dropped, most = old, similarity[old, newer]
+    for row in range(size - 1):
+        source = similarity[row + (row >= dropped)]
+        for column in range(size - 1):
+            similarity[row, column] = source[column + (column >= dropped)]
+    return dropped

@@ -30,5 +30,4 @@ def show_case_maps(chosen: Selection) -> None:
             show_chart(case_heatmap(chosen.unit), "cases")
     if METHODS[chosen.method].remembers:
         with right:
-            plain, sign = chosen.units.get("ga"), chosen.experiment.sign
-            show_chart(help_heatmap(chosen.unit, plain, sign), "help")
+            show_chart(help_heatmap(chosen.units, chosen.method, chosen.experiment.sign), "help")

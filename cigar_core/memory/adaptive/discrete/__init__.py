@@ -1,0 +1,1 @@
+"""The search of `adaptive` on strings of symbols and on orders."""

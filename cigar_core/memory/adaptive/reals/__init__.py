@@ -1,0 +1,1 @@
+"""The search of `adaptive` on real genomes."""
