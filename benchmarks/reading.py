@@ -2,6 +2,8 @@
 
 import csv
 import io
+import resource
+import time
 import timeit
 from collections.abc import Iterator
 from contextlib import suppress
@@ -32,7 +34,10 @@ def operations(jobs: int) -> pd.DataFrame:
 
 
 def saved(table: pd.DataFrame, suffix: str) -> bytes:
-    (table.to_csv if suffix == "CSV" else table.to_excel)(file := io.BytesIO(), index=False)
+    if suffix != "xlsx":
+        quoting = csv.QUOTE_MINIMAL if suffix == "CSV" else csv.QUOTE_NONNUMERIC
+        return table.to_csv(index=False, quoting=quoting).encode()
+    table.to_excel(file := io.BytesIO(), index=False)
     return file.getvalue()
 
 
@@ -43,13 +48,19 @@ def load(data: bytes) -> object:
     return list(csv.reader(io.StringIO(str(from_bytes(data).best()))))
 
 
+def cpu() -> float:
+    """Seconds of CPU time, with those of the processes that have loaded workbooks."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def rows() -> Iterator[tuple[str, ...]]:
     whole = operations(JOBS)
     varied = whole.assign(Duration=np.random.default_rng(0).integers(1, 10**4, len(whole)) / 100)
     for name, table in ("whole, 1 to 99", whole), ("two decimals, to 100", varied):
-        for suffix in "CSV", "xlsx":
+        for suffix in "CSV", "CSV, quoted", "xlsx":
             works = [partial(work, saved(table, suffix)) for work in (load, read_problem)]
-            times = [[timeit.timeit(work, number=1) for work in works] for _ in range(REPEATS)]
+            times = [[timeit.timeit(w, timer=cpu, number=1) for w in works] for _ in range(REPEATS)]
             theirs, ours = 1000 * np.min(times, axis=0)
             yield suffix, name, f"{theirs:.0f} ms", f"{ours:.0f} ms", f"{ours / theirs:.1f}×"
 
@@ -66,7 +77,10 @@ def refusals() -> Iterator[tuple[str, str]]:
         "26 MB": bytes(26 * 2**20),
     }
     for name, data in files.items():
-        yield name, f"{min(timeit.repeat(partial(refuse, data), number=1, repeat=3)):.2f} s"
+        yield (
+            name,
+            f"{min(timeit.repeat(partial(refuse, data), timer=cpu, number=1, repeat=3)):.2f} s",
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The base class of users' problems."""
 
 import json
+import unicodedata
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
 from hashlib import blake2b
@@ -9,7 +10,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cigar_core.numerics.problem import Table
-from cigar_core.tables.names import name_key
+
+
+def name_key(name: str) -> str:
+    """A key that is equal for names that differ only in capitals, spacing or a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,6 +35,14 @@ class Layout(NamedTuple):
         return [role for role in self.roles if role not in (*self.optional, *columns)]
 
 
+def layout(words: Mapping[str, Any], name: str, read: Any, shape: Any = None) -> Layout:
+    """The layout that a `words.toml` describes under this name."""
+    title, description, roles = words["layouts"][name]
+    own = {role: words["roles"][role] for role in roles.replace("?", "").split()}
+    optional = tuple(role for role in own if f"{role}?" in roles)
+    return Layout(title, description, own, read, optional, shape, words["unmodelled"])
+
+
 class Formats(NamedTuple):
     """The files that a reader takes."""
 

@@ -3,7 +3,5 @@
 MAX_FILE_MB = 25
 MAX_LINES = 2**20  # of text: as many as a spreadsheet has rows
 MAX_ROWS = 20_000  # of data
-MAX_SQUARE = 2_000
-"""Rows of a table that has as many columns."""
-MAX_NUMBER = 1e11
-"""Sums of whole numbers this large stay exact."""
+MAX_SQUARE = 2_000  # rows of a table that has as many columns
+MAX_NUMBER = 1e11  # sums of whole numbers this large stay exact

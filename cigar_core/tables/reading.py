@@ -12,11 +12,11 @@ import pandas as pd
 from openpyxl.utils import get_column_letter
 
 from cigar_core.tables import sheets
-from cigar_core.tables.layouts import HEADLESS, LIKELY, SURELY, Formats, Head, Layout
+from cigar_core.tables.layouts import HEADLESS, LIKELY, SURELY, Formats, Layout
 from cigar_core.tables.limits import MAX_FILE_MB, MAX_ROWS
-from cigar_core.tables.numbers import numeric, plain_number
-from cigar_core.tables.table import InputError, Reading, Table, choose, listed, require
-from cigar_core.tables.words import PIECE, TOTALS, UNITS, Role, folded
+from cigar_core.tables.table import Cells, InputError, Reading, Table, choose, listed, require
+from cigar_core.tables.values import numeric, plain_number
+from cigar_core.tables.words import AVERAGES, PIECE, TOTALS, UNITS, Role, folded
 
 Source = Path | str | bytes | pd.DataFrame | Table
 Start = tuple[int, list[str], str]  # a table's first row, its headings if any, and its layout
@@ -29,7 +29,7 @@ def read_file(source: Source, formats: Formats, reading: Reading) -> None:
     if isinstance(source, pd.DataFrame):
         source = sheets.sheet_of(sheets.rows_of_frame(source), reading)
     if isinstance(source, Table):
-        return _read_sheet(replace(source, reading=reading), formats)
+        return _read_sheet(formats, replace(source, reading=reading))
     if not isinstance(source, bytes):
         try:
             with Path(source).open("rb") as file:
@@ -47,8 +47,7 @@ def read_file(source: Source, formats: Formats, reading: Reading) -> None:
         if problem := read_text(text, reading):
             reading.problem = problem
             return None
-    rows = sheets.rows_of(text, separator)
-    return _read_sheet(sheets.sheet_of(rows, reading, separator=separator), formats, rows)
+    return _read_sheet(formats, *sheets.sheet_of_text(text, separator, reading))
 
 
 def side_table(sheet: Table, reading: Reading) -> Table:
@@ -76,13 +75,13 @@ def _read_workbook(data: bytes, formats: Formats, reading: Reading) -> None:
     sheet = found[likely[choose(likely, reading.instance, "sheet")]]
     require(len(sheet.rows), sheets.TOO_LARGE)
     others = [found[name] for name in visible if name != sheet.name and len(found[name].rows)]
-    _read_sheet(replace(sheet, others=others), formats)
+    _read_sheet(formats, replace(sheet, others=others))
     reading.layout += f" on sheet {listed([sheet.name])}" * (len(names) > 1)
     if unused := [name for name in names if name not in (sheet.name, *reading.used)]:
         sheet.note(f"Unused sheets: {listed(unused)}.")
 
 
-def _read_sheet(sheet: Table, formats: Formats, lines: Head | None = None) -> None:
+def _read_sheet(formats: Formats, sheet: Table, widths: Cells | None = None) -> None:
     require(len(sheet.rows), "The table is empty.")
     require(len(sheet.rows) <= MAX_ROWS + 2 * sheets.HEAD, sheets.TOO_LARGE)
     reading, layouts = sheet.reading, _allowed(formats, sheet.reading)
@@ -90,12 +89,14 @@ def _read_sheet(sheet: Table, formats: Formats, lines: Head | None = None) -> No
     if row:
         sheet.note(f"Skipped above the table: {sheet.named(slice(row))}.")
     table, layout = _table_under(sheet, row + bool(headings), headings), layouts[name]
+    if layout.shape and sum(sum(map(numeric, cells)) > 1 for cells in sheet.rows[:row]) > 1:
+        sheet.refuse(np.arange(row + 1) == row, "a table begins below other rows of numbers")
     reading.table, reading.layout_name, reading.layout = table, name, layout.description
     _assign(table, layout, formats.needs)
-    if lines and headings and layout.roles and len(set(map(len, lines))) > 1:
-        width = len(lines[sheet.row_numbers[row] - 1])
+    if widths is not None and headings and layout.roles:
+        beyond = (sheet.rows[:, widths[sheet.row_numbers[row] - 1] :] != "").any(axis=1)
         cause = "there are more cells than headings. Put any cell with a separator in quotes"
-        table.refuse([any(lines[n - 1][width:]) for n in table.row_numbers], cause)
+        table.refuse(np.isin(table.row_numbers, sheet.row_numbers[beyond]), cause)
     reading.problem = layout.read(table)
     if unused := [heading for heading in table.spare() if heading not in reading.used]:
         table.note(f"Unused columns: {listed(unused, 100)}.")
@@ -172,10 +173,11 @@ def _assign(table: Table, layout: Layout, needs: str) -> None:
 def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
     """The rows from `start` on, without those that are no data."""
     rows, numbers = sheet.rows[start:], sheet.row_numbers[start:]
-    filled, kept, units = rows != "", np.ones(len(rows), bool), [""] * rows.shape[1]
-    headings, firsts = headings or units, rows[np.arange(len(rows)), filled.argmax(axis=1)]
+    kept, units = np.ones(len(rows), bool), [""] * rows.shape[1]
+    headings, firsts, late = headings or units, rows[:, 0].copy(), rows[:, 0] == ""
+    firsts[late] = rows[late, (rows[late] != "").argmax(axis=1)]
     for row in range(len(rows) - 1, 0, -1):  # a footer has one text a row, after a blank row
-        if filled[row].sum() > 1 or numeric(firsts[row]):
+        if np.count_nonzero(rows[row]) > 1 or numeric(firsts[row]):
             break
         kept[row:] &= numbers[row] == numbers[row - 1] + 1
     if len(rows) and is_units(top := rows[0].tolist()) and not set(top) & set(headings) - {""}:
@@ -190,8 +192,8 @@ def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
     if len(skipped := start + np.flatnonzero(~kept)):
         sheet.note(f"Skipped as units, totals, remarks or headings: {sheet.named(skipped)}.")
     header = {}
-    for at in np.flatnonzero((kept @ filled) | np.array(headings, object).astype(bool)):
-        letter = get_column_letter(at + 1) if at < 2**14 else at + 1
+    for at in (at for at, heading in enumerate(headings) if heading or any(rows[kept, at])):
+        letter = get_column_letter(at + 1)
         heading = headings[at] or f"Column {letter}"
         header[f"{heading} (column {letter})" if heading in header else heading] = at
     under = sheet.units or {heading: units[at] for heading, at in header.items()}
@@ -203,8 +205,10 @@ def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
 def _is_remark(cells: list[str], above: Any) -> bool:
     """Whether it is a comment or a total. A stop called Total may be a petrol station."""
     first, *others = filter(None, cells)
-    if first.startswith(("# ", "```")) or not TOTALS.intersection(map(folded, cells)):
-        return first.startswith(("# ", "```")) and not any(map(numeric, others))
+    if first.startswith(("# ", "```")):
+        return not any(map(numeric, others))
+    if not TOTALS.intersection(map(folded, cells)):
+        return folded(first) in AVERAGES and all(map(numeric, others))
     if len(others) < 2 or not cells[cells.index(first) + 1]:
         return all(numeric(cell) or cell[0] == "=" for cell in others)
     sums = (sum(filter(None, map(plain_number, column))) for column in above.T)

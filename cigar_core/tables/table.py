@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -102,11 +103,11 @@ class Table:
             self.refuse(codes == len(values), cause)
         return np.array(values).take(codes, axis=0)
 
-    def ask(self, question: Mapping[str, str], rows: Any, *cells: str, tag: str = "") -> str:
-        """The answer to a question of a `words.toml`, or its error. `tag` ties it to one case."""
+    def ask(self, question: Mapping[str, str], rows: Any, *cells: str, about: str = "") -> str:
+        """The answer to a question of a `words.toml`, or its error. `about` ties it to a case."""
         choices, numbers = dict(question), self.row_numbers[rows][:8].tolist()
-        key, row = choices.pop("key") + tag, f"Row {listed(numbers[:1], shown=str)}"
-        text = choices.pop("text").format(*map(quoted, cells), row=row, key=key)
+        key = choices.pop("key") + (about and f"-{crc32(about.encode(errors='replace')) % 10_000}")
+        text = choices.pop("text").format(*map(quoted, cells), row=next(iter(numbers), 0), key=key)
         asked, wanted = QuestionError(text, key, choices, numbers), self.reading.answers.get(key)
         for position, choice in enumerate(choices):
             if wanted in (position, choice.removeprefix("=")):

@@ -13,6 +13,7 @@ def words_beside(module: str) -> dict[str, Any]:
     """The `words.toml` in a module's folder, with a `Role` for each list of headings."""
     words = tomllib.loads(Path(module).with_name("words.toml").read_text("utf-8"))
     words["ask"] = {key: {"key": key} | question for key, question in words["ask"].items()}
+    words["left_out"] = ",".join(words.get("unmodelled", {}).values())
     for name, (holds, *lists) in words.get("roles", {}).items():
         words["roles"][name] = Role(holds, *(words[one] for one in lists))
     for meaning, headings in words.get("unmodelled", {}).items():
@@ -37,7 +38,7 @@ def spelling_key(name: str) -> str:
 
 
 WORDS = words_beside(__file__)
-FILLER, CODE, TOTALS = (word_set(WORDS[name]) for name in ("filler", "code", "total"))
+FILLER, CODE, TOTALS, AVERAGES = (word_set(WORDS[n]) for n in ("filler", "code", "total", "mean"))
 UNITS = {s: {w: u for u in WORDS[s] for w in word_set(WORDS[s][u])} for s in ("time", "length")}
 _PER, PIECE, _EACH = ("|".join(sorted(word_set(WORDS[n]))) for n in ("per", "piece", "each"))
 _PER_PIECE = re.compile(rf"(?:\b(?:{_PER})\b|/) *(\d{{0,6}}) *(?:{PIECE})\b|\b(?:{_EACH})\b")
@@ -58,6 +59,7 @@ class Heading(NamedTuple):
 @lru_cache(maxsize=8192)
 def heading_of(text: str) -> Heading:
     plain = re.sub(r"\b[dl]['’]", "", folded(_CAMEL.sub(" ", text[:100])))
+    plain = re.sub(r"(?<!:)\bm(m|in)?:s(s|e[ckg])?\b", "min", plain)  # mm:ss
     plain = "rate" if re.search(rf"\b({PIECE}) ?(/|{_PER}) ?(h|min|std)", plain) else plain
     outside, *inside = re.split(r"[(\[]", _PER_PIECE.sub(" ", plain).lstrip("(["))
     words, per, times = _WORD.findall(outside), _PER_PIECE.search(plain), UNITS["time"]

@@ -19,6 +19,7 @@ _FORMULA = r"<f\b[^>]*(?:/>|>([^<]*)</f>)"
 _BARE_FORMULA = rf'<c r="(\w+)"(?: s="\d+")?(?: t="n")?>{_FORMULA}(?:<v ?/>|<v></v>)?</c>'
 _FORMAT = re.compile(r'((?:"[^"]*"|\\.| )*)([#0,.]+|General)((?:"[^"]*"|\\.| )*)(?:;.*)?')
 _HIDDEN_ROWS = rb'<row [^>]*hidden="[1t]', rb'-row [^>]*table:visibility="[cf]'
+_STRAY_CELL = rb'<c r="([A-Z]{3}\d{5,7}|[A-Z]{2}\d{6,7})"[^<>/]*><[^/]'
 _ODS_UNIT = r'office:value-type="float" office:value="([^"]+)"[^>]*><text:p>[\d., ]+([A-Za-z])'
 
 
@@ -30,6 +31,8 @@ def sheets_of(data: bytes) -> tuple[list[tuple[str, bool, Any]], bool] | str:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
             return f"The workbook unpacks to more than {MAX_UNPACKED_MB} MB. Save it as CSV."
         data = _as_shown({n: archive.read(n).decode("latin-1") for n in archive.namelist()})
+        if stray := re.search(_STRAY_CELL, data):  # only Linux limits this process's memory
+            return f"The cell {stray[1].decode()} lies far outside the table. Delete it."
         hidden = any(re.search(sign, data) for sign in _HIDDEN_ROWS)
     elif len(set(re.findall(rb'0[\\ ]*" ?(s|min|h)[a-z]*\.?"', data.replace(b"\0", b"")))) > 1:
         return "The xls workbook has units in its number formats. Save it as xlsx."
@@ -69,8 +72,7 @@ def _as_shown(parts: dict[str, str]) -> bytes:
         for name, xml in parts.items():
             if "<f" in xml:
                 xml = re.sub(_BARE_FORMULA, r'<c r="\1" t="str"><v>=\2</v></c>', xml)
-            if name == "content.xml":
-                xml = re.sub(_ODS_UNIT, r'office:value-type="string"><text:p>&#xE000;\1 \2', xml)
+            xml = re.sub(_ODS_UNIT, r'office:value-type="string"><text:p>&#xE000;\1 \2', xml)
             xml = re.sub(formatted, shown, xml) if formats else xml
             target.writestr(name, xml.encode("latin-1"))
     return rewritten.getvalue()

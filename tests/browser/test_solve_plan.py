@@ -23,7 +23,7 @@ def read_zip(path):
 
 
 READERS = {
-    ".xlsx": partial(pd.read_excel, engine="calamine"),
+    ".xlsx": partial(pd.read_excel, engine="openpyxl"),
     ".csv": pd.read_csv,
     ".zip": read_zip,
 }

@@ -29,6 +29,6 @@ def test_it_is_read_solved_remembered_drawn_and_downloaded(visit, tmp_path):
         expect(page.get_by_text("The plan of “week 1.csv”")).to_contain_text("it gave 6")
         expect(page.locator(".js-plotly-plot .bars .point")).to_have_count(12)
         assert_packed(pd.read_csv(download(page, "CSV")), WEEK_2)
-        assert_packed(pd.read_excel(download(page, "Excel"), engine="calamine"), WEEK_2)
+        assert_packed(pd.read_excel(download(page, "Excel"), engine="openpyxl"), WEEK_2)
         press(page, "What changed", "tab")
         expect(page.get_by_text("Since “week 1.csv”: 2 new items, 2 items gone.")).to_be_visible()

@@ -58,7 +58,7 @@ def test_plans_are_printed_or_written_with_names_as_text(run):
     assert "\x1b" not in printed
     run(*MAPPED, "--evaluations", 100, "--csv", "plan.csv", "--xlsx", "plan.xlsx")
     assert "'=1+1" in Path("plan.csv").read_text()
-    assert "=1+1" in pd.read_excel("plan.xlsx", engine="calamine")["machine"].tolist()
+    assert "=1+1" in pd.read_excel("plan.xlsx", engine="openpyxl")["machine"].tolist()
 
 
 def test_a_memory_is_listed_copied_pruned_and_deleted(run):

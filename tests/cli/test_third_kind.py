@@ -38,7 +38,7 @@ def test_it_is_read_solved_remembered_and_written(run, tmp_path):
     assert data["recalled"][0]["repaired"] == data["objective"] == 6
     assert data["changes"] == "2 new items, 2 items gone."
     assert_packed(pd.DataFrame(data["plan"]), WEEK_2)
-    assert_packed(pd.read_excel(tmp_path / "plan.xlsx", engine="calamine"), WEEK_2)
+    assert_packed(pd.read_excel(tmp_path / "plan.xlsx", engine="openpyxl"), WEEK_2)
 
 
 def test_help_and_refusals_name_it(run, tmp_path):

@@ -48,7 +48,7 @@ def test_templates_are_solved_drawn_and_saved(name, tmp_path):
     assert solved.chart().figure.data
     assert json.loads(json.dumps(solved.to_data()))["objective"] == solved.objective
     solved.save(tmp_path / "plan.xlsx")
-    assert len(pd.read_excel(tmp_path / "plan.xlsx", engine="calamine")) == len(solved.table())
+    assert len(pd.read_excel(tmp_path / "plan.xlsx", engine="openpyxl")) == len(solved.table())
     with pytest.raises(CigarError, match="xlsx"):
         solved.save(tmp_path / "plan.pdf")
     from_editor = solve_file(read_problem(content).table.frame(), memory=None, **QUICK)

@@ -82,6 +82,23 @@ def test_totals_are_skipped_but_a_stop_may_be_called_total():
     assert read(with_remarks).problem.names == ("A", "B", "C", "Total")
 
 
+def test_a_row_of_averages_is_no_stop_but_a_job_may_be_called_so():
+    assert read(STOPS + "Average,0.5,2").problem.names == ("A", "B", "C")
+    assert read(SHOP + "AVG,1,saw,2").problem.job_names[2] == "AVG"
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_quotation_marks_change_nothing(separator):
+    lines = ["Säge", "", "job,machine,duration,remark", " A , ü,1", "", ",,,", "B,ü,2,late,,"]
+    bare, quoted = (
+        read("\n".join(separator.join(map(cell.format, line.split(","))) for line in lines))
+        for cell in ("{}", '"{}"')
+    )
+    for table in bare.table, quoted.table:
+        assert table.rows.tolist() == [["A", "ü", "1", ""], ["B", "ü", "2", "late"]]
+        assert table.row_numbers.tolist() == [4, 7]
+
+
 def test_what_is_left_out_is_said():
     reading = read("Round 4\nWho,lat,lng,due\nA,1,2,5\nB,3,4,5\n")
     assert reading.found == "A tour of 2 stops, read from a table of latitudes and longitudes."

@@ -1,6 +1,7 @@
 import datetime as dt
 import io
 import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -73,7 +74,8 @@ def test_the_declared_size_is_ignored(declared):
     ("old", "new", "times", "message"),
     [
         (b"<sheetData>", b" ", 41 * 2**20, "unpacks to more"),
-        (b'r="C3"', b'r="XFD1048576"', 1, "far outside"),
+        (b'r="C3"', b'r="XFD1048576"', 1, "cell XFD1048576 lies far outside"),
+        (b'r="C3"', b'r="XFD9999"', 1, "far outside|too large"),
         (b'r="C3"', b'r="Z200000"', 1, "too large"),
         (b"</sheetData>", b"", 1, "not a readable"),
     ],
@@ -81,6 +83,28 @@ def test_the_declared_size_is_ignored(declared):
 def test_swelling_and_broken_workbooks_are_refused(old, new, times, message):
     with pytest.raises(InputError, match=message):
         read_problem(patched(workbook(S=SHOP), old, new * times))
+
+
+def test_a_far_cell_that_is_only_formatted_is_no_obstacle():
+    far = b'<row r="1048576"><c r="XFD1048576" s="0"></c></row></sheetData>'
+    assert len(read_problem(patched(workbook(S=SHOP), b"</sheetData>", far)).problem.job) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("frozen", True), ("executable", None), ("executable", "/python/qgis.exe")]
+)
+def test_a_program_with_python_built_in_is_not_started_again(monkeypatch, name, value):
+    monkeypatch.setattr(sys, name, value, raising=False)
+    with pytest.raises(InputError, match="Use CSV"):
+        read_problem(workbook(S=SHOP))
+
+
+def test_a_script_without_a_main_guard_runs_once(tmp_path):
+    (tmp_path / "week.xlsx").write_bytes(workbook(S=SHOP))
+    lines = ["from cigar_core.domains.kinds import read_problem", "print('started')"]
+    (tmp_path / "plan.py").write_text("\n".join([*lines, "print(read_problem('week.xlsx').found)"]))
+    printed = subprocess.check_output([sys.executable, "plan.py"], cwd=tmp_path, text=True)
+    assert printed.startswith("started\nA job shop of 2 jobs")
 
 
 def formatted(book):

@@ -10,7 +10,7 @@ from cigar_core.output import theme
 from cigar_core.output.chart import Chart
 from cigar_core.output.wording import amount, number, percent
 from cigar_core.planning.kind import Summary, View
-from cigar_core.tables.numbers import SIZES
+from cigar_core.tables.values import SIZES
 
 MOST_MACHINES = 40
 MOST_STEPS = 12

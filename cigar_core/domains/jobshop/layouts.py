@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice, product
+from itertools import compress, islice, product
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,10 @@ import pandas as pd
 
 from cigar_core.domains.jobshop.operations import ASK, ROLE, WORDS, shop_from
 from cigar_core.domains.jobshop.shop import Shop
-from cigar_core.tables.layouts import LIKELY, NO, PERHAPS, SURELY, Head, Layout
-from cigar_core.tables.numbers import numeric, time_unit
+from cigar_core.tables.layouts import LIKELY, NO, PERHAPS, SURELY, Head, layout
 from cigar_core.tables.reading import is_units
 from cigar_core.tables.table import Cells, Table, listed, require
+from cigar_core.tables.values import numeric, plain_number, time_unit
 from cigar_core.tables.words import UNITS, folded, heading_of
 
 _GAPS = ("", "-", "–", "—", "x", "X", "]")
@@ -183,8 +183,21 @@ def _read_routes(table: Table) -> Shop:
 
 def _is_machine(heading: str) -> bool:
     """Whether a heading over times could be a machine's name."""
-    known = any(role.rank(heading) for role in (ROLE["other"], *WORDS["unmodelled"].values()))
-    return bool(heading) and not (known or heading.startswith("Column "))
+    return bool(heading) and not (ROLE["other"].rank(heading) or heading.startswith("Column "))
+
+
+def _may_be_no_machine(heading: str) -> bool:
+    """Such as `S.No`, `Unit price` and `Release time`, but not `Line 2` or `Transfer press`."""
+    hinted = ROLE["aside"].hinted_by(heading) or heading_of(heading).coded
+    return hinted and not (ROLE["machines"].hinted_by(heading) or re.search(r"\d", heading))
+
+
+def _work(table: Table, names: Any, times: Cells, doubtful: list[str]) -> list[bool]:
+    """Which rows of times are work. The doubtful are asked, and a last one that sums the rest."""
+    rows = [[plain_number(cell) or 0 for cell in row] for row in times[:, :20]]
+    if len(rows) > 2 and any(rows[-1]) and np.allclose(np.sum(rows[:-1], axis=0), rows[-1]):
+        doubtful = [*doubtful, names[-1]]
+    return [n not in doubtful or table.ask(ASK["work"], [0], n, about=n) == "yes" for n in names]
 
 
 def _flow_shape(head: Head) -> int:
@@ -195,7 +208,8 @@ def _flow_shape(head: Head) -> int:
         return NO
     named = ROLE["job"].among(cells) or ROLE["machine"].among(cells)
     labels = cells[[*named, *(h for h in cells if not _mostly_times(cells[h])), *cells][0]]
-    titled = named or not (top[0] and any(map(numeric, top)))
+    corner = ROLE["jobs"].hinted_by(top[0]) and ROLE["stations"].hinted_by(top[0])
+    titled = named or corner or not (top[0] and any(map(numeric, top)))
     hints = [ROLE["machine"].hinted_by(h) for h in cells if h not in timed and cells[h] != labels]
     long = ROLE["step"].among(top) or ROLE["duration"].among(timed) or any(hints)
     return PERHAPS if titled and not long and len({*labels} - {""}) == len(labels) else NO
@@ -207,11 +221,14 @@ def _read_flow(table: Table) -> Shop:
     require(named or texts or not ROLE["machines"].hinted_by(table.header[0]), _NO_JOBS)
     corner = table.columns["job"] = named or [*texts, *table.header][0]
     labels, headings = table["job"], list(filter(_is_machine, _timed(table, table.spare())))
+    times = table.rows[:, list(map(table.header.index, headings))]
+    times[np.logical_not(_work(table, labels, times, []))] = ""
+    kept = _work(table, headings, times.T, list(filter(_may_be_no_machine, headings)))
+    headings, times = list(compress(headings, kept)), times[:, kept]
     require(headings, "No column holds the times of a machine.")
     table.reading.used.update(headings)
     names = [re.sub(r" *[(\[].*", "", h) if time_unit(table, h) else h for h in headings]
     units = np.array([time_unit(table, h) or time_unit(table, corner) for h in headings], object)
-    times = np.column_stack([table.column(heading) for heading in headings])
     rows, places = np.nonzero(~np.isin(times, _GAPS))
     cells = {"duration": times[rows, places], "duration unit": units[places]}
     across = np.array(names, object)[places]
@@ -227,11 +244,13 @@ def _read_flow(table: Table) -> Shop:
 
 def _rows_are_machines(table: Table, corner: str, headings: list[str]) -> bool:
     machine, job, labels = ROLE["machines"].hinted_by, ROLE["jobs"].hinted_by, table["job"][:5]
-    if any(map(machine, headings)) or ROLE["job"].rank(corner):
+    by_job = ROLE["job"].rank(corner)  # it heads the jobs below it, or else those beside it
+    if any(map(machine, headings)) or (by_job and not all(map(ROLE["stations"].hinted_by, labels))):
         return False
-    if all(map(job, headings)) or ROLE["machine"].rank(corner) or any(map(machine, labels)):
+    beside = any(map(machine, labels)) and not (by_job and max(map(len, headings)) > 3)
+    if beside or all(map(job, headings)) or ROLE["machine"].rank(corner):
         return True
-    plain = corner.startswith("Column ") or job(corner) or all(map(job, labels))
+    plain = corner.startswith("Column ") or all(map(job, labels))
     return not plain and table.ask(ASK["rows"], slice(3), corner, headings[0]) == "machines"
 
 
@@ -239,16 +258,9 @@ def _route_shape(head: Head) -> int:
     return LIKELY if ROLE["job"].among(head[0]) and _route_headings(head[0], head[1:5]) else NO
 
 
-def _layout(name: str, read: Any, shape: Any, *roles: str) -> Layout:
-    own = {role: ROLE[role] for role in ("job", *roles, "quantity")}
-    optional = tuple(own) if shape else ("step", "setup", "quantity")
-    title, description = WORDS["layouts"][name]
-    return Layout(title, description, own, read, optional, shape, WORDS["unmodelled"])
-
-
 LAYOUTS = {
-    "shop": _layout("shop", _read_rows, None, "machine", "duration", "step", "setup"),
-    "pairs": _layout("pairs", _read_pairs, lambda head: SURELY * bool(_pairs(head[0]))),
-    "routes": _layout("routes", _read_routes, _route_shape, "route", "duration"),
-    "flow": _layout("flow", _read_flow, _flow_shape),
+    "shop": layout(WORDS, "shop", _read_rows),
+    "pairs": layout(WORDS, "pairs", _read_pairs, lambda head: SURELY * bool(_pairs(head[0]))),
+    "routes": layout(WORDS, "routes", _read_routes, _route_shape),
+    "flow": layout(WORDS, "flow", _read_flow, _flow_shape),
 }

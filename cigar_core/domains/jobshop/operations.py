@@ -1,7 +1,6 @@
 """The long table, with a row per operation and a column per role, and the shop that it holds."""
 
 import re
-import zlib
 from itertools import pairwise
 from typing import Any
 
@@ -10,17 +9,14 @@ import pandas as pd
 from rapidfuzz.distance import OSA
 
 from cigar_core.domains.jobshop.shop import Shop
-from cigar_core.tables import numbers
+from cigar_core.tables import values
 from cigar_core.tables.limits import MAX_NUMBER, MAX_ROWS
-from cigar_core.tables.names import distinct_names, numbered
 from cigar_core.tables.reading import side_table
 from cigar_core.tables.table import Cells, NumberCell, Table, check_limit, quoted, require
 from cigar_core.tables.words import PIECE, TOTALS, folded, heading_of, spelling_key, words_beside
 
 WORDS = words_beside(__file__)
 ASK, ROLE = WORDS["ask"], WORDS["roles"]
-CARRIED = ("job", "step", "quantity")  # the roles that any layout hands on as they are
-_TIMES = ["duration", "setup"]
 _SEVERAL = "{} names several machines. Alternative machines are not supported yet"
 _OR = re.compile(r"(?i)[,;|+&\n]|(?<!\bM)/|\s(?:or|oder|ou|o)\s")
 
@@ -32,9 +28,9 @@ def shop_from(table: Table, rows: Cells, cells: dict[str, Any], heading: str) ->
     """
     check_limit(len(rows), MAX_ROWS, "operation")
     require(len(rows), "The table has no operations.")
-    carried = {role: table[role][rows] for role in CARRIED if role in table.columns}
+    carried = {r: table[r][rows] for r in ("job", "step", "quantity") if r in table.columns}
     long = _with_orders(_tidied(table.pick(rows, carried | cells)), table.columns.get("job", ""))
-    (job_names, job), (machine_names, machine) = numbered(long, "job"), _machines(long)
+    (job_names, job), (machine_names, machine) = values.numbered(long, "job"), _machines(long)
     duration = _durations(long, job, heading)
     long.refuse(duration > MAX_NUMBER, "the duration is too large")
     order, steps = _in_step_order(long, job, machine)
@@ -45,13 +41,15 @@ def _tidied(long: Table) -> Table:
     """Without subtotals, and with the names that ditto marks and merged cells stand for."""
     job, machine = long["job"], long["machine"]
     names = {*job.tolist(), *machine.tolist()}
-    if totals := [n for n in names if n[-1:].isalpha() and folded(n.rpartition(" ")[2]) in TOTALS]:
-        amounts = pd.Series([numbers.plain_number(cell) or 0 for cell in long["duration"]])
+    if TOTALS.intersection(folded(" ".join(names)).split()):
+        totals = [name for name in names if TOTALS.intersection(folded(name).split()[-1:])]
+        called = [bool(TOTALS.intersection(folded(name).split())) for name in job]
+        amounts = pd.Series([values.plain_number(cell) or 0 for cell in long["duration"]])
         adds_up = np.isclose(2 * amounts, amounts.groupby(machine).transform("sum"))
-        kept = ~np.isin(machine, totals) & ~(np.isin(job, totals) & (adds_up | (machine == "")))
-        if kept.any() and not kept.all():
-            long.note(f"Skipped as subtotals: {long.named(~kept)}.")
-            long = long.pick(kept, {role: long[role][kept] for role in long.header})
+        sums = np.isin(machine, totals) | np.isin(job, totals) & adds_up | called & (machine == "")
+        if sums.any() and not sums.all():
+            long.note(f"Skipped as subtotals: {long.named(sums)}.")
+            long = long.pick(~sums, {role: long[role][~sums] for role in long.header})
     for role in ("job", "machine") if names & {"", *WORDS["ditto"]} else ():
         cells = pd.Series(long[role], dtype=object)
         written = (cells := cells.mask(cells.isin(WORDS["ditto"])).ffill().fillna(""))[cells != ""]
@@ -69,7 +67,7 @@ def _with_orders(routes: Table, heading: str) -> Table:
     for other in sorted(routes.others, key=lambda one: not ROLE["orders"].hinted_by(one.name)):
         sheet, parts = side_table(other, reading), pd.Series(map(spelling_key, routes["job"]))
         keys = [h for h in sheet.header if h == heading] + ROLE["part"].among(sheet.header)
-        keys += [h for h in sheet.header if not all(map(numbers.numeric, sheet.column(h)))]
+        keys += [h for h in sheet.header if not all(map(values.numeric, sheet.column(h)))]
         keys += ROLE["job"].among(sheet.header)
         keys = [h for h in keys if parts.isin(set(map(spelling_key, sheet.column(h)))).any()]
         if not keys or all(ROLE[role].among(sheet.header) for role in ("machine", "duration")):
@@ -89,7 +87,7 @@ def _with_orders(routes: Table, heading: str) -> Table:
         rows, jobs = np.concatenate(picked), sheet.column(order[0]) if order else part
         require(not by_order or len(set(rows)) == len(parts), f"Some jobs are not on {where}.")
         unique = not order or len({*jobs} - {""}) == len(jobs)
-        cells = {"job": distinct_names(jobs if unique else jobs + " / " + part)}
+        cells = {"job": values.distinct_names(jobs if unique else jobs + " / " + part)}
         for one in quantity:
             cells["quantity"] = list(map(NumberCell, _quantities(sheet, sheet.column(one))))
         reading.used.add(sheet.name)
@@ -101,22 +99,21 @@ def _with_orders(routes: Table, heading: str) -> Table:
 
 def _machines(long: Table) -> tuple[tuple[str, ...], Cells]:
     """The machines. A cell with several is refused, and a likely slip of the finger is asked."""
-    names, machine = numbered(long, "machine")
+    names, machine = values.numbered(long, "machine")
     keys = [re.sub(r"(?<=[a-z])0+|(?<=[aou])e", "", spelling_key(name)) for name in names]
     marks = [re.findall(r"\d+|\b\w{1,2}\b|[A-Z]+\b", name) for name in names]
     uses = np.bincount(machine).tolist()
     for one, name in enumerate(names):
-        tag = f"-{zlib.crc32(name.encode(errors='replace')) % 10_000}"
         if len(parts := [spelling_key(part) for part in _OR.split(name) if part.strip()]) > 1:
             alike = len({part.rstrip("0123456789") for part in parts} - {""}) < 2
             sure = name[0] != "=" and (alike or bool({*map(spelling_key, names)} & {*parts}))
             long.refuse((machine == one) & sure, _SEVERAL, long["machine"])
             if not re.search("[&+]", name):
-                long.ask(ASK["several"], machine == one, name, tag=tag)
+                long.ask(ASK["several"], machine == one, name, about=name)
         for usual, key in enumerate(keys[:200]):
             slip = uses[usual] >= 2 * uses[one] and len(key) > 3 and marks[one] == marks[usual]
             if (usual < one and key == keys[one]) or (slip and OSA.distance(key, keys[one]) == 1):
-                same = long.ask(ASK["spelling"], machine == one, name, names[usual], tag=tag)
+                same = long.ask(ASK["spelling"], machine == one, name, names[usual], about=name)
                 machine[machine == one] = usual if same == "same" else one
     kept = np.flatnonzero(np.bincount(machine))
     return tuple(names[number] for number in kept), np.searchsorted(kept, machine)
@@ -124,10 +121,10 @@ def _machines(long: Table) -> tuple[tuple[str, ...], Cells]:
 
 def _durations(long: Table, job: Cells, heading: str) -> Cells:
     """Set-up + time per piece × quantity, with as much of that as the table has."""
-    units = {role: long[f"{role} unit"] for role in _TIMES if role in long.header}
+    units = {role: long[f"{role} unit"] for role in ["duration", "setup"] if role in long.header}
     if "setup" in units:
         long["setup"][np.isin(long["setup"], ("", "-"))] = "0"
-    duration, *setup = numbers.measured(long, units)
+    duration, *setup = values.measured(long, units)
     pieces, name = heading_of(heading).pieces or bool(ROLE["cycle"].rank(heading)), quoted(heading)
     whole = not pieces and ROLE["whole"].rank(heading)
     joined = any(other.name in long.reading.used for other in long.others)
@@ -148,9 +145,9 @@ def _durations(long: Table, job: Cells, heading: str) -> Cells:
 
 
 def _quantities(table: Table, cells: Any) -> Cells:
-    marks, unit = numbers.thousands_marks(table, cells), rf"(?i)(?<=\d) ?({PIECE}|stück)\.?$"
+    marks, unit = values.thousands_marks(table, cells), rf"(?i)(?<=\d) ?({PIECE}|stück)\.?$"
     bare = np.array([type(cell)(re.sub(unit, "", cell)) for cell in cells], object)
-    return table.parsed(bare, "quantity", lambda cell: numbers.real(cell, marks, 0))
+    return table.parsed(bare, "quantity", lambda cell: values.real(cell, marks, 0))
 
 
 def _in_step_order(long: Table, job: Cells, machine: Cells) -> tuple[Cells, tuple[str, ...]]:
@@ -171,7 +168,7 @@ def _in_step_order(long: Table, job: Cells, machine: Cells) -> tuple[Cells, tupl
     if not whole and all(re.fullmatch(r"\d{1,9}[.,]\d{1,5}", text) for text in texts):
         rank = _outline_ranks(long, job, steps, rank)
     if (worded := np.isin(job, job[rank < 0])).any():
-        long.parsed(steps, "step", numbers.present)
+        long.parsed(steps, "step", values.present)
         odd = (rank < 0) & np.isin(job, job[[step.isdigit() for step in steps]])
         long.refuse(odd, "the step {} is no number, but others are", steps)
         long.note("Steps that are not numbered follow the order of the rows.")
@@ -187,7 +184,7 @@ def _in_step_order(long: Table, job: Cells, machine: Cells) -> tuple[Cells, tupl
 
 def _step_key(step: str) -> tuple[float, str] | None:
     """For steps such as 10, 10a and Op10, but not for words such as `Tap M8`."""
-    if (number := numbers.plain_number(step)) is not None:
+    if (number := values.plain_number(step)) is not None:
         return number, ""
     match = re.fullmatch(r"(\D*?)[-_.#:' ]*([0-9]{1,15})(\D*+)", step[:99].casefold())
     known = match and (len(match[1]) <= 2 or ROLE["step"].rank(match[1]))

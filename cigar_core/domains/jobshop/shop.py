@@ -9,8 +9,7 @@ from cigar_core.numerics.problem import Table
 from cigar_core.output.wording import counted
 from cigar_core.planning.fields import Amounts, Indices, Names, distinct, require
 from cigar_core.planning.likeness import hashed, named_items
-from cigar_core.planning.problem import UserProblem
-from cigar_core.tables.names import name_key
+from cigar_core.planning.problem import UserProblem, name_key
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,18 @@
 """Shops in the text formats of the OR-Library and of Taillard."""
 
 import re
-from typing import TypeAlias
 
 import numpy as np
 
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.tables.limits import MAX_NUMBER, MAX_ROWS
-from cigar_core.tables.numbers import plain_number
 from cigar_core.tables.table import Reading, check_limit, choose, quoted, require
+from cigar_core.tables.values import plain_number
 
 _NUMBERS = re.compile(r"(?:[-+]?[0-9.]++(?:[eE][-+]?[0-9]++)?(?:\s++|$))++")
 _NAME = re.compile(r"[#\s]*instance\s+(\S+)", re.IGNORECASE)
 _SECTIONS = ("times", "processing times", "machines")
-Line: TypeAlias = tuple[str, list[str]]  # where it is in the file, and its words
+Line = tuple[str, list[str]]  # where it is in the file, and its words
 
 
 def read_jobshop_text(text: str, reading: Reading) -> Shop | None:

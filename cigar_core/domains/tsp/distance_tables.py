@@ -7,13 +7,12 @@ import pandas as pd
 from scipy.sparse.csgraph import csgraph_from_dense, shortest_path
 
 from cigar_core.domains.tsp.stops import Stops
-from cigar_core.domains.tsp.stops_table import ASK, ROLE, WORDS, depot_first, layout
-from cigar_core.tables.layouts import HEADLESS, LIKELY, NO, SURELY, Head
+from cigar_core.domains.tsp.stops_table import ASK, ROLE, WORDS, depot_first
+from cigar_core.tables.layouts import HEADLESS, LIKELY, NO, SURELY, Head, layout
 from cigar_core.tables.limits import MAX_NUMBER, MAX_SQUARE
-from cigar_core.tables.names import numbered
-from cigar_core.tables.numbers import measured, numeric, plain_number, time_unit
 from cigar_core.tables.reading import is_units
 from cigar_core.tables.table import Cells, Table, check_limit, listed, quoted, require
+from cigar_core.tables.values import measured, numbered, numeric, plain_number, time_unit
 from cigar_core.tables.words import TOTALS, UNITS, folded, spelling_key, word_set
 
 _MARKS = dict.fromkeys(word_set(WORDS["no_road"]), np.inf)
@@ -99,7 +98,7 @@ def _read_legs(table: Table) -> Stops:
     check_limit(len(names), MAX_SQUARE, "stop")
     require((apart := stops[::2] != stops[1::2]).any(), "A tour needs at least 2 stops.")
     start, end = stops.reshape(-1, 2)[apart].T
-    legs = table.pick(apart, {"distance": table["distance"][apart]})
+    legs = table.pick(apart, {role: table[role][apart] for role in table.columns})
     matrix = _distances(legs, len(names), start, end, table.columns["distance"])
     if (once := np.isnan(matrix) & ~np.isnan(matrix.T)).any():
         table.note("A pair that is given once was taken to hold both ways.")
@@ -111,10 +110,12 @@ def _distances(legs: Table, size: int, start: Cells, end: Cells, heading: str) -
     codes, texts = pd.factorize(legs["distance"])
     marks = np.array([0 if text[:1].isdigit() else _MARKS.get(folded(text), 0) for text in texts])
     legs["distance"][marks[codes] != 0] = "0"
-    timed = (unit := time_unit(legs, heading)) or re.search(r":|\d ?(h|min|s)", " ".join(texts))
+    own = legs["unit"] if "unit" in legs.header else np.array([""], object)
+    unit = time_unit(legs, heading) or time_unit(legs, f"x ({own[0]})")
+    scale = "time" if unit or re.search(r":|\d ?(h|min|s)", " ".join(texts)) else "length"
     said = re.findall("[a-z]+", folded(f"{heading} {legs.units.get(heading, '')}"))
-    unit = unit if timed else next((word for word in said if word in UNITS["length"]), "")
-    lengths = measured(legs, {"distance": unit}, "time" if timed else "length")[0] + marks[codes]
+    unit = unit if scale == "time" else next((word for word in said if word in UNITS[scale]), "")
+    lengths = measured(legs, {"distance": np.where(own == "", unit, own)}, scale)[0] + marks[codes]
     matrix = np.where(np.eye(size), 0, np.nan)
     matrix[start, end] = lengths
     differs = (matrix[start, end] != lengths) & ~np.isnan(lengths)
@@ -152,5 +153,5 @@ def _stops(legs: Table, names: list[str], matrix: Cells, start: Cells, end: Cell
     return Stops(tuple(names[stop] for stop in order), "matrix", None, matrix, no_road)
 
 
-MATRIX = layout("matrix", _read_matrix, "", _matrix_shape)
-LEGS = layout("legs", _read_legs, "from to distance")
+MATRIX = layout(WORDS, "matrix", _read_matrix, _matrix_shape)
+LEGS = layout(WORDS, "legs", _read_legs)

@@ -10,8 +10,7 @@ from cigar_core.numerics.problem import Table
 from cigar_core.output.wording import counted
 from cigar_core.planning.fields import Amount, Matrix, Names, Points, distinct, require
 from cigar_core.planning.likeness import named_items
-from cigar_core.planning.problem import UserProblem
-from cigar_core.tables.names import name_key
+from cigar_core.planning.problem import UserProblem, name_key
 
 Metric: TypeAlias = Literal[
     "plane", "globe", "matrix", "EUC_2D", "CEIL_2D", "ATT", "GEO", "MAN_2D", "MAX_2D"

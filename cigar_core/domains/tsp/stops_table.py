@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.domains.tsp.stops import MAX_STOPS, Metric, Stops
-from cigar_core.tables.layouts import LIKELY, NO, Head, Layout
-from cigar_core.tables.names import distinct_names
-from cigar_core.tables.numbers import numeric, present, real, thousands_marks
+from cigar_core.tables.layouts import LIKELY, NO, Head, layout
 from cigar_core.tables.table import CellError, Cells, Table, check_limit, listed, quoted, require
+from cigar_core.tables.values import distinct_names, numeric, present, real, thousands_marks
 from cigar_core.tables.words import folded, word_set, words_beside
 
 WORDS = words_beside(__file__)
@@ -40,10 +39,6 @@ def _read_axes(table: Table, first: Cells, second: Cells, answer: str = "") -> S
     return _stops(table, "globe", _without_strays(table, np.column_stack([latitudes, longitudes])))
 
 
-def _read_degrees(table: Table) -> Stops:
-    return _read_axes(table, table["latitude"], table["longitude"], "latitude")
-
-
 def _degrees(text: str, sides: str, limit: int) -> float:
     """A latitude or longitude. `sides` has the letters of its two signs: NS or EW."""
     side = next((s for s in sides if s in (text[:1].upper(), text[-1:].upper())), "")
@@ -62,8 +57,7 @@ def _without_strays(table: Table, degrees: Cells) -> Cells:
     table.refuse(far & ~degrees.any(axis=1), "latitude and longitude are both 0, at sea")
     for key, mended in ("swap", degrees[:, ::-1]), ("sign", np.copysign(degrees, centre)):
         rows = far & (np.hypot(*(mended - centre).T) < near)
-        tag = f"-{table.row_numbers[rows.argmax()]}"
-        if rows.any() and table.ask(ASK[key], rows, tag=tag) == "mend":
+        if rows.any() and table.ask(ASK[key], rows, about=str(degrees[rows].tolist())) == "mend":
             degrees[rows], far[rows] = mended[rows], False
     if 0 < far.sum() <= 3:
         table.note(f"Far from the other stops: {table.named(far)}.")
@@ -136,12 +130,6 @@ def depot_first(table: Table, names: Sequence[str], rows: Any) -> list[int]:
     return [depot, *range(depot), *range(depot + 1, len(names))]
 
 
-def layout(name: str, read: Any, roles: str, shape: Any = None) -> Layout:
-    own, optional = {role: ROLE[role] for role in roles.split()}, ("name", "position")
-    title, description = WORDS["layouts"][name]
-    return Layout(title, description, own, read, optional, shape, WORDS["unmodelled"])
-
-
-GLOBE = layout("globe", _read_degrees, "latitude longitude name")
-PLANE = layout("plane", lambda table: _read_axes(table, table["x"], table["y"]), "x y name")
-POSITIONS = layout("positions", _read_positions, "position name", _position_shape)
+GLOBE = layout(WORDS, "globe", lambda t: _read_axes(t, t["latitude"], t["longitude"], "latitude"))
+PLANE = layout(WORDS, "plane", lambda t: _read_axes(t, t["x"], t["y"]))
+POSITIONS = layout(WORDS, "positions", _read_positions, _position_shape)

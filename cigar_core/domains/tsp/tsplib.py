@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from cigar_core.domains.tsp.stops import MAX_STOPS, Stops
-from cigar_core.numerics.problem import Floats
 from cigar_core.tables.limits import MAX_NUMBER, MAX_SQUARE
-from cigar_core.tables.numbers import plain_number
-from cigar_core.tables.table import Reading, check_limit, quoted, require
+from cigar_core.tables.table import Cells, Reading, check_limit, quoted, require
+from cigar_core.tables.values import plain_number
 
 _SIGNATURE = r"(?im)^[ \t]*(EDGE_WEIGHT_TYPE[ \t]*:|(NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION)"
 _KEYWORD = re.compile(r"(?i)\s*(?:([A-Z_]{1,30}_SECTION|EOF)\b\s*:?|([A-Z_]{1,30})\s*:)(.*)")
@@ -72,11 +71,10 @@ def _value(parts: Parts, key: str) -> str:
     return value
 
 
-def _numbers(parts: Parts, name: str, count: int) -> Floats:
-    values: list[float] = []
+def _numbers(parts: Parts, name: str, count: int) -> Cells:
+    values: list[float | None] = []
     for number, words in parts.get(name, ()):
-        row = [float(word) if word.isdecimal() else plain_number(word) for word in words]
-        values += [value for value in row if value is not None and abs(value) <= MAX_NUMBER]
+        values += (row := [float(w) if w.isdecimal() else plain_number(w) for w in words])
         sound = None not in row and max(map(abs, filter(None, row)), default=0) <= MAX_NUMBER
         require(sound, f"Line {number}: a value is no number, or is out of range.")
     cause = f"DIMENSION calls for {count:,} numbers in {name}, but it has {len(values):,}."
@@ -84,7 +82,7 @@ def _numbers(parts: Parts, name: str, count: int) -> Floats:
     return np.array(values)
 
 
-def _nodes(parts: Parts, name: str, size: int) -> tuple[list[int], Floats]:
+def _nodes(parts: Parts, name: str, size: int) -> tuple[list[int], Cells]:
     seen: dict[int, None] = {}
     for number, words in parts.get(name, ()):
         node = plain_number(words[0]) if len(words) == 3 else None

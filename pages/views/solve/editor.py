@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from cigar_core.tables.numbers import plain_number
 from cigar_core.tables.table import NumberCell, Table
+from cigar_core.tables.values import plain_number
 
 MOST_EDITABLE_CELLS = 300_000
 ROW = "row"

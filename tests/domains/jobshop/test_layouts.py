@@ -303,3 +303,67 @@ def test_columns_that_are_not_modelled_are_named(heading, meaning):
 def test_sheets_that_are_not_modelled_are_named():
     data = workbook(Ops="Job,Step,Machine,Time" + ROWS, Jobs="Job,Due\nA,9", Shifts="day\nMon")
     assert [sentence.split(":")[0] for sentence in read(data).not_modelled] == ['"Due"', '"Shifts"']
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Job,1,2\nMachine A,5,1\nMachine B,2,6",
+        "Machine / Job,1,2\nMachine A,5,1\nMachine B,2,6",
+    ],
+)
+def test_job_may_head_the_row_of_jobs(text):
+    assert routes(read(text).problem) == "1: Machine A 5, Machine B 2; 2: Machine A 1, Machine B 6"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Job,Saw,Mill\nA,3,5\nB,4,6\nLoad,7,11",
+        "Job,Saw,Mill,All work\nA,3,5,8\nB,4,6,10",
+        "S.No,Job,Saw,Mill\n1,A,3,5\n2,B,4,6",
+        "Teil,#,Saw,Mill\nA,1,3,5\nB,2,4,6",
+        "Job,Saw,Mill,Release time\nA,3,5,20\nB,4,6,30",
+        "Job,Saw,Mill,Unit price\nA,3,5,20\nB,4,6,30",
+    ],
+)
+def test_numbers_that_may_be_no_work_are_a_question(text):
+    assert routes(answered(text, "no").problem) == "A: Saw 3, Mill 5; B: Saw 4, Mill 6"
+    assert len(answered(text, "yes").problem.job) == 6
+
+
+def test_names_that_could_be_of_jobs_or_of_machines_are_a_question():
+    shop = answered("Part,Haas,Mazak\nM8 bolt,3,5\nM10 bolt,4,6", "jobs").problem
+    assert shop.machine_names == ("Haas", "Mazak")
+
+
+def test_machines_may_share_a_word_with_other_columns():
+    assert routes(read("Job,Line 2,Transfer press\nA,3,5").problem) == (
+        "A: Line 2 3, Transfer press 5"
+    )
+
+
+def test_the_lower_of_two_tables_is_not_taken_alone():
+    with pytest.raises(InputError, match="Row 6: a table begins below"):
+        read("Job,M1,M2\nA,3,4\nB,5,6\n\nMachine order\nJob,M1,M2\nA,1,2\nB,2,1")
+
+
+def test_subtotals_are_skipped_but_a_customer_may_be_called_total():
+    text = "Job,Machine,Time\nA,Saw,3\nTotal A,,3\nTotal Energies,Saw,3\nTotal hours:,,6"
+    assert routes(read(text).problem) == "A: Saw 3; Total Energies: Saw 3"
+
+
+def test_the_work_orders_of_a_manufacturing_order_are_its_steps():
+    text = "Manufacturing Order,Work Order,Work Center,Duration\n1,Cut,Saw,6\n1,Bore,Mill,3\n"
+    assert routes(read(text + "2,Cut,Saw,2").problem) == "1: Saw 6, Mill 3; 2: Saw 2"
+
+
+def test_an_operation_index_orders_the_steps():
+    text = "job,operation index,machine,duration\nA,1,Saw,6\nA,0,Mill,3"
+    assert routes(read(text).problem) == "A: Mill 3, Saw 6"
+
+
+@pytest.mark.parametrize("form", ["mm:ss", "min:sec"])
+def test_minutes_and_seconds_are_not_taken_for_hours(form):
+    reading = answered(f"Job,Machine,Time ({form})\nA,Saw,01:30", "minutes")
+    assert (reading.problem.duration.tolist(), reading.unit) == ([90], "seconds")

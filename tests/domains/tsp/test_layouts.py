@@ -178,3 +178,18 @@ def test_what_a_round_trip_leaves_out_is_named():
 def test_refusals(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("units", "expected"), [(("km", "m"), [0, 2, 0.8]), (("h", "min"), [0, 120, 800])]
+)
+def test_a_column_of_units_beside_distances(units, expected):
+    text = "From,To,Distance,Unit\nA,B,2,{0}\nA,C,800,{1}\nB,C,3,{0}".format(*units)
+    assert read(text).problem.matrix[0].tolist() == expected
+
+
+def test_an_answer_about_one_stop_is_not_applied_to_another_in_its_row():
+    text = "name,lat,lon\nA,48.1,11.5\nB,48.2,11.6\nC,48.3,11.4\nD,{},48.2"
+    [key] = answered(text.format(11.5), "keep").answered
+    with pytest.raises(InputError, match="swapped"):
+        read(text.format(11.6), answers={key: "keep"})

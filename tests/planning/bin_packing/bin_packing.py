@@ -21,10 +21,9 @@ from cigar_core.planning.kind import Kind
 from cigar_core.planning.likeness import named_items
 from cigar_core.planning.plan import InvalidPlanError, PlanOf, check_objective
 from cigar_core.planning.planner import Strategy
-from cigar_core.planning.problem import UserProblem
+from cigar_core.planning.problem import UserProblem, name_key
 from cigar_core.tables.layouts import Formats, Layout
-from cigar_core.tables.names import name_key
-from cigar_core.tables.numbers import real, thousands_marks
+from cigar_core.tables.values import real, thousands_marks
 from cigar_core.tables.words import Role
 
 CAPACITY = 100

@@ -1,4 +1,4 @@
-"""Numbers, times and distances as people write them, in any country."""
+"""Names, numbers, times and distances as people write them, in any country."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from cigar_core.tables.limits import MAX_NUMBER
-from cigar_core.tables.table import CellError, Cells, Table
-from cigar_core.tables.words import UNITS, WORDS, folded, heading_of
+from cigar_core.tables.table import CellError, Cells, Table, listed
+from cigar_core.tables.words import UNITS, WORDS, folded, heading_of, spelling_key
 
-SIZES = {"seconds": 1 / 60, "minutes": 1, "hours": 60, "days": 1440}
-SIZES |= {"metres": 0.001, "km": 1, "miles": 1.609344}
+SIZES, _ASK = WORDS["sizes"], WORDS["ask"]
 _PLAIN = re.compile(r"[-+]?(?:[0-9]++(?:[.,][0-9]*+)?|[.,][0-9]++)(?:[eE][-+]?[0-9]++)?")
 _ALL_PLAIN = re.compile(r"(?:[0-9]{1,10}+(?:[.,](?![0-9]{3}\0)[0-9]++)?\0)++")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -21,7 +20,6 @@ _CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,6}):([0-5]\d)(?::([0-5]?\d(?:
 _AMOUNT = re.compile(r"([-+]?[\d.,][\d.,' ]*+)([a-z]*+)\.?,? *+")
 _TO_ASCII = {ord("−"): ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)}
 _ERROR = re.compile(r"#(N/?[AVD]|[A-Z¡¿/0]{3,12}[!?]|#+)|Err:\d+")
-_ASK = WORDS["ask"]
 
 
 def present(text: str) -> str:
@@ -31,6 +29,29 @@ def present(text: str) -> str:
     if _ERROR.fullmatch(text):
         raise CellError("is a spreadsheet error")
     return text
+
+
+def numbered(table: Table, role: str) -> tuple[tuple[str, ...], Cells]:
+    """A role's distinct names, and each row's number among them. `Saw` and `saw` are one."""
+    first: dict[str, tuple[int, str]] = {}
+    spellings = {}
+
+    def number(cell: str) -> int:
+        spellings[cell] = first.setdefault(spelling_key(present(cell)), (len(first), str(cell)))
+        return spellings[cell][0]
+
+    numbers = table.parsed(table[role], role, number)
+    if others := [cell for cell, (_, name) in spellings.items() if name != cell]:
+        table.note(f"Read as another spelling of an earlier {role}: {listed(others)}.")
+    return tuple(name for _, name in first.values()), numbers
+
+
+def distinct_names(cells: Cells) -> list[str]:
+    """The names, with `(2)` and so on after those that have occurred."""
+    names = pd.Series(list(map(str, cells)), dtype=object)
+    while (before := names.groupby(names).cumcount()).any():
+        names[before > 0] += [f" ({count + 1})" for count in before[before > 0]]
+    return list(names)
 
 
 def real(text: str, thousands: str = "", least: float = -MAX_NUMBER) -> float:
