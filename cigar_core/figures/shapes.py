@@ -80,8 +80,8 @@ def _edges_chart(answers: Genomes) -> Chart:
     )
     caption = (
         f"Each square is a pair of items that were neighbours in some of the last "
-        f"{counted(len(answers), 'answer')}; {(counts == len(answers)).sum():,} pairs were in "
-        "every one. The search copies such pairs, and stretches of them, into new solutions."
+        f"{counted(len(answers), 'answer')}; the large, bright ones in most of them. "
+        "The search copies such pairs, and stretches of them, into new solutions."
     )
     return Chart("Which neighbours belong together?", caption, figure)
 
