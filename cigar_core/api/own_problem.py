@@ -1,8 +1,8 @@
 """A fitness function of your own, solved with a memory that lasts between programs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from numbers import Integral
 from typing import Annotated, Any
@@ -59,8 +59,14 @@ class OwnProblem:
     maximise: bool
     vectorised: bool
     signature: Floats
+    numpy_errors: Mapping[str, Any] = field(default_factory=np.geterr)
+    """The caller's handling of overflows and the like, which the search turns off for itself."""
 
     def evaluate(self, genomes: Genomes) -> Floats:
+        with np.errstate(**self.numpy_errors):
+            return self._values(genomes)
+
+    def _values(self, genomes: Genomes) -> Floats:
         # A wide copy: the function can neither overflow a byte nor change the population.
         copies = genomes.astype(np.result_type(genomes, np.int64))
         if self.vectorised:

@@ -144,3 +144,27 @@ def test_a_search_goes_ahead_without_a_store_that_cannot_be_opened(home):
     home.write_text("not a folder")
     with pytest.warns(UserWarning, match="not remembered. The data folder"):
         assert optimise(sum, Bits(8), maximise=True, memory="kept").value == 8
+
+
+def test_the_function_runs_under_its_callers_numpy_settings():
+    seen = set()
+
+    def loss(genome):
+        seen.add(np.geterr()["over"])
+        return genome @ genome
+
+    with np.errstate(over="raise"):
+        optimise(loss, Reals(3, -1, 1), maximise=False, evaluations=100)
+    assert seen == {"raise"}
+
+
+def test_a_gradient_of_many_genes_is_taken_in_batches():
+    sizes = []
+
+    def loss(genomes):
+        sizes.append(len(genomes))
+        return ((genomes - 0.3) ** 2).sum(axis=1)
+
+    found = optimise(loss, Reals(600, -1, 1), maximise=False, vectorised=True, evaluations=4000)
+    assert max(sizes) <= 256
+    assert found.value < 1e-3

@@ -1,5 +1,6 @@
 """Recognising a problem's family, and handing its cases and shape to the search for the genome."""
 
+from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -90,7 +91,7 @@ class Adaptive(Method):
         return [part for part in np.split(rows, [1, count] if real else []) if len(part)]
 
     def _run_of(self, case: int) -> Run:
-        return self.case_base.runs[int(self.case_base.sources(np.asarray(case)))]
+        return self.case_base.runs[bisect_right(self.case_base.starts, case) - 1]
 
 
 class NoMemory(Adaptive):

@@ -13,6 +13,7 @@ from cigar_core.numerics.problem import Floats
 
 DIFFERENCE = 1e-5
 """The step of a finite difference, as a share of a gene's width in the metric."""
+BATCH = 256
 LINE_TRIALS = 4
 MOST_BACKTRACKS = 12
 
@@ -67,7 +68,12 @@ class Descent:
         ):
             raise StalledError
         steps = np.where(point.place + self._differences > 1, -1, 1) * self._differences
-        gradient: Floats = (self.objective(point.place + np.diag(steps)) - point.loss) / steps
+        size = len(steps)
+        moved = [
+            self.objective(point.place + np.eye(min(BATCH, size - first), size, first) * steps)
+            for first in range(0, size, BATCH)
+        ]
+        gradient: Floats = (np.concatenate(moved) - point.loss) / steps
         gradient[~np.isfinite(gradient)] = 0
         if not gradient.any():
             raise StalledError

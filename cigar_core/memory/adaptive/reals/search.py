@@ -175,7 +175,7 @@ class RealSearch:
         self._mutate(min(6 * objective.size, 128) if hopeful else 256)
         descends = valley.texture <= Texture.KINKED and self.search.remaining > objective.size
         if descends and objective.best.loss >= bar and (hopeful or objective.rng.random() < 0.02):
-            objective.restart(objective.rng.random((2 * objective.size, objective.size)))
+            objective.restart(objective.rng.random((min(2 * objective.size, 80), objective.size)))
             Descent(objective, Metric.round(objective.size, 0.1, 1.0)).run(ROUGH, guessed=True)
             valley.vain_restarts += 1
             if objective.best.loss < bar:
