@@ -18,7 +18,7 @@ from benchmarks.report import command_line, show
 from cigar_core.domains.kinds import read_problem
 from cigar_core.tables.table import InputError
 
-JOBS, STEPS, REPEATS = 1000, 20, 15
+JOBS, STEPS, REPEATS = 1000, 20, 20
 
 
 def operations(jobs: int) -> pd.DataFrame:

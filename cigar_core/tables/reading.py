@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from statistics import mode
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -116,8 +115,8 @@ def _allowed(formats: Formats, reading: Reading) -> dict[str, Layout]:
     require(len(set(chosen.values())) == len(chosen), "One column cannot play two roles.")
     fitting = {n: one for n, one in formats.layouts.items() if chosen.keys() <= one.roles.keys()}
     require(fitting, f"The roles {', '.join(chosen)} do not belong to one kind of table.")
-    wanted: Any = reading.answers.get("layout")
-    require(wanted in (None, *fitting), f"The layout must be one of {', '.join(fitting)}.")
+    wanted = str(reading.answers.get("layout") or "")
+    require(wanted in ("", *fitting), f"The layout must be one of {', '.join(fitting)}.")
     return {wanted: fitting[wanted]} if wanted else fitting
 
 
@@ -202,7 +201,7 @@ def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
     return replace(table, units=under, columns={})
 
 
-def _is_remark(cells: list[str], above: Any) -> bool:
+def _is_remark(cells: list[str], above: Cells) -> bool:
     """Whether it is a comment or a total. A stop called Total may be a petrol station."""
     first, *others = filter(None, cells)
     if first.startswith(("# ", "```")):

@@ -4,12 +4,12 @@ It runs as a process of its own, because one stray or damaged cell can make cala
 memory than there is, which ends the process. So that it starts quickly, it imports little.
 """
 
+import gc
 import io
 import pickle
 import re
 import sys
 import zipfile
-from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
@@ -18,22 +18,24 @@ NUMBER = "\ue000"  # marks a number that was turned into text, to keep what its 
 _FORMULA = r"<f\b[^>]*(?:/>|>([^<]*)</f>)"
 _BARE_FORMULA = rf'<c r="(\w+)"(?: s="\d+")?(?: t="n")?>{_FORMULA}(?:<v ?/>|<v></v>)?</c>'
 _FORMAT = re.compile(r'((?:"[^"]*"|\\.| )*)([#0,.]+|General)((?:"[^"]*"|\\.| )*)(?:;.*)?')
-_HIDDEN_ROWS = rb'<row [^>]*hidden="[1t]', rb'-row [^>]*table:visibility="[cf]'
-_STRAY_CELL = rb'<c r="([A-Z]{3}\d{5,7}|[A-Z]{2}\d{6,7})"[^<>/]*><[^/]'
+_HIDDEN_ROWS = r'hidden="[1t][^<]{0,300}<c ', r'-row [^>]*table:visibility="[cf]'
+_STRAY_CELL = r'<c r="([A-Z]{3}\d{5,7}|[A-Z]{2}\d{6,7})"[^<>/]*><[^/]'  # would exhaust memory
 _ODS_UNIT = r'office:value-type="float" office:value="([^"]+)"[^>]*><text:p>[\d., ]+([A-Za-z])'
 
 
-def sheets_of(data: bytes) -> tuple[list[tuple[str, bool, Any]], bool] | str:
+def sheets_of(data: bytes) -> tuple[object, bool] | str:
     """Each sheet's name, visibility and rows, and whether rows are hidden; or else a refusal."""
     hidden, room, sheets = False, MAX_CELLS, []
     if data.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
             return f"The workbook unpacks to more than {MAX_UNPACKED_MB} MB. Save it as CSV."
-        data = _as_shown({n: archive.read(n).decode("latin-1") for n in archive.namelist()})
-        if stray := re.search(_STRAY_CELL, data):  # only Linux limits this process's memory
-            return f"The cell {stray[1].decode()} lies far outside the table. Delete it."
-        hidden = any(re.search(sign, data) for sign in _HIDDEN_ROWS)
+        parts = {name: archive.read(name).decode("latin-1") for name in archive.namelist()}
+        if stray := re.search(_STRAY_CELL, xml := "".join(parts.values())):
+            return f"The cell {stray[1]} lies far outside the table. Delete it."
+        hidden = any(re.search(sign, xml) for sign in _HIDDEN_ROWS)
+        if any(tag in xml for tag in ("<f>", "<f ", "<numFmt ", "office:")):
+            data = _as_shown(parts)
     elif len(set(re.findall(rb'0[\\ ]*" ?(s|min|h)[a-z]*\.?"', data.replace(b"\0", b"")))) > 1:
         return "The xls workbook has units in its number formats. Save it as xlsx."
     book, merges = CalamineWorkbook.from_filelike(io.BytesIO(data)), b"META-INF/" not in data
@@ -41,13 +43,13 @@ def sheets_of(data: bytes) -> tuple[list[tuple[str, bool, Any]], bool] | str:
         return f"The workbook has more sheets than the limit of {MAX_SHEETS}."
     for about in book.sheets_metadata:
         sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
-        rows: Any = None
+        rows = None
         height, width = sheet.end or (0, 0)
         if (size := (height + 1) * (width + 1)) <= room:
             room, rows = room - size, sheet.to_python(False, preserve_errors=True)
             for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
                 for row in rows[top + 1 : bottom + 1] if left <= width else ():
-                    row[left] = rows[top][left]
+                    row[left] = rows[top][left]  # type: ignore[assignment]
         sheets.append((about.name, about.visible == SheetVisibleEnum.Visible, rows))
     return sheets, hidden
 
@@ -70,8 +72,7 @@ def _as_shown(parts: dict[str, str]) -> bytes:
     formatted = rf'<c r="(\w+)" s="({"|".join(formats)})"(?: t="n")?>(?:{_FORMULA})?<v>([^<]+)'
     with zipfile.ZipFile(rewritten := io.BytesIO(), "w") as target:
         for name, xml in parts.items():
-            if "<f" in xml:
-                xml = re.sub(_BARE_FORMULA, r'<c r="\1" t="str"><v>=\2</v></c>', xml)
+            xml = re.sub(_BARE_FORMULA, r'<c r="\1" t="str"><v>=\2</v></c>', xml)
             xml = re.sub(_ODS_UNIT, r'office:value-type="string"><text:p>&#xE000;\1 \2', xml)
             xml = re.sub(formatted, shown, xml) if formats else xml
             target.writestr(name, xml.encode("latin-1"))
@@ -83,6 +84,7 @@ if __name__ == "__main__":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+    gc.disable()  # nothing here is garbage
     pickler = pickle.Pickler(sys.stdout.buffer)
-    pickler.dispatch_table = {CellError: lambda error: (str, (error.value,))}
+    pickler.fast, pickler.dispatch_table = True, {CellError: lambda error: (str, (error.value,))}
     pickler.dump(sheets_of(sys.stdin.buffer.read()))

@@ -32,9 +32,8 @@ def _matrix_shape(head: Head) -> int:
         by_chance = numeric(below[0][label]) and len(diagonal - {"0", *_MARKS}) > 1  # jobs 1, 2, 3
         return SURELY * (not by_chance and (not numeric(top[label]) or _zeros(below, filled[1:])))
     gaps = [row[at] in _MARKS for row, at in zip(below, filled, strict=False)]
-    if _zeros(below, filled) or (len(gaps) == min(len(filled), len(below)) > 2 and all(gaps)):
-        return (SURELY if len(gaps) > 5 else LIKELY) * numeric(below[0][filled[1]])
-    return NO
+    empty = _zeros(below, filled) or (len(gaps) == min(len(filled), len(below)) > 2 and all(gaps))
+    return (SURELY if len(gaps) > 5 else LIKELY) if empty and numeric(below[0][filled[1]]) else NO
 
 
 def _zeros(rows: Head, places: list[int]) -> bool:
