@@ -16,7 +16,6 @@ from cigar_core.domains.tsp.route import Route
 from cigar_core.output.wording import amount
 from cigar_core.planning.plan import InvalidPlanError
 from cigar_core.planning.solving import EarlierPlan, Limits, pick_seeds
-from tests.domains.test_samples import EXPECTED, INPUTS, REFUSALS
 from tests.planning.weeks import (
     examples,
     next_week,
@@ -27,18 +26,9 @@ from tests.planning.weeks import (
     stops_table,
     templates,
 )
+from tests.tables.samples import INPUTS
 
 QUICK = {"evaluations": 2000, "threads": 1}
-
-
-@pytest.mark.parametrize("case", EXPECTED, ids=lambda case: case["file"])
-def test_each_sample_gives_its_expected_result(case):
-    if case["objective"] == "refused":
-        with pytest.raises(CigarError, match=REFUSALS[case["file"]]):
-            solve_file(INPUTS / case["file"], memory=None, **QUICK)
-    else:
-        solved = solve_file(INPUTS / case["file"], memory=None, **QUICK)
-        assert solved.objective == pytest.approx(float(case["objective"]), abs=5e-5)
 
 
 @pytest.mark.parametrize("name", templates())

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from cigar_core import run_experiment
 from harness.processes import Server, cigar, eventually, processes_of, stop_processes
+from harness.soak import named
 from tests.browser.actions import download, heading, press, settle
 
 WINE = Path(os.environ["CIGAR_WINE"])
@@ -138,7 +139,7 @@ def test_the_dashboard_runs_an_experiment_and_solves_a_file(server, page):
 
 def test_the_worker_outlives_its_server_finishes_the_queue_and_exits(home, server):
     def workers():
-        return [p for p in processes_of(home) if "cigar_core.jobs.worker" in p.cmdline()]
+        return named(processes_of(home), "cigar_core.jobs.worker")
 
     eventually(workers)
     server.kill()
