@@ -69,14 +69,15 @@ def _as_shown(parts: dict[str, str]) -> bytes:
         number = cell[4].zfill(0 if digits.strip("0") else len(digits))
         return f'<c r="{cell[1]}" t="str"><v>&#xE000;{before}{number}{after}'
 
+    buffer = io.BytesIO()
     formatted = rf'<c r="(\w+)" s="({"|".join(formats)})"(?: t="n")?>(?:{_FORMULA})?<v>([^<]+)'
-    with zipfile.ZipFile(rewritten := io.BytesIO(), "w") as target:
+    with zipfile.ZipFile(buffer, "w") as target:
         for name, xml in parts.items():
             xml = re.sub(_BARE_FORMULA, r'<c r="\1" t="str"><v>=\2</v></c>', xml)
             xml = re.sub(_ODS_UNIT, r'office:value-type="string"><text:p>&#xE000;\1 \2', xml)
             xml = re.sub(formatted, shown, xml) if formats else xml
             target.writestr(name, xml.encode("latin-1"))
-    return rewritten.getvalue()
+    return buffer.getvalue()
 
 
 if __name__ == "__main__":

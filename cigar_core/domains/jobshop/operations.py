@@ -18,7 +18,7 @@ from cigar_core.tables.words import PIECE, TOTALS, folded, heading_of, spelling_
 WORDS = words_beside(__file__)
 ASK, ROLE = WORDS["ask"], WORDS["roles"]
 _SEVERAL = "{} names several machines. Alternative machines are not supported yet"
-_OR = re.compile(r"(?i)[,;|+&\n]|(?<!\bM)/|\s(?:or|oder|ou|o)\s")
+_OR = re.compile(r"(?i)[,;|+&\n]|(?<![<.])(?<!\bM)(?:/(?!\d)|(?<![^\W\d])/)|\s(?:or|oder|ou|o)\s")
 
 
 def shop_from(table: Table, rows: Cells, cells: dict[str, Any], heading: str) -> Shop:
