@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -11,7 +12,6 @@ from hypothesis import strategies as st
 
 from cigar_core import CigarError, plan_memory, solve_file
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
-from cigar_core.domains.kinds import read_problem
 from cigar_core.domains.tsp.route import Route
 from cigar_core.output.wording import amount
 from cigar_core.planning.plan import InvalidPlanError
@@ -41,8 +41,8 @@ def test_templates_are_solved_drawn_and_saved(name, tmp_path):
     assert len(pd.read_excel(tmp_path / "plan.xlsx", engine="openpyxl")) == len(solved.table())
     with pytest.raises(CigarError, match="xlsx"):
         solved.save(tmp_path / "plan.pdf")
-    from_editor = solve_file(read_problem(content).table.frame(), memory=None, **QUICK)
-    assert from_editor.table().equals(solved.table())
+    from_frame = solve_file(pd.read_csv(io.BytesIO(content)), memory=None, **QUICK)
+    assert from_frame.table().equals(solved.table())
 
 
 @pytest.mark.parametrize(("name", "told"), [("workshop", "3 new jobs"), ("deliveries", "24 new")])
