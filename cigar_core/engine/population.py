@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cigar_core.numerics.compiled import copy_genes, jitable, kernel
+from cigar_core.numerics.compiled import copy_genes, inner_kernel, jitable, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 
@@ -48,8 +48,8 @@ def select(fitness: Floats, crossover: float, draws: Floats) -> Ints:
     wheel = _wheel(fitness)
     parents = np.empty((2 * len(draws), 2), np.int64)
     for pair in range(len(draws)):
-        mother = _spin(wheel, draws[pair, 0] * wheel[-1])
-        father = _spin(wheel, draws[pair, 1] * wheel[-1])
+        mother = slot_of(wheel, draws[pair, 0] * wheel[-1])
+        father = slot_of(wheel, draws[pair, 1] * wheel[-1])
         crossed = draws[pair, 2] < crossover
         parents[2 * pair, 0] = mother
         parents[2 * pair, 1] = father if crossed else mother
@@ -74,8 +74,9 @@ def _wheel(fitness: Floats) -> Floats:
     return wheel
 
 
-@kernel
-def _spin(wheel: Floats, point: float) -> int:
+@inner_kernel
+def slot_of(wheel: Floats, point: float) -> int:
+    """The index of a cumulative sum into whose term `point` falls."""
     # Bisection without branches: the outcome of each comparison is a coin toss.
     low, span = 0, len(wheel)
     while span > 1:

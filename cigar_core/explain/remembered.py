@@ -12,7 +12,6 @@ from cigar_core.memory.adaptive.discrete.blocks import Blocks
 from cigar_core.numerics.problem import Ints
 from cigar_core.output.wording import counted, numbered
 
-RECENT = 12
 MOST_BLOCKS = 3
 
 
@@ -24,7 +23,7 @@ def remembered_blocks(explanation: Explanation) -> Iterator[Finding]:
         return
     if not (blocks := Blocks.from_shape(base.runs[problem - 1].shape, encoding)):
         return
-    earlier = base.genomes[base.finals[:problem][-RECENT:]]
+    earlier = base.recent_answers(problem)
     elected = np.array(list(schemas.elect(earlier.sum(axis=0, dtype=np.int64), len(earlier))))
     fixed = elected != schemas.FREE
     kept = np.flatnonzero(fixed & (elected == answer.astype(str)))

@@ -12,8 +12,6 @@ from cigar_core.output.theme import ACCENT, ALERT, NEUTRAL, SEQUENTIAL, blank_fi
 from cigar_core.output.traces import add_dots, add_line
 from cigar_core.output.wording import counted, listed, number, numbered
 
-RECENT = 12
-"""How many of the latest answers are drawn on."""
 TEXTURES = {
     Texture.SMOOTH: "smooth",
     Texture.KINKED: "kinked, with sharp creases",
@@ -25,7 +23,7 @@ TEXTURES = {
 def shape_chart(case_base: CaseBase, encoding: Encoding, problem: int) -> Chart | None:
     """What was known after that problem; None for a method that learns no shape."""
     shape = case_base.runs[problem].shape
-    answers = case_base.genomes[case_base.finals[: problem + 1][-RECENT:]]
+    answers = case_base.recent_answers(problem + 1)
     if isinstance(encoding, Reals):
         valley = Valley.from_shape(shape, encoding.length)
         return _valley_chart(valley, encoding, answers) if valley else None

@@ -3,6 +3,8 @@ import numpy as np
 from cigar_core.engine import Newcomers, Run
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
+RECENT_ANSWERS = 12
+
 
 class CaseBase:
     """The cases of earlier runs, numbered from 0 in the order they were found."""
@@ -35,6 +37,10 @@ class CaseBase:
     def finals(self) -> Ints:
         """The number of each run's last case."""
         return np.array(self.starts[1:], np.int64) - 1
+
+    def recent_answers(self, problems: int) -> Genomes:
+        """The answers to the last RECENT_ANSWERS of the first so many problems."""
+        return self.genomes[self.finals[:problems][-RECENT_ANSWERS:]]
 
     def sources(self, cases: Ints) -> Ints:
         """The run that each case came from."""

@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 
 PAGES = Path(__file__).parents[2] / "pages"
-BUTTONS = {"button", "download_button", "form_submit_button", "popover"}
+BUTTONS = {"button", "download_button", "form_submit_button", "offer_download", "popover"}
 
 
 def labels_in_the_source():
@@ -12,7 +12,7 @@ def labels_in_the_source():
     for file in PAGES.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             match node:
-                case ast.Call(ast.Attribute(attr=name), [ast.Constant(label), *_]):
+                case ast.Call(ast.Attribute(attr=name) | ast.Name(name), [ast.Constant(label), *_]):
                     yield from [label] * (name in BUTTONS)
 
 

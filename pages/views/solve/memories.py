@@ -11,6 +11,7 @@ from cigar_core.library.solves import drop_copied_names
 from cigar_core.library.stored_plans import Entry
 from cigar_core.output.wording import amount, counted
 from pages.common.session import workspace
+from pages.common.tables import offer_download
 from pages.common.text import friendly_errors, notice
 from pages.views.solve.widgets import MEMORY_BOX, file_stem, moment, pick_file
 
@@ -48,13 +49,7 @@ def _show_memory(memory: PlanMemory) -> None:
     with st.container(horizontal=True):
         with st.popover("Remove the ticked problems", disabled=not picked, key=f"remove.{version}"):
             _confirm_removal(memory, [entries[row] for row in picked])
-        st.download_button(
-            "Export this memory",
-            memory.export_data,
-            f"{file_stem(memory.name)}.json",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        offer_download("Export this memory", memory.export_data, f"{file_stem(memory.name)}.json")
         with st.popover("Delete this memory", type="tertiary", key=f"ask.{memory.name}"):
             _confirm_deletion(memory, len(entries))
 

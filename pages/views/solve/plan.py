@@ -18,6 +18,7 @@ from cigar_core.store import Record
 from pages.common.charts import show_figure
 from pages.common.links import linked_tab
 from pages.common.session import workspace
+from pages.common.tables import offer_download
 from pages.common.text import notice
 from pages.views.solve.widgets import file_stem, show_not_modelled, show_rows
 
@@ -69,13 +70,11 @@ def show_finished(
 def _offer_downloads(record: Record, outcome: Outcome) -> None:
     with st.container(horizontal=True):
         for suffix, file in kind_of(outcome.plan.problem).files.items():
-            st.download_button(
+            offer_download(
                 file.label,
                 partial(file.write, outcome.plan),
                 f"plan-{file_stem(record.title)}{suffix}",
                 type="primary" if suffix == ".xlsx" else "secondary",
-                icon=":material/download:",
-                on_click="ignore",
             )
 
 

@@ -8,6 +8,7 @@ from cigar_core.library.solve_choices import choose_memory, chosen_memory
 from cigar_core.library.solves import create_example, create_solve
 from cigar_core.planning.examples import CsvFile
 from pages.common.session import workspace
+from pages.common.tables import offer_download
 from pages.common.text import friendly_errors
 from pages.views.solve.editor import DRAFTS
 from pages.views.solve.preview import preview
@@ -123,11 +124,4 @@ def _offer_examples() -> None:
 
 
 def _offer_file(file: CsvFile) -> None:
-    st.download_button(
-        file.title,
-        file.content,
-        file.file_name,
-        key=file.file_name,
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    offer_download(file.title, file.content, file.file_name, key=file.file_name)

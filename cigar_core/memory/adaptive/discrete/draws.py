@@ -4,6 +4,7 @@ from typing import SupportsInt
 
 import numpy as np
 
+from cigar_core.engine.population import slot_of
 from cigar_core.numerics.compiled import inner_kernel
 from cigar_core.numerics.problem import Floats, Ints
 
@@ -27,12 +28,7 @@ def scramble(number: SupportsInt) -> np.uint64:
 @inner_kernel
 def spin(state: Ints, wheel: Floats) -> int:
     """A random index of a cumulative sum, in proportion to its term."""
-    point, low, span = draw(state, 2**30) * wheel[-1] / 2**30, 0, len(wheel)
-    while span > 1:
-        half = span >> 1
-        low += half * int(wheel[low + half - 1] <= point)
-        span -= half
-    return low
+    return slot_of(wheel, draw(state, 2**30) * wheel[-1] / 2**30)
 
 
 @inner_kernel
