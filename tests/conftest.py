@@ -1,11 +1,11 @@
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cigar_core.store import Workspace, open_store, operator_workspace
 from cigar_core.store.access import new_key, owner_of
+from harness.browser import chromium
 from harness.processes import Server, stop_processes
 
 expect.set_options(timeout=90_000)
@@ -38,14 +38,8 @@ def new_visitor(home):
 
 @pytest.fixture(scope="session")
 def browser():
-    program = os.environ.get("CIGAR_BROWSER") or next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    assert program, "These tests need Chromium or Chrome, on the PATH or named by CIGAR_BROWSER."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -34,7 +34,10 @@ def rerun(page):
     settle(page)
     with _sockets[page].expect_event("framereceived", _ends_a_run):
         yield
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    # Unlike `evaluate`, this has a limit.
+    page.wait_for_function(
+        "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    )
     settle(page)
 
 

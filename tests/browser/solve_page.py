@@ -39,7 +39,8 @@ def click_row(page, row, x):
     position = {"x": x % grid.bounding_box()["width"], "y": 52 + 35 * row}
     # A table ignores clicks until it has handled the pointer's arrival, which it does not show.
     grid.hover(position=position)
-    page.evaluate("new Promise(done => requestIdleCallback(done))")
+    # Without a timeout, Chromium now and then never calls back.
+    page.wait_for_function("() => new Promise(done => requestIdleCallback(done, {timeout: 3000}))")
     grid.click(position=position)
 
 
