@@ -9,12 +9,14 @@ from typing import Any
 _MODULES = {
     "api.experiments": ("Results", "open_experiment", "run_experiment"),
     "api.explain": ("explain_run",),
-    "api.own_problem": ("Solution", "list_case_bases", "optimise"),
+    "api.own.optimise": ("list_case_bases", "optimise"),
+    "api.own.optimiser": ("Optimiser",),
+    "api.own.solution": ("Solution",),
     "api.solve": ("plan_memory", "solve_file"),
     "api.studies": ("check_claims", "compare_experiments", "estimate_seconds", "run_sweep"),
     "settings.controls": ("setting",),
     "domains": ("Domain", "Drawing"),
-    "encodings": ("Bits", "Permutation", "Reals", "Sequence", "Tour"),
+    "encodings": ("Bits", "Choice", "Integer", "Permutation", "Real", "Reals", "Sequence", "Tour"),
     "errors": ("CigarError", "FitnessError", "SettingsError"),
     "settings.search": ("Settings",),
 }

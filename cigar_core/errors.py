@@ -30,3 +30,6 @@ class DamageError(StoreError):
 
 class FitnessError(CigarError):
     """A user's fitness function raised, or returned something other than numbers."""
+
+    best: object = None
+    """From `optimise`: the `Solution` of the evaluations before, if any was usable."""

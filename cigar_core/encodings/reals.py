@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator
@@ -12,6 +14,7 @@ from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 from cigar_core.settings.arguments import checked_constructor
 
+Bound = Annotated[float | Floats, "a number, or a list with one for each gene"]
 BLEND_MARGIN = 0.5
 MUTATION_STEP = 0.1
 """The standard deviation of a mutation, as a share of the range."""
@@ -23,58 +26,86 @@ class Reals:
     """Numbers from `low` to `high`: blend crossover, Gaussian mutation, Euclidean similarity."""
 
     length: Size
-    low: float
-    high: float
+    low: Bound
+    high: Bound
 
     def __post_init__(self) -> None:
         check_size("length", self.length)
-        if not 0 < self.high - self.low < math.inf:
-            raise SettingsError(
-                f"low must be below high, and both finite; got {self.low} and {self.high}."
-            )
+        for name in "low", "high":
+            if shape := np.shape(bound := getattr(self, name)):
+                if shape != (self.length,):
+                    raise SettingsError(
+                        f"{name} needs one number, or one for each of the {self.length} genes; "
+                        f"got {np.size(bound)}."
+                    )
+                object.__setattr__(self, name, tuple(bound.tolist()))
+            elif isinstance(bound, np.ndarray):
+                object.__setattr__(self, name, bound.item())
+        with np.errstate(all="ignore"):
+            if not ((self.width > 0) & (self.width < math.inf)).all():
+                raise SettingsError(
+                    f"low must be below high, and both finite; got {self.low} and {self.high}."
+                )
 
-    @property
-    def width(self) -> float:
-        return self.high - self.low
+    @cached_property
+    def bounds(self) -> Floats:
+        """Two rows: each gene's `low` and `high`."""
+        return np.array([np.broadcast_to(end, self.length) for end in (self.low, self.high)], float)
+
+    @cached_property
+    def width(self) -> Floats:
+        """Of each gene's range."""
+        width: Floats = self.bounds[1] - self.bounds[0]
+        return width
 
     def random(self, count: int, rng: Generator) -> Genomes:
-        return rng.uniform(self.low, self.high, (count, self.length))
+        return self.bounds[0] + self.width * rng.random((count, self.length))
 
     def holds(self, genomes: Genomes) -> bool:
-        return bool(((genomes >= self.low) & (genomes <= self.high)).all())
+        return bool(((genomes >= self.bounds[0]) & (genomes <= self.bounds[1])).all())
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         draws = rng.random((len(parents), self.length))
-        return _blend(genomes, parents, draws, float(self.low), float(self.high))
+        return _blend(genomes, parents, draws, self.bounds)
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         genes = genomes.reshape(-1)
         hit = np.flatnonzero(rng.random(len(genes)) < rate)
-        moved = genes[hit] + rng.normal(0, MUTATION_STEP * self.width, len(hit))
-        genes[hit] = np.minimum(np.maximum(moved, self.low), self.high)
+        genes[hit] = _moved(genes, hit, rng.standard_normal(len(hit)), self.bounds)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
-        return _closeness(these, those, self.width * math.sqrt(self.length))
+        return _closeness(these, those, self.width)
 
 
 @kernel
-def _blend(genomes: Genomes, parents: Ints, draws: Floats, low: float, high: float) -> Genomes:
+def _blend(genomes: Genomes, parents: Ints, draws: Floats, bounds: Floats) -> Genomes:
     children = np.empty_like(draws)
     for child in range(len(parents)):
         for gene in range(genomes.shape[1]):
             mother, father = genomes[parents[child, 0], gene], genomes[parents[child, 1], gene]
             weight = draws[child, gene] * (1 + 2 * BLEND_MARGIN) - BLEND_MARGIN
-            children[child, gene] = min(max(mother + weight * (father - mother), low), high)
+            blend = mother + weight * (father - mother)
+            children[child, gene] = min(max(blend, bounds[0, gene]), bounds[1, gene])
     return children
 
 
 @kernel
-def _closeness(these: Genomes, those: Genomes, diagonal: float) -> Floats:
+def _moved(genes: Floats, hit: Ints, draws: Floats, bounds: Floats) -> Floats:
+    for k, place in enumerate(hit):
+        low, high = bounds[0, place % bounds.shape[1]], bounds[1, place % bounds.shape[1]]
+        draws[k] = min(max(genes[place] + MUTATION_STEP * (high - low) * draws[k], low), high)
+    return draws
+
+
+@kernel
+def _closeness(these: Genomes, those: Genomes, width: Floats) -> Floats:
+    widest = max(width)
+    stretch, diagonal = widest / width, widest * math.sqrt(len(width))
     similarity = np.empty((len(these), len(those)))
     for this in range(len(these)):
         for that in range(len(those)):
             square = 0.0
             for gene in range(these.shape[1]):
-                square += (these[this, gene] - those[that, gene]) ** 2
+                square += ((these[this, gene] - those[that, gene]) * stretch[gene]) ** 2
             similarity[this, that] = 1 - math.sqrt(square) / diagonal
     return similarity

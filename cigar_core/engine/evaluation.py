@@ -33,7 +33,8 @@ def checked_values(problem: Problem, genomes: Genomes) -> Floats:
         if len(genomes) > 1:
             for row in range(len(genomes)):
                 checked_values(problem, genomes[row : row + 1])
-        raise fitness_error(error, genomes[0] if len(genomes) == 1 else genomes) from error
+        where = shown_genome(genomes[0] if len(genomes) == 1 else genomes)
+        raise FitnessError(f"The fitness function failed with {error!r} on {where}.") from error
     if values.shape != genomes.shape[:1]:
         raise FitnessError(
             f"The fitness function must give one number for each of the {len(genomes)} genomes; "
@@ -42,7 +43,6 @@ def checked_values(problem: Problem, genomes: Genomes) -> Floats:
     return values
 
 
-def fitness_error(error: Exception, genome: Genome) -> FitnessError:
+def shown_genome(genome: Genome) -> str:
     shown = genome.tolist() if genome.size <= 1000 else np.array2string(genome, separator=", ")
-    what = "genome" if genome.ndim == 1 else "genomes"
-    return FitnessError(f"The fitness function failed with {error!r} on the {what} {shown}.")
+    return f"the {'genome' if genome.ndim == 1 else 'genomes'} {shown}"

@@ -36,6 +36,9 @@ class Rules:
 class Search:
     """A run in progress. All scoring goes through here, so none can escape the budget."""
 
+    at_once = 1
+    """How many genomes can be scored at the same time."""
+
     def __init__(
         self,
         problem: Problem,
@@ -134,6 +137,16 @@ class Search:
             ledger = self._ledger_for(1)
             self.population = vary(self.population, 1, size, variation, self._scorer, ledger)
         self._read_counters()
+
+    def allowed(self, genomes: Genomes) -> Genomes:
+        """Those that the problem's constraints allow."""
+        return genomes
+
+    def expect(self, genomes: Genomes) -> None:
+        """Name genomes that the method may want next, for workers that would otherwise idle."""
+
+    def catch_up(self) -> None:
+        """Take in what such workers have scored."""
 
     @property
     def over(self) -> bool:

@@ -87,7 +87,8 @@ def _edges_chart(answers: Genomes) -> Chart:
 def _valley_chart(valley: Valley, encoding: Reals, answers: Genomes) -> Chart:
     """The valley seen along the two genes that depend most on each other."""
     metric = valley.metric
-    axes = (metric.axes if metric.coupled else np.diag(metric.axes[:2])) * encoding.width
+    axes = metric.axes if metric.coupled else np.diag(metric.axes[:2])
+    axes = axes * encoding.width[: axes.shape[1]]
     spread = axes.T @ axes
     correlation = spread / np.sqrt(np.outer(spread.diagonal(), spread.diagonal()))
     flat = (np.abs(correlation) - 2 * np.eye(len(spread))).argmax()

@@ -1,80 +1,185 @@
-"""Case bases that are stored under a name and grow by one run at a time."""
+"""The memories of `optimise`, which are stored under a name and grow by one problem at a time."""
 
 import threading
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from cigar_core.encodings import Reals, Sequence
+import numpy as np
+
+from cigar_core.encodings.spaces import Space, carry
 from cigar_core.engine import Run
+from cigar_core.engine.run import NO_SHAPE
 from cigar_core.errors import DamageError, SettingsError
-from cigar_core.memory.arrays import detail_arrays, restore_runs, score_arrays
+from cigar_core.library.journal import Journal
+from cigar_core.library.own_problems import (
+    About,
+    History,
+    OwnProblem,
+    pack_history,
+    pack_problem,
+    unpack_history,
+    unpack_problem,
+)
 from cigar_core.memory.cases import CaseBase
-from cigar_core.numerics.problem import Encoding, Floats
+from cigar_core.numerics.problem import Encoding, Floats, Genomes
 from cigar_core.output.wording import counted
-from cigar_core.store import Record, Workspace, pack, unpack
+from cigar_core.store import Record, Workspace
 
 _read_so_far = threading.local()
-"""Case bases by record id. Sound runs never change, so each is read once."""
+"""By record id, so that a program reads each problem once."""
+
+
+@dataclass
+class Loaded:
+    """A memory's sound problems, with their cases as genomes of one space."""
+
+    space: Space
+    problems: list[OwnProblem] = field(default_factory=list)
+    case_base: CaseBase = field(default_factory=CaseBase)
+
+    def add(self, problem: OwnProblem, encoding: Encoding) -> None:
+        run, space = problem.run, problem.about.space
+        if space != self.space:
+            genomes = carry(run.genomes, space, encoding, np.random.default_rng(problem.number))
+            run = replace(run, genomes=genomes, shape=NO_SHAPE)
+        self.problems.append(problem)
+        self.case_base.add(problem.signature, run)
 
 
 class NamedCaseBase:
-    """The stored memory of `optimise`, for one shape of genome and one direction."""
+    """Problem k has the parts run/k-1 and history/k-1. Unfinished searches have journals."""
 
     KIND = "case-base"
 
-    def __init__(self, workspace: Workspace, name: str, encoding: Encoding, maximise: bool) -> None:
-        self._workspace, self._name = workspace, name
-        self._holds = f"{_describe(encoding)}, {'maximised' if maximise else 'minimised'}"
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        self._workspace, self.name = workspace, name
 
-    def load(self) -> CaseBase:
-        """The stored case base. Damaged runs are left out, with a warning."""
-        record = self._record()
-        if record is None:
-            if warning := self._workspace.damage_warning(self._name):
-                warnings.warn(warning, stacklevel=2)
-            return CaseBase()
-        case_base: CaseBase = vars(_read_so_far).pop(record.id, CaseBase())
-        for index in range(len(case_base.runs), record.parts):
+    def record(self) -> Record | None:
+        records = self._workspace.records(self.KIND)
+        return next((r for r in records if r.kind and r.title == self.name), None)
+
+    def numbers(self, record: Record) -> list[int]:
+        """Of its problems, damaged ones too."""
+        names = self._workspace.part_names(record.id)
+        return sorted(int(name[4:]) + 1 for name in names if name.startswith("run/"))
+
+    def problems(self, record: Record, after: int = 0) -> list[OwnProblem]:
+        """The sound ones, oldest first."""
+        problems = []
+        for number in self.numbers(record)[after:]:
             with suppress(DamageError):
-                arrays = unpack(self._workspace.part(record.id, f"run/{index}") or b"")
-                case_base.add(arrays["signature"], restore_runs(arrays)[0])
-        if damaged := record.parts - len(case_base.runs):
+                data = self._workspace.part(record.id, f"run/{number - 1}") or b""
+                problems.append(unpack_problem(number, data, record.request))
+        return problems
+
+    def history(self, record: Record, number: int) -> History | None:
+        """None for a problem that the first release stored."""
+        data = self._workspace.part(record.id, f"history/{number - 1}")
+        return unpack_history(data)[1] if data else None
+
+    def abandoned(self, record: Record) -> list[tuple[About, History]]:
+        """The searches that failed or were killed, and that were not resumed."""
+        parts = self._workspace.sound_parts(record.id, "abandoned/")
+        return list(map(unpack_history, parts.values()))
+
+    def unfinished(self, record: Record) -> list[tuple[About, History]]:
+        """The searches that are running or can be resumed, newest first."""
+        found = []
+        for journal in Journal.all_in(self._journals(record)):
+            with suppress(DamageError, FileNotFoundError):
+                found.append(journal.read())
+        return found
+
+    def load(self, encoding: Encoding, maximise: bool) -> Loaded:
+        """The stored problems, carried into this encoding. Damaged ones get a warning."""
+        space = Space.of(encoding, maximise)
+        if not (record := self.record()):
+            if warning := self._workspace.damage_warning(self.name):
+                warnings.warn(warning, stacklevel=2)
+            return Loaded(space)
+        loaded: Loaded = vars(_read_so_far).pop(record.id, Loaded(space))
+        if loaded.space != space:
+            loaded = Loaded(space)
+        stored = len(self.numbers(record))
+        for problem in self.problems(record, len(loaded.problems)):
+            if not problem.about.space.carries_into(space):
+                raise SettingsError(
+                    f"The memory {self.name!r} holds {problem.about.space}, not {space}. "
+                    "Choose another name."
+                )
+            loaded.add(problem, encoding)
+        if (damaged := stored - len(loaded.problems)) > 0:
             warnings.warn(
-                f"Damaged in the memory {self._name!r}, and so left out: "
-                f"{counted(damaged, 'problem')} of {record.parts:,}. "
+                f"Damaged in the memory {self.name!r}, and so left out: "
+                f"{counted(damaged, 'problem')} of {stored:,}. "
                 "To mend this, restore a backup with `cigar restore`.",
                 stacklevel=2,
             )
         else:
-            vars(_read_so_far)[record.id] = case_base
-        return case_base
+            vars(_read_so_far)[record.id] = loaded
+        return loaded
 
-    def add(self, signature: Floats, run: Run) -> None:
-        data = pack({**score_arrays([run], [0]), **detail_arrays([run]), "signature": signature})
+    def add(
+        self,
+        about: About,
+        run: Run,
+        signature: Floats,
+        history: History | None,
+        number: int | None = None,
+    ) -> int:
+        """Store a problem after the others, or in the place of `number`. Returns its number."""
         with self._workspace.transaction():
-            record = self._record() or self._workspace.create(
-                self.KIND, title=self._name, request={"holds": self._holds}
-            )
-            self._workspace.update(record.id, {f"run/{record.parts}": data})
+            record = self._record_or_new()
+            if number:
+                vars(_read_so_far).pop(record.id, None)
+            number = number or max(self.numbers(record), default=0) + 1
+            parts = {f"run/{number - 1}": pack_problem(about, run, signature)}
+            if history:
+                parts[f"history/{number - 1}"] = pack_history(about, history)
+            self._workspace.update(record.id, parts)
+        return number
 
-    def _record(self) -> Record | None:
-        for record in self._workspace.records(self.KIND):
-            if record.title == self._name:
-                if record.request["holds"] != self._holds:
-                    raise SettingsError(
-                        f"The memory {self._name!r} holds {record.request['holds']}, not "
-                        f"{self._holds}. Choose another name."
-                    )
-                return record
+    def resume(self, space: Space) -> tuple[Journal, About, History] | None:
+        """The newest search that has ended without finishing."""
+        for journal in self._ended_journals():
+            try:
+                about, history = journal.read()
+            except DamageError:
+                journal.close()
+                continue
+            if about.space == space:
+                return journal, about, history
+            journal.close()
+            if len(history.values):
+                raise SettingsError(
+                    f"The unfinished search of the memory {self.name!r} had other parameters or "
+                    "another direction. Give the same ones, or leave out resume=True."
+                )
         return None
 
+    def begin(self, about: About, like: Genomes, loaded: Loaded) -> Journal:
+        """A new search's journal. Earlier ones can no longer be resumed, but their calls stay."""
+        record = self._record_or_new()
+        for journal in self._ended_journals():
+            with suppress(DamageError):
+                old, history = journal.read()
+                stored = {p.about.id: p.run.evaluations for p in loaded.problems}
+                if len(history.values) > stored.get(old.id, 0):
+                    parts = {f"abandoned/{old.id}": pack_history(old, history)}
+                    self._workspace.update(record.id, parts)
+            journal.remove()
+        return Journal.begin(self._journals(record), about, like)
 
-def _describe(encoding: Encoding) -> str:
-    """The shape that all genomes of one memory share. This text is stored, and cannot change."""
-    shape = f"length={encoding.length}"
-    match encoding:
-        case Sequence():
-            shape += f", symbols={encoding.symbols}"
-        case Reals():
-            shape += f", low={encoding.low:.12g}, high={encoding.high:.12g}"
-    return f"{type(encoding).__name__}({shape})"
+    def _ended_journals(self) -> Iterator[Journal]:
+        record = self.record()
+        return filter(Journal.take_over, Journal.all_in(self._journals(record)) if record else ())
+
+    def _journals(self, record: Record) -> Path:
+        return self._workspace.folder(record.id)
+
+    def _record_or_new(self) -> Record:
+        with self._workspace.transaction():
+            return self.record() or self._workspace.create(self.KIND, title=self.name)

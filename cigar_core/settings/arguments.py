@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, wraps
 from inspect import Parameter, getmembers, isfunction, signature
@@ -143,6 +143,12 @@ def _kind(annotation: Any) -> _Kind:
             f"({', '.join(kind.text for kind in kinds)})",
             lambda value: isinstance(value, tuple | list | np.ndarray),
             lambda value: tuple(k.convert(one) for k, one in zip(kinds, value, strict=True)),
+        )
+    if origin is Sequence:
+        return _accepting(
+            f"a list, each {(each := _kind(parts[0])).text}",
+            lambda value: isinstance(value, list | tuple),
+            lambda value: list(map(each.convert, value)),
         )
     if origin is Mapping:
         keys, values = map(_kind, parts)

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
@@ -169,6 +171,11 @@ class Store:
                     self.delete(other.id, other.owner)
         with suppress(OSError):
             Path(self.lock(record_id).lock_file).unlink()
+        shutil.rmtree(self.folder(record_id), ignore_errors=True)
+
+    def folder(self, record_id: str) -> Path:
+        """Where a record's unfinished work may keep files, which go when the record does."""
+        return self.home / "unfinished" / f"record-{quote(record_id, safe='')}"
 
     def is_readable(self, record_id: str) -> bool:
         return bool(self._readable([record_id]))

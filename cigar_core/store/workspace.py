@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
+from pathlib import Path
 from typing import Any
 
 from cigar_core.errors import CigarError, LimitError, NotFoundError, StoreError
@@ -79,6 +80,9 @@ class Workspace:
         names = self.part_names(record_id)
         found = {n: self._store.part(record_id, n) for n in names if n.startswith(prefix)}
         return {name: data for name, data in found.items() if data is not None}
+
+    def folder(self, record_id: str) -> Path:
+        return self._store.folder(self.own(record_id).id)
 
     def sound_parts(self, record_id: str, prefix: str = "") -> dict[str, bytes]:
         """As `parts`, but a damaged one is left out instead of raising."""

@@ -90,7 +90,9 @@ def test_a_named_memory_lasts_between_programs_and_helps():
 def test_a_memory_refuses_genomes_of_another_kind():
     optimise(sum, Bits(4), maximise=True, memory="small")
     with pytest.raises(SettingsError, match=r"holds Bits\(length=4\), maximised"):
-        optimise(sum, Bits(5), maximise=True, memory="small")
+        optimise(sum, Permutation(4), maximise=True, memory="small")
+    with pytest.raises(SettingsError, match=r"not Bits\(length=4\), minimised"):
+        optimise(sum, Bits(4), maximise=False, memory="small")
 
 
 def test_a_sequence_can_find_a_symbol_that_it_started_without():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cigar_core import Bits, Permutation, Reals, Sequence, Tour, optimise
+from cigar_core.encodings.spaces import Space
 from tests.store.damage import damage
 
 
@@ -36,9 +37,8 @@ def test_a_memory_whose_record_is_damaged_is_not_begun_afresh_in_silence(home, w
         (Permutation(5), "Permutation(length=5)"),
         (Tour(1 - np.eye(4)), "Tour(length=4)"),
         (Sequence(6, 3), "Sequence(length=6, symbols=3)"),
-        (Reals(2, -1.0, 1 / 3), "Reals(length=2, low=-1, high=0.333333333333)"),
+        (Reals(2, -1.0, 2.5e-7), "Reals(length=2, low=-1, high=2.5e-07)"),
     ],
 )
-def test_a_memory_describes_its_genomes_as_the_first_release_did(workspace, encoding, stored):
-    optimise(sum, encoding, maximise=True, memory="mine", evaluations=99)
-    assert workspace.records("case-base")[0].request["holds"] == f"{stored}, maximised"
+def test_the_first_release_s_description_of_genomes_is_understood(encoding, stored):
+    assert Space.from_text(f"{stored}, maximised") == Space.of(encoding, True)

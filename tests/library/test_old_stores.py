@@ -40,7 +40,7 @@ def test_everything_is_read_without_the_engine(expected, monkeypatch):
         assert results.verdict.headline
         assert len(results.cases())
     unit = load_experiment(workspace, expected["experiments"]["functions"]).unit("cigar", 0)
-    memory = NamedCaseBase(workspace, "mine", unit.problems[0].encoding, False).load()
+    memory = NamedCaseBase(workspace, "mine").load(unit.problems[0].encoding, False).case_base
     assert [run.best for run in memory.runs] == [run.best for run in unit.runs]
     assert PlanMemory(workspace, "default").plan("Week 1").objective == expected["makespan"]
     assert [cell.solved for cell in load_study(workspace, expected["study"]).experiments] == [

@@ -37,7 +37,7 @@ def drift(days, step=0.05):
 
 
 def learnt(workspace):
-    runs = NamedCaseBase(workspace, "daily", BOX, maximise=False).load().runs
+    runs = NamedCaseBase(workspace, "daily").load(BOX, maximise=False).case_base.runs
     return Valley.from_shape(runs[-1].shape, BOX.length)
 
 

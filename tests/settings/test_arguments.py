@@ -103,7 +103,7 @@ class Minimised:
         (lambda: Bits(True), "length must be a whole number .*; got True"),
         (lambda: Bits(4, "no"), "uniform must be True or False; got 'no'"),
         (lambda: Bits(4, length=4), "got length twice"),
-        (lambda: Reals(4, "0", 1), "low must be a number; got '0'"),
+        (lambda: Reals(4, "0", 1), "low must be a number, or a list .*; got '0'"),
         (lambda: cigar_core.Tour([[0], [1, 0]]), "distances must be an array of numbers"),
         (lambda: run_experiment("tsp", workers=1.5), "workers must be a whole number; got 1.5"),
         (lambda: run_experiment("tsp", methods=5), r"\(methods\) must be .*; got 5"),

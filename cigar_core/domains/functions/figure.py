@@ -54,7 +54,7 @@ def draw(landscape: Landscape, genome: Genome, population: Genomes | None = None
 def ground(landscape: Landscape) -> tuple[Floats, Floats]:
     """An axis, and the heights by second and first coordinate in a slice through the optimum."""
     box = landscape.encoding
-    axis = np.linspace(box.low, box.high, GRID_POINTS)
+    axis = np.linspace(box.bounds[0, 0], box.bounds[1, 0], GRID_POINTS)
     points = np.tile(landscape.optimum, (GRID_POINTS**2, 1))
     points[:, 0], points[:, 1] = np.tile(axis, GRID_POINTS), axis.repeat(GRID_POINTS)
     return axis, landscape.evaluate(points).reshape(GRID_POINTS, GRID_POINTS)

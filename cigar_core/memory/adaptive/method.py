@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.encodings import Reals, Sequence, Tour
+from cigar_core.encodings import Parameters, Reals, Sequence, Tour
 from cigar_core.engine import Newcomers, Run, Search
 from cigar_core.engine.run import NO_SHAPE, Shape
 from cigar_core.engine.search import NO_IDS, SearchOverError
 from cigar_core.memory.adaptive.discrete.blocks import Blocks, Discrete
 from cigar_core.memory.adaptive.discrete.search import search_discrete
 from cigar_core.memory.adaptive.experience import Experience, newest_of_each_family
+from cigar_core.memory.adaptive.mixed.search import MixedSearch
 from cigar_core.memory.adaptive.reals.objective import Objective
 from cigar_core.memory.adaptive.reals.search import RealSearch
 from cigar_core.memory.adaptive.reals.valley import Valley
@@ -50,7 +51,9 @@ class Adaptive(Method):
         if not recalled:
             search.inject(Newcomers(random[: max(search.remaining // 4, 1)], NO_IDS))
         donors, shape = recalled or (random, NO_SHAPE)
-        if isinstance(encoding, Reals):
+        if isinstance(encoding, Parameters) and not encoding.is_real.all():
+            shape = MixedSearch(search, encoding, donors, shape).run()
+        elif isinstance(encoding, Reals):
             valley = Valley.from_shape(shape, encoding.length)
             shape = RealSearch(Objective(search, encoding), valley).run().to_shape()
         elif isinstance(encoding, Discrete):

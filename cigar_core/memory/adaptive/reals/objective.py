@@ -21,7 +21,7 @@ class Objective:
 
     def __init__(self, search: Search, encoding: Reals) -> None:
         self.search, self.rng, self.size = search, search.rng, encoding.length
-        self._low, self._high, self._width = encoding.low, encoding.high, encoding.width
+        (self._low, self._high), self._width = encoding.bounds, encoding.width
         self.best = self.champion
         """The best point since the last restart."""
 

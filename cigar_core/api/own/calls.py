@@ -1,0 +1,105 @@
+"""The calls of a user's function: those that wait to be made, and those that have been."""
+
+from array import array
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from cigar_core.library.own_problems import History
+from cigar_core.numerics.problem import Floats, Genomes
+
+KEPT_BYTES = 50_000_000
+"""Points beyond this are left out of the history, and are not recognised when they come again."""
+BYTES_PER_ENTRY = 150
+
+
+class Calls:
+    """Calls are numbered from 0 as they are requested. A point is the bytes of its genome.
+
+    The search requests and waits; its caller takes and tells. The two never run at once.
+    """
+
+    def __init__(self, like: Genomes, budget: int, maximise: bool, pause: Callable[[], None]):
+        self.like, self.budget, self.sign = like[:0], budget, 1 if maximise else -1
+        self.values = array("d")
+        """By number; NaN until told."""
+        self.number_of: dict[bytes, int] = {}
+        self.untold: dict[int, bytes] = {}
+        self.untaken: deque[int] = deque()
+        self.awaited: set[int] = set()
+        self.halted = False
+        """Once true, nothing more is requested or waited for."""
+        self.best_point, self.best_fitness, self.best_number = b"", -np.inf, -1
+        self._points: list[bytes] = []
+        self._most_points = KEPT_BYTES // (like.shape[1] * like.itemsize + BYTES_PER_ENTRY)
+        self._pause = pause
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def left(self) -> int:
+        return 0 if self.halted else max(self.budget - len(self.values), 0)
+
+    @property
+    def told(self) -> int:
+        return len(self.values) - len(self.untold)
+
+    @property
+    def out(self) -> int:
+        """How many have been taken and not yet told."""
+        return len(self.untold) - len(self.untaken)
+
+    def request(self, point: bytes) -> int:
+        number = len(self.values)
+        self.untold[number] = point
+        self.untaken.append(number)
+        self.values.append(np.nan)
+        if number < self._most_points:
+            self._points.append(point)
+            self.number_of.setdefault(point, number)
+        return number
+
+    def wait(self, numbers: list[int]) -> Floats:
+        """Their values, once told. That of the number -1 is NaN."""
+        self.awaited = self.untold.keys() & numbers
+        while self.awaited and not self.halted:
+            self._pause()
+        return np.array([self.values[number] if number >= 0 else np.nan for number in numbers])
+
+    def call(self, genomes: Genomes) -> Floats:
+        """Fresh values, even of known points; NaN beyond the budget."""
+        return self.wait([self.request(p) if self.left else -1 for p in self.points(genomes)])
+
+    def take(self, most: int) -> list[int]:
+        return [self.untaken.popleft() for _ in range(min(most, len(self.untaken)))]
+
+    def tell(self, number: int, value: float) -> None:
+        self.values[number], fitness = value, self.sign * value
+        # Ties go to the earlier request, so that the order of telling changes nothing.
+        if (fitness, -number) > (self.best_fitness, -self.best_number):
+            self.best_point, self.best_fitness = self.untold[number], fitness
+            self.best_number = number
+        del self.untold[number]
+        self.awaited.discard(number)
+
+    def restore(self, history: History) -> None:
+        for point, value in zip(self.points(history.genomes), history.values.tolist(), strict=True):
+            self.tell(self.request(point), value)
+        self.untaken.clear()
+
+    def history(self) -> History:
+        told = np.ones(len(self.values), np.bool_)
+        told[list(self.untold)] = False
+        genomes = self.genomes(self._points)
+        return History(genomes[told[: len(genomes)]], np.array(self.values)[told])
+
+    def points(self, genomes: Genomes) -> list[bytes]:
+        # Adding zero makes one point of -0.0 and 0.0.
+        rows = np.ascontiguousarray(genomes + 0, self.like.dtype)
+        return list(rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel().tolist())
+
+    def genomes(self, points: list[bytes]) -> Genomes:
+        genes = np.frombuffer(bytearray().join(points), self.like.dtype)
+        return genes.reshape(-1, self.like.shape[1])

@@ -1,0 +1,204 @@
+"""`optimise`: an `Optimiser` whose trials are evaluated by a function, here or on workers."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+from types import SimpleNamespace
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cigar_core.api.own.optimiser import Conditions, Optimiser, Space, Trial
+from cigar_core.api.own.points import as_value, shown
+from cigar_core.api.own.solution import Solution
+from cigar_core.engine.evaluation import checked_values
+from cigar_core.errors import CigarError, FitnessError, SettingsError
+from cigar_core.library.case_bases import NamedCaseBase
+from cigar_core.output.wording import number
+from cigar_core.settings.arguments import checked
+from cigar_core.store import operator_workspace
+
+Workers = Annotated[int | Executor, "a whole number, or an executor of concurrent.futures"]
+MOST_WORKERS = 1000
+
+
+@checked
+def optimise(
+    fitness: Callable[[Any], Any],
+    encoding: Space,
+    *,
+    maximise: bool,
+    memory: str | None = None,
+    constraints: Conditions = (),
+    target: float | None = None,
+    workers: Workers = 1,
+    resume: bool = False,
+    vectorised: bool = False,
+    signature: ArrayLike = (),
+    **settings: Any,
+) -> Solution:
+    """Search for the point with the best `fitness`, with help from the memory of that name.
+
+    `encoding` is a dictionary of `Real`, `Integer` and `Choice`, or a kind of genome. `fitness`
+    is called only where each constraint gives 0 or less, and until it reaches `target`.
+    Ctrl+C returns the best so far, and `resume=True` carries on an unfinished search.
+    """
+    if not 1 <= (count := _count(workers)) <= MOST_WORKERS:
+        raise SettingsError(f"workers must be from 1 to {MOST_WORKERS:,}; got {count}.")
+    if vectorised and isinstance(encoding, dict):
+        raise SettingsError("vectorised=True needs genomes, such as Reals, and not a dictionary.")
+    given = {"constraints": constraints, "target": target, "resume": resume, "signature": signature}
+    search = Optimiser(encoding, maximise=maximise, memory=memory, **given, **settings)
+    evaluate = partial(_evaluate_together if vectorised else _evaluate_each, fitness)
+    # With a target, a round is no longer than it must be to keep the workers busy.
+    most = count if target is not None and not vectorised else sys.maxsize
+    try:
+        with search, _executor(workers) as executor, _progress_bar(search) as tell:
+            while not search.done:
+                trials = search._ask(most, count)
+                size = -(-len(trials) // count) if vectorised else 1
+                tasks = [trials[first : first + size] for first in range(0, len(trials), size)]
+                _run(tasks, evaluate, executor, tell)
+    except KeyboardInterrupt:
+        with suppress(CigarError):
+            return search.best
+        raise
+    except FitnessError as error:
+        with suppress(CigarError):
+            error.best = search.best
+        raise
+    return search.best
+
+
+@checked
+def list_case_bases() -> dict[str, int]:
+    """The name of each memory, with the number of problems in it."""
+    workspace = operator_workspace()
+    records = filter(lambda record: record.kind, workspace.records(NamedCaseBase.KIND))
+    counts = {r.title: len(NamedCaseBase(workspace, r.title).numbers(r)) for r in records}
+    return {name: count for name, count in counts.items() if count}
+
+
+def _run(
+    tasks: list[list[Trial]],
+    evaluate: Callable[[list[Any]], list[float]],
+    executor: Executor | None,
+    tell: Callable[[list[Trial], list[float]], None],
+) -> None:
+    """Tell each task's values as it ends. After a failure, those that are running still count."""
+    if not executor:
+        for task in tasks:
+            tell(task, evaluate([trial.parameters for trial in task]))
+        return
+    running: dict[Future[list[float]], list[Trial]] = {}
+    ended: SimpleQueue[Future[list[float]]] = SimpleQueue()
+    failure = None
+    try:
+        for task in tasks:
+            future = executor.submit(evaluate, [trial.parameters for trial in task])
+            running[future] = task
+            future.add_done_callback(ended.put)
+        while running:
+            task = running.pop(future := _next(ended))
+            if future.cancelled():
+                failure = failure or CigarError("The executor cancelled an evaluation.")
+            elif error := future.exception():
+                failure = failure or _named(error, task)
+                for other in running:
+                    other.cancel()
+            else:
+                tell(task, future.result())
+    finally:
+        for future, task in running.items():
+            if not future.cancel() and future.done() and not future.exception():
+                tell(task, future.result())
+    if failure:
+        raise failure
+
+
+def _evaluate_each(fitness: Callable[[Any], Any], points: list[Any]) -> list[float]:
+    values = []
+    for point in points:
+        try:
+            # A copy, so that an error names the point as it was given.
+            values.append(as_value(fitness(point.copy())))
+        except FitnessError as error:
+            raise FitnessError(f"{error} That was on {shown(point)}.") from error
+        except Exception as error:
+            raise _failure(error, point) from error
+    return values
+
+
+def _evaluate_together(fitness: Callable[[Any], Any], points: list[Any]) -> list[float]:
+    problem: Any = SimpleNamespace(evaluate=lambda genomes: fitness(genomes.copy()))
+    return list(checked_values(problem, np.array(points)).tolist())
+
+
+def _failure(error: BaseException, point: Any) -> FitnessError:
+    return FitnessError(f"The fitness function failed with {error!r} on {shown(point)}.")
+
+
+def _named(error: BaseException, task: list[Trial]) -> BaseException:
+    """An executor's own error, as when it cannot send the function, gets the point too."""
+    if isinstance(error, FitnessError) or not isinstance(error, Exception):
+        return error
+    failure = _failure(error, task[0].parameters)
+    failure.__cause__ = error
+    return failure
+
+
+def _next(ended: SimpleQueue[Any]) -> Any:
+    while True:
+        # On Windows, Ctrl+C does not end a wait that has no timeout.
+        with suppress(Empty):
+            return ended.get(timeout=0.2)
+
+
+def _count(workers: int | Executor) -> int:
+    """Executors do not tell their size in public."""
+    if isinstance(workers, int):
+        return workers
+    if client := getattr(workers, "_client", None):
+        return max(sum(client.nthreads().values()), 1)
+    return min(getattr(workers, "_max_workers", None) or os.cpu_count() or 1, MOST_WORKERS)
+
+
+@contextmanager
+def _executor(workers: int | Executor) -> Iterator[Executor | None]:
+    if isinstance(workers, Executor) or workers == 1:
+        yield workers if isinstance(workers, Executor) else None
+        return
+    threads = ThreadPoolExecutor(workers, "cigar-worker", partial(np.seterr, **np.geterr()))
+    try:
+        yield threads
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _progress_bar(search: Optimiser) -> Iterator[Callable[[list[Trial], list[float]], None]]:
+    """Gives the function that tells the search a task's values, and moves a terminal's bar."""
+    calls, bar = search._calls, None
+
+    def tell(task: list[Trial], values: list[float]) -> None:
+        for trial, value in zip(task, values, strict=True):
+            search.tell(trial, value)
+        if bar:
+            best = number(calls.sign * calls.best_fitness, 6) if calls.best_point else "none yet"
+            bar.update(row, completed=calls.told, description=f"Best: {best}")
+
+    with ExitStack() as stack:
+        if sys.stderr and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
+
+            columns = *Progress.get_default_columns(), MofNCompleteColumn()
+            options = {"transient": True, "redirect_stdout": sys.stdout.isatty()}
+            bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), **options))
+            row = bar.add_task("Searching", total=calls.budget, completed=calls.told)
+        yield tell

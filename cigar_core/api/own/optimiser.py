@@ -1,0 +1,286 @@
+"""A search that asks for evaluations and is told their values."""
+
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from numbers import Integral
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cigar_core.api.own.calls import Calls
+from cigar_core.api.own.constraints import Constraints
+from cigar_core.api.own.keeping import Keeper, warn_caller
+from cigar_core.api.own.noise import Measurement
+from cigar_core.api.own.points import as_given, as_value
+from cigar_core.api.own.search import OwnProblem, OwnSearch
+from cigar_core.api.own.solution import Solution
+from cigar_core.api.own.turns import Turns
+from cigar_core.encodings import Bits, Parameters, Reals
+from cigar_core.engine import Run
+from cigar_core.errors import CigarError, FitnessError, SettingsError
+from cigar_core.experiment.methods import make_method, make_rules
+from cigar_core.experiment.stream import Purpose, random_stream
+from cigar_core.library.own_problems import Ending
+from cigar_core.memory.adaptive import Adaptive
+from cigar_core.memory.method import Method
+from cigar_core.numerics.problem import Encoding
+from cigar_core.settings.arguments import checked, checked_constructor
+from cigar_core.settings.controls import setting, validate
+from cigar_core.settings.methods import METHODS
+from cigar_core.settings.search import SearchSettings
+
+Space = Annotated[
+    Mapping[Any, Any] | Encoding,
+    'an encoding, such as Bits(20) or Reals(4, 0, 1), or a dictionary such as {"x": Real(0, 1)}',
+]
+Conditions = Annotated[Sequence[Callable[[Any], Any]], "a list of functions"]
+MOST_FREE_TRIES = 200_000
+"""Known points, which cost no call, that a search may score."""
+
+
+class OwnSettings(SearchSettings):
+    method: Annotated[
+        str,
+        setting("Method", "How memory is used.", "research", choices={m: m for m in METHODS}),
+    ] = "adaptive"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A point to evaluate."""
+
+    number: int
+    parameters: Any
+    """A dictionary for named parameters, and otherwise an array."""
+    _search: str = field(repr=False)
+
+
+@checked_constructor
+class Optimiser:
+    """`ask` it for points, evaluate them in any way and order, and `tell` it their values.
+
+    It takes the arguments of `optimise`, but for the function and those about calling it.
+    """
+
+    def __init__(
+        self,
+        encoding: Space,
+        *,
+        maximise: bool,
+        memory: str | None = None,
+        constraints: Conditions = (),
+        target: float | None = None,
+        resume: bool = False,
+        signature: ArrayLike = (),
+        **settings: Any,
+    ) -> None:
+        self._encoding = Parameters(encoding) if isinstance(encoding, Mapping) else encoding
+        chosen = validate(OwnSettings, _usual_settings(self._encoding, settings) | settings)
+        if resume and not memory:
+            raise SettingsError("resume=True needs the memory whose search is to be carried on.")
+        self._target, self._signature = target, np.asarray(signature, np.float64).ravel()
+        conditions = Constraints(constraints, self._encoding)
+        self._keeper = keeper = Keeper(memory, self._encoding, maximise)
+        method = self._method(chosen)
+        self._turns = Turns()
+        like = self._encoding.random(1, np.random.default_rng(0))
+        self._calls = calls = Calls(like, chosen.budget, maximise, self._turns.pause)
+        self._problem = OwnProblem(calls, conditions, target is not None)
+        self._abandon = weakref.finalize(self, _abandon, calls, self._turns, keeper)
+        if earlier := keeper.begin(like, resume):
+            calls.restore(earlier)
+            self._problem.noise.look_at_history()
+        self._search = _open_search(self._problem, method, keeper.remembered, settings)
+        self._found = _Found()
+        self._closed = False
+        self._notice_target()
+        self._carry_on(partial(self._turns.start, partial(self._found.by, method, self._search)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        self._end(remember=not isinstance(error, Exception))
+
+    @property
+    def done(self) -> bool:
+        """Whether there is nothing more to ask."""
+        return self._calls.halted
+
+    @checked
+    def ask(self, count: int = 1) -> list[Trial]:
+        """At most `count` points. There are none while the search waits for others to be told."""
+        if count < 1:
+            raise SettingsError(f"count must be at least 1; got {count}.")
+        return self._ask(count, self._calls.out + count)
+
+    def tell(self, trial: Trial, value: Any) -> None:
+        """Give a trial's value, or NaN if it has none."""
+        calls = self._calls
+        if not (isinstance(trial, Trial) and trial._search == self._keeper.about.id):
+            raise SettingsError(f"trial must be one that this search gave; got {trial!r}.")
+        if trial.number not in calls.untold:
+            raise CigarError(f"Trial {trial.number} has been told already, and counts only once.")
+        if self._closed:
+            raise CigarError(f"The search was closed before trial {trial.number} was told.")
+        value = as_value(value)
+        self._keeper.note(calls.untold[trial.number], value)
+        calls.tell(trial.number, value)
+        self._notice_target()
+        if not (calls.out if calls.halted else calls.awaited):
+            self._carry_on(self._turns.resume)
+
+    @property
+    def best(self) -> Solution:
+        """The best so far."""
+        calls, found, history = self._calls, self._found, self._calls.history()
+        if not calls.told:
+            raise CigarError("Nothing has been evaluated yet.")
+        if not calls.best_point:
+            raise FitnessError(f"All {calls.told:,} genomes had a fitness of NaN, or infinity.")
+        best = self._measurement()
+        first = calls.number_of.get(calls.points(best.genome[None])[0], calls.best_number)
+        return Solution(
+            as_given(self._encoding, best.genome[None])[0],
+            best.value,
+            calls.told,
+            first + 1 - sum(number < first for number in calls.untold),
+            calls.told - int((calls.sign * history.values > -np.inf).sum()),
+            self._keeper.remembered,
+            self._keeper.helpers(found.run) if found.run else [],
+            self._ending(),
+            best.draws,
+            best.standard_error,
+            self._keeper.about.space,
+            history,
+        )
+
+    def close(self) -> None:
+        """End the search now, and remember what it found. Leaving `with` does the same."""
+        self._end(remember=True)
+
+    def _ask(self, most: int, workers: int) -> list[Trial]:
+        """Idle workers get extra points, though never so many that little is left to learn from."""
+        calls = self._calls
+        if calls.halted:
+            return []
+        self._search.at_once = workers = min(workers, max(calls.budget // 4, 1))
+        ready = len(calls.untaken)
+        idle = workers - calls.out - ready if ready < workers else -ready % workers
+        if idle > 0 and ready < most:
+            self._search.request_extras(idle)
+        numbers = calls.take(most)
+        points = as_given(self._encoding, calls.genomes([calls.untold[n] for n in numbers]))
+        search = self._keeper.about.id
+        return [Trial(n, point, search) for n, point in zip(numbers, points, strict=True)]
+
+    def _method(self, settings: OwnSettings) -> Method:
+        case_base, place = self._keeper.loaded.case_base, self._keeper.remembered
+        sizes = {len(known) for known in [self._signature, *case_base.signatures]}
+        if settings.method == "cigar-problem" and (len(sizes) > 1 or not len(self._signature)):
+            raise SettingsError("cigar-problem needs a signature of one length for every problem.")
+        method = make_method(settings.method, settings, case_base)
+        if isinstance(method, Adaptive):
+            method.experience = self._keeper.experience(settings.working_set)
+        method.begin(self._signature, random_stream(settings.seed, Purpose.RETRIEVAL, 0, place))
+        return method
+
+    def _carry_on(self, turn: Callable[[], None]) -> None:
+        try:
+            turn()
+        except Exception:
+            self._end(remember=False)
+            raise
+        if self._turns.ended:
+            self._end(remember=True)
+
+    def _reached_target(self) -> bool:
+        """One draw of a noisy function shows nothing."""
+        calls, noisy = self._calls, self._problem.noise.noisy
+        return (
+            not (self._target is None or noisy) and calls.best_fitness >= calls.sign * self._target
+        )
+
+    def _notice_target(self) -> None:
+        self._calls.halted |= self._reached_target()
+
+    def _ending(self) -> Ending:
+        if self._reached_target():
+            return "target"
+        if self._calls.told >= self._calls.budget:
+            return "evaluations"
+        return "exhausted" if self._found.is_whole else "stopped"
+
+    def _measurement(self) -> Measurement:
+        calls = self._calls
+        plain = calls.genomes([calls.best_point])[0], calls.sign * calls.best_fitness, 0.0, 0
+        return self._found.measurement or Measurement(*plain)
+
+    def _end(self, *, remember: bool) -> None:
+        if self._closed:
+            return
+        calls, keeper = self._calls, self._keeper
+        self._closed = calls.halted = True
+        self._turns.join()
+        if remember and calls.best_point and (run := self._found.run):
+            if self._problem.noise.noisy and not self._found.measurement:
+                warn_caller(
+                    "The function is noisy, and there are no fresh draws: value may be a lucky one."
+                )
+            best, history = self._measurement(), calls.history()
+            outcome = {"answer": tuple(map(float, best.genome)), "value": best.value}
+            outcome |= {"ended": self._ending(), "helped_by": tuple(keeper.helpers(run))}
+            trace = history.improvements(calls.sign > 0)
+            run = replace(run, evaluations=calls.told, trace=trace)
+            keeper.store(keeper.about.model_copy(update=outcome), run, self._signature, history)
+        self._abandon()
+
+
+class _Found:
+    """What the search's thread leaves. It holds no `Optimiser`, so that one can be collected."""
+
+    run: Run | None = None
+    measurement: Measurement | None = None
+    is_whole = False
+
+    def by(self, method: Method, search: OwnSearch) -> None:
+        self.run, problem = method.solve(search), search.own
+        problem.noise.look_again()
+        if problem.noise.noisy:
+            self.measurement = problem.noise.measure(search.population)
+        problem.calls.wait(list(problem.calls.untold))
+        self.is_whole = not problem.calls.halted
+
+
+def _open_search(
+    problem: OwnProblem, method: Method, remembered: int, given: dict[str, Any]
+) -> OwnSearch:
+    """A known point costs no call, so the search goes on, unless its generations were given."""
+    settings, constraints, earlier = method.settings, problem.constraints, len(problem.calls)
+    tries = settings.budget
+    if "evaluations" in given or "generations" not in given:
+        tries += min(4 * settings.budget + 2000, MOST_FREE_TRIES)
+    rules = make_rules(settings, constraints.repair if constraints.functions else None)
+    # The ledger has room for the last generation to run over, and for extra points.
+    rules = replace(rules, evaluations=tries + settings.population + settings.budget)
+    rng = random_stream(settings.seed, Purpose.SEARCH, earlier, remembered)
+    return OwnSearch(problem, rules, tries, rng, method.needs_history)
+
+
+def _abandon(calls: Calls, turns: Turns, keeper: Keeper) -> None:
+    calls.halted = True
+    turns.release()
+    keeper.close()
+
+
+def _usual_settings(encoding: Encoding, given: dict[str, Any]) -> dict[str, Any]:
+    """About one mutation in each child, and a population that fits into the budget."""
+    usual: dict[str, Any] = {"mutation": 0.5}
+    if isinstance(encoding, Bits | Reals):
+        usual["mutation"] = min(1 / encoding.length, 0.5)
+    if isinstance(budget := given.get("evaluations"), Integral):
+        usual["population"] = min(max(int(budget), 4), SearchSettings().population)
+    return usual

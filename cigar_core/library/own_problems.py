@@ -1,0 +1,112 @@
+"""One problem that `optimise` has solved, and its stored form."""
+
+import time
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from cigar_core.encodings.spaces import Space
+from cigar_core.engine import Run
+from cigar_core.engine.run import TRACE
+from cigar_core.errors import DamageError
+from cigar_core.memory.arrays import detail_arrays, restore_runs, score_arrays
+from cigar_core.numerics.problem import Floats, Genomes, Table
+from cigar_core.store import pack, unpack
+from cigar_core.store.record import new_id
+
+Ending: TypeAlias = Literal["evaluations", "target", "exhausted", "stopped"]
+
+
+class About(BaseModel):
+    """What is known of a search beside its run."""
+
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="constants")
+
+    space: Space
+    id: str = Field(default_factory=new_id)
+    began: float | None = Field(default_factory=time.time)
+    """Seconds since 1970; None for a problem that the first release stored."""
+    ended: Ending = "stopped"
+    answer: tuple[float, ...] = ()
+    """The best genome."""
+    value: float = np.nan
+    helped_by: tuple[int, ...] = ()
+    """The problems whose answers this one's descends from, the closest relative first."""
+
+
+class History(NamedTuple):
+    """Every call of the function, in the order in which they were asked for."""
+
+    genomes: Genomes
+    """Of a very long search, only the first ones."""
+    values: Floats
+
+    def improvements(self, maximise: bool) -> Table:
+        """A run's `trace`: the first call, and each that beat all before it."""
+        fitness = np.fmax(self.values if maximise else -self.values, -np.inf)
+        best = np.maximum.accumulate(fitness)
+        rows = np.flatnonzero(np.append(True, best[1:] > best[:-1]))
+        values = best[rows] if maximise else -best[rows]
+        return np.array(list(zip(rows + 1, values, strict=True)), TRACE)
+
+    def table(self, space: Space) -> pd.DataFrame:
+        """A row for each call: the point, its value, and the best value so far."""
+        taken = {name: f"{name} (parameter)" for name in ("value", "best", "evaluation")}
+        table = space.table(self.genomes).rename(columns=taken).reindex(range(len(self.values)))
+        best = (np.fmax if space.maximise else np.fmin).accumulate(self.values)
+        table.index = pd.RangeIndex(1, len(table) + 1, name="evaluation")
+        return table.assign(value=self.values, best=best)
+
+
+class OwnProblem(NamedTuple):
+    number: int
+    """Its place in its memory, from 1."""
+    about: About
+    run: Run
+    """Its `evaluations` and `trace` count calls of the function."""
+    signature: Floats
+
+
+def pack_problem(about: About, run: Run, signature: Floats) -> bytes:
+    arrays = {**score_arrays([run], [0]), **detail_arrays([run]), "signature": signature}
+    return pack({**arrays, "about": _as_array(about)})
+
+
+def unpack_problem(number: int, data: bytes, request: Mapping[str, str]) -> OwnProblem:
+    """`request` is the memory's, which is where the first release described the genomes."""
+    arrays = unpack(data)
+    [run] = restore_runs(arrays)
+    if "about" in arrays:
+        return OwnProblem(number, read_about(arrays["about"].tobytes()), run, arrays["signature"])
+    about = About(
+        space=Space.from_text(request["holds"]),
+        id=f"{number}-{run.best!r}",
+        began=None,
+        ended="evaluations",
+        answer=run.best_genome.tolist(),
+        value=run.best,
+    )
+    return OwnProblem(number, about, run, arrays["signature"])
+
+
+def pack_history(about: About, history: History) -> bytes:
+    return pack({**history._asdict(), "about": _as_array(about)})
+
+
+def unpack_history(data: bytes) -> tuple[About, History]:
+    arrays = unpack(data)
+    return read_about(arrays["about"].tobytes()), History(arrays["genomes"], arrays["values"])
+
+
+def read_about(text: bytes) -> About:
+    try:
+        return About.model_validate_json(text)
+    except ValidationError as error:
+        raise DamageError from error
+
+
+def _as_array(about: About) -> Genomes:
+    return np.frombuffer(about.model_dump_json().encode(), np.uint8)

@@ -1,0 +1,1 @@
+"""`adaptive` on named parameters among which are integers or choices."""
