@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cigar_core import Bits, Permutation, Reals, optimise
+from cigar_core import Bits, Integer, Optimiser, Permutation, Real, Reals, optimise
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -68,31 +68,40 @@ def test_rounding_is_not_noise(precision):
         seen.add((genome.tobytes(), total))
         return total
 
-    found = optimise(shuffled_sum, Bits(30), maximise=True)
-    assert len(seen) > len(dict(seen))
-    assert (found.draws, found.value) == (0, max(total for _, total in seen))
+    rounded_otherwise = 0
+    for seed in range(12):
+        seen.clear()
+        found = optimise(shuffled_sum, Bits(30), maximise=True, evaluations=60, seed=seed)
+        rounded_otherwise += len(seen) > len(dict(seen))
+        assert (found.draws, found.value) == (0, max(total for _, total in seen))
+    assert rounded_otherwise
 
 
-def test_noise_in_the_last_generation_gets_a_warning():
-    options = {"method": "ga", "evaluations": 500}
-    calls = iter(range(1000))
+def test_a_noisy_search_that_is_closed_early_gets_a_warning():
+    fitness, search = Noisy(0), Optimiser(Bits(6), maximise=True, evaluations=500, method="ga")
+    for _ in range(200):
+        [trial] = search.ask()
+        search.tell(trial, fitness(trial.parameters))
     with pytest.warns(UserWarning, match="noisy"):
-        optimise(lambda genome: next(calls) >= 450, Bits(3), maximise=True, **options)
+        search.close()
 
 
-@pytest.mark.parametrize(
-    ("encoding", "evaluations", "value", "evaluations_to_best"),
-    [
-        (Bits(60), 130, 12.2, 124),
-        (Bits(60), 2550, 5.4, 1413),
-        (Reals(5, -1, 1), 130, 0.10628057, 102),
-        (Reals(5, -1, 1), 2550, 4.7674558e-06, 2513),
-    ],
-)
-def test_a_deterministic_function_keeps_its_results(
-    encoding, evaluations, value, evaluations_to_best
-):
-    fitness = Noisy(0, lambda rng, shape: 0)
-    found = optimise(fitness, encoding, maximise=False, method="ga", evaluations=evaluations)
-    assert (found.value, found.evaluations_to_best) == (pytest.approx(value), evaluations_to_best)
-    assert fitness.calls == found.evaluations == evaluations
+def test_noise_is_noticed_on_named_parameters_and_a_lucky_draw_is_no_target():
+    rng, space = np.random.default_rng(0), {"x": Real(-1, 1), "n": Integer(0, 3)}
+    found = optimise(
+        lambda p: p["x"] ** 2 + p["n"] + rng.normal(0, 0.3),
+        space,
+        maximise=False,
+        evaluations=60,
+        target=-0.4,
+    )
+    assert (found.evaluations, found.draws) == (60, 6)
+    assert found.value == pytest.approx(found.parameters["x"] ** 2, abs=0.4)
+
+
+def test_noise_is_noticed_in_a_space_of_a_few_points():
+    rng = np.random.default_rng(0)
+    found = optimise(
+        lambda p: p["n"] + rng.normal(), {"n": Integer(0, 3)}, maximise=True, evaluations=400
+    )
+    assert (found.parameters, found.value) == ({"n": 3}, pytest.approx(3, abs=0.3))

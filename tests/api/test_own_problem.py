@@ -134,11 +134,12 @@ def test_a_result_outlives_a_store_that_cannot_be_written():
         return sum(genome)
 
     try:
-        with pytest.warns(UserWarning, match="not remembered") as warned:
+        with pytest.warns(UserWarning, match="not remembered|no longer saved") as warned:
             found = optimise(filling_the_disk, Bits(8), maximise=True, memory="kept")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-    assert (found.value, found.remembered, warned[0].filename) == (8, 1, __file__)
+    assert (found.value, found.remembered) == (8, 1)
+    assert [warning.filename for warning in warned] == [__file__] * 2
     assert cigar_core.list_case_bases() == {"kept": 1}
 
 

@@ -14,7 +14,7 @@ from cigar_core import Bits, Reals, Settings, SettingsError, optimise, run_exper
 pytestmark = pytest.mark.usefixtures("home")
 TINY = {"problems": 2, "repeats": 1, "generations": 2}
 SHOP = pd.DataFrame({"job": ["A", "A"], "machine": ["Saw", "Drill"], "duration": [3, 2]})
-EXEMPT = {"Domain", "Drawing", "CigarError", "FitnessError", "SettingsError"}
+EXEMPT = {"Solution", "Domain", "Drawing", "CigarError", "FitnessError", "SettingsError"}
 
 
 class Stray:
