@@ -46,6 +46,7 @@ class Search:
         rng: Generator,
         *,
         keep_history: bool = False,
+        keep_recent: int = 0,
         stop: Callable[[], bool] | None = None,
     ) -> None:
         self._stop = stop
@@ -56,13 +57,15 @@ class Search:
         self.generation = 0
         self.remaining = rules.evaluations
         self.keep_history = keep_history
+        self._keep_recent = keep_recent
         self.scored_genomes: list[Genomes] = []
-        """With `keep_history`: batches whose rows, joined, are in the order of their ids."""
+        """Batches in the order of their ids: all with `keep_history`, else enough for the last
+        `keep_recent` genomes."""
         self.generations: list[Ints] = []
         """With `keep_history`: the ids alive in each generation, after its injection."""
-        history = self.scored_genomes if keep_history else None
+        history = self.scored_genomes if keep_history or keep_recent else None
         self._scorer = Scorer(problem, rules.improve, rng, history)
-        plain = rules.survive is elitist and not rules.improve and not keep_history
+        plain = rules.survive is elitist and not rules.improve and history is None
         self.compiled = plain and isinstance(problem, CompiledProblem)
         self._loop: CompiledLoop | None = None
         self._schedule: Schedule | None = None
@@ -188,7 +191,10 @@ class Search:
         self.population = self._loop.run(self.population, generations, self._schedule)
 
     def _note_generation(self) -> None:
-        if self.keep_history and self.remaining:
+        if not self.keep_history:
+            while self._keep_recent and sum(map(len, self.scored_genomes[1:])) >= self._keep_recent:
+                del self.scored_genomes[0]
+        elif self.remaining:
             self.generations.append(self.population.ids)
 
     def _read_counters(self) -> None:

@@ -54,7 +54,8 @@ def search_with(
         problem,
         make_rules(settings, improve),
         random_stream(settings.seed, Purpose.SEARCH, *place),
-        keep_history=keep_history or method.needs_history,
+        keep_history=keep_history,
+        keep_recent=method.recent_genomes,
         stop=stop,
     )
     if len(stored) and stored.shape[1] != search.encoding.length:

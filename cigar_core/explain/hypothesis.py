@@ -16,7 +16,7 @@ RECENT, SURVIVORS = 400, 100
 
 
 class Hypothesis(Injecting):
-    needs_history = True
+    recent_genomes = RECENT
     _injections: int
     _cluster: Genomes
 

@@ -13,8 +13,8 @@ class Method(Source):
     so that a stored run can be replayed, and a stored memory continued, by a new object.
     """
 
-    needs_history = False
-    """Whether the method reads `Search.scored_genomes`."""
+    recent_genomes = 0
+    """How many of the latest genomes the method reads from `Search.scored_genomes`."""
     signature: Floats
     rng: Generator
 

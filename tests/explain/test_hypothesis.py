@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -51,3 +53,19 @@ def test_tours_stay_legal_and_later_problems_replay(timing):
     assert replayed.faithful
     assert len(replayed.run.injections) >= 6
     assert (np.sort(tours) == np.arange(tours.shape[1])).all()
+
+
+def test_a_long_run_does_not_keep_its_genomes():
+    def run(evaluations):
+        sizes = {"problems": 1, "repeats": 1, "dimensions": 200, "population": 200}
+        run_experiment("functions", methods="hypothesis", evaluations=evaluations, **sizes)
+
+    run(1000)  # compiles
+    tracemalloc.start()
+    try:
+        run(50_000)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    all_genomes = 50_000 * 200 * 8
+    assert peak < all_genomes / 5
