@@ -25,6 +25,7 @@ from cigar_core.numerics.problem import Genomes, Ints
 from cigar_core.settings.search import SearchSettings
 
 RANDOM_STARTS = 8
+RS = 8
 STALLED_GENERATIONS = 8
 RECALL_SHARE = 0.02
 """Of the budget, for scoring stored strings or orders beyond one of each family."""
@@ -90,7 +91,12 @@ class Adaptive(Method):
         """The newest answer, the newest of each other family, and more of the newest."""
         count, real = int(heads.sum()), isinstance(search.encoding, Reals)
         wanted = count + 4 if real else max(count, int(RECALL_SHARE * search.remaining))
-        rows = np.argsort(~heads, kind="stable")[: min(wanted, max(search.remaining // 4, 1))]
+        rows = np.argsort(~heads, kind="stable")[
+            : min(
+                wanted,
+                max(search.remaining // (RS if isinstance(search.encoding, Parameters) else 4), 1),
+            )
+        ]
         return [part for part in np.split(rows, [1, count] if real else []) if len(part)]
 
     def _run_of(self, case: int) -> Run:

@@ -1,99 +1,187 @@
 """Mutants of the best points, of which only those that a surrogate finds promising are scored."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cigar_core.encodings import Parameters
 from cigar_core.engine import Search
 from cigar_core.engine.run import Shape
 from cigar_core.engine.search import NO_IDS, SearchOverError
-from cigar_core.memory.adaptive.mixed.surrogate import LOG_NOISE, Surrogate
+from cigar_core.memory.adaptive.mixed.landscape import AGE, LOSS, Landscape
+from cigar_core.memory.adaptive.mixed.surrogate import Surrogate
 from cigar_core.numerics.problem import Floats, Genomes
 
 MOST_POINTS = 100
 """The surrogate knows only this many, those nearest to the best."""
 MUTANTS, PARENTS = 200, 5
-REFIT_GROWTH = 1.15
-CALLS_PER_CHILD = 40
+REFIT_GROWTH = 1.3
+CALLS_PER_CHILD, MOST_CHILDREN = 40, 100
 """A generation has one child for each so many calls made, so that long searches stay quick."""
-MOST_CHILDREN = 100
-KEPT_SHARE = 0.6
-"""How far the remembered length scales move towards each problem's own."""
+REAL_GAIN = 0.03
+PATIENCE = 1.0
+"""Calls without a real gain, for each parameter, after which the search turns to another niche."""
+LAST_SHARE = 0.2
+"""Of the budget, in which the search stays with the best."""
+QUIET, ROUGH = -16.0, -3.5
+"""The least noise, as a logarithm, of a smooth function and of one on which many points tie."""
+
+
+class Niche(NamedTuple):
+    """The points whose `gene` is from `low` to `high`."""
+
+    gene: int = 0
+    low: float = 0.0
+    high: float = 1.0
+
+    def holds(self, points: Floats) -> NDArray[np.bool_]:
+        return (points[:, self.gene] >= self.low) & (points[:, self.gene] <= self.high)
+
+    def enter(self, points: Genomes) -> Genomes:
+        points[:, self.gene] = points[:, self.gene].clip(self.low, self.high)
+        return points
+
+
+EVERYWHERE = Niche()
 
 
 class MixedSearch:
-    """One run. Its shape says how much each parameter matters, and how noisy the function is."""
+    """One run. When the best has stalled, it searches another option of a choice for a while."""
 
     def __init__(self, search: Search, space: Parameters, donors: Genomes, shape: Shape) -> None:
         self._search, self._space, self._donors, self._rng = search, space, donors, search.rng
-        lengths = np.log(np.where(space.is_choice, 1.0, 0.4) * np.sqrt(max(space.length / 4, 1)))
-        usual = np.append(lengths, LOG_NOISE[0] / 3)
-        self._prior = shape.astype(np.float64) if shape.shape == usual.shape else usual
-        self._logs = self._learnt = self._prior
+        self._landscape = Landscape.from_shape(shape, space)
+        self._logs = self._learnt = self._landscape.logs
         self._fitted_at = 0
+        self._niche, self._turned_at = EVERYWHERE, search.ledger.scored
 
     def run(self) -> Shape:
         search = self._search
         with suppress(SearchOverError), np.errstate(all="ignore"):
             while not search.over:
                 search.catch_up()
-                points = np.concatenate(search.scored_genomes)
-                losses = -search.ledger.fitness[: len(points)]
+                points, losses = self._tried()
                 if losses.min() == np.inf:
                     search.try_newcomers(self._space.random(8, self._rng), NO_IDS)
-                elif len(children := self._children(points, losses)):
+                    continue
+                rows = self._landscape.rows(points, losses)[0]
+                self._choose_niche(rows[: len(points)])
+                if len(children := self._children(rows, len(points))):
                     search.try_children(children, int(search.population.ids[0]))
-                else:
+                elif self._niche is EVERYWHERE:
                     break
-        return (self._prior + KEPT_SHARE * (self._learnt - self._prior)).astype(np.float32)
+                else:
+                    self._niche, self._turned_at = EVERYWHERE, len(points)
+        return self._landscape.next_shape(self._space, *self._tried(), self._learnt, self._rng)
 
-    def _children(self, points: Genomes, losses: Floats) -> Genomes:
-        closeness = self._surrogate(points[:1], losses[:1]).correlation(
-            points[[losses.argmin()]], points
-        )
-        near = np.argsort(-closeness[0], kind="stable")[:MOST_POINTS]
-        surrogate = self._surrogate(points[near], losses[near])
-        if len(points) >= REFIT_GROWTH * self._fitted_at:
-            surrogate.fit(self._prior)
-            self._logs, self._fitted_at = surrogate.logs, len(points)
-            if len(points) <= MOST_POINTS:  # later fits see only the bottom of one valley
-                self._learnt = self._logs
-        surrogate.prepare()
+    def _tried(self) -> tuple[Genomes, Floats]:
+        points = np.concatenate(self._search.scored_genomes)
+        return points, -self._search.ledger.fitness[: len(points)]
+
+    def _choose_niche(self, rows: Floats) -> None:
+        count, remaining = len(rows), self._search.remaining
+        since = count - int(PATIENCE * self._space.length) - 1
+        inside = np.where(self._niche.holds(rows), rows[:, LOSS], np.inf)
+        if remaining < LAST_SHARE * (count + remaining) or (
+            self._niche is not EVERYWHERE and inside.argmin() == rows[:, LOSS].argmin()
+        ):
+            self._niche = EVERYWHERE
+        elif since >= self._turned_at and inside[since:].min() > inside[:since].min() - REAL_GAIN:
+            best = rows[rows[:, LOSS].argmin()]
+            self._niche = self._other_niche(best) if self._niche is EVERYWHERE else EVERYWHERE
+            self._turned_at = count
+
+    def _other_niche(self, best: Floats) -> Niche:
+        """Another option of a choice, or the far side of another parameter that matters."""
+        lengths = np.exp(self._learnt[:AGE])
+        weights = np.where(self._space.is_choice, CHOICE, 1) / lengths.clip(0.5, None) ** 2
+        gene = int(self._rng.choice(len(weights), p=weights / weights.sum()))
+        if not self._space.is_choice[gene]:
+            upper = self._rng.random() > best[gene]
+            gap = 0.25
+            return (
+                Niche(gene, min(best[gene] + gap, 1), 1)
+                if upper
+                else Niche(gene, 0, max(best[gene] - gap, 0))
+            )
+        places = self._space.random(20, self._rng)[:, gene]
+        place = places[(places != best[gene]).argmax()]
+        return Niche(gene, place, place)
+
+    def _children(self, rows: Floats, count: int) -> Genomes:
+        """The first `count` rows are this problem's."""
+        points, niche = rows[:count, :AGE], self._niche
+        surrogate = self._surrogate(rows, count)
+        starts = np.concatenate([points[rows[:count, LOSS].argsort()[:MOST_POINTS]], points[-20:]])
+        rivals = starts[niche.holds(starts)]
+        if not len(rivals):
+            rivals = self._space.snap(niche.enter(starts[:PARENTS]))
+        predicted = surrogate.prepare(_today(rivals))
+        parents = rivals[predicted.argsort()[:PARENTS]]
         at_once = self._search.at_once
-        count = min(max(len(points) // CALLS_PER_CHILD, 1), MOST_CHILDREN)
-        count = -(-count // at_once) * at_once
-        parents = points[near[surrogate.fitted.argsort()[:PARENTS]]]
+        wanted = -(-min(max(count // CALLS_PER_CHILD, 1), MOST_CHILDREN) // at_once) * at_once
         tried = set(map(bytes, points))
-        pool = [self._mutants(parents, MUTANTS), self._donors, self._space.random(20, self._rng)]
+        pool = [
+            self._mutants(parents, MUTANTS),
+            self._donors,
+            rows[count:, :AGE],
+            self._space.random(20, self._rng),
+        ]
         candidates = self._untried(np.concatenate(pool), tried)
         if not len(candidates):
             candidates = self._untried(self._space.random(10 * MUTANTS, self._rng), tried)
-        if len(candidates):
-            leaders = surrogate.most_promising(candidates, PARENTS)
-            more = self._untried(self._mutants(leaders, MUTANTS // 2 + count), tried)
-            candidates = np.concatenate([candidates, more])
-        return surrogate.most_promising(candidates, count) if len(candidates) else candidates
+        if not len(candidates):
+            return candidates
+        leaders = candidates[surrogate.most_promising(_today(candidates), 3)]
+        more = self._untried(self._mutants(leaders, MUTANTS // 2 + wanted), tried)
+        candidates = np.concatenate([candidates, more])
+        return candidates[surrogate.most_promising(_today(candidates), wanted)]
 
-    def _surrogate(self, points: Genomes, losses: Floats) -> Surrogate:
-        return Surrogate(self._space, points, losses, self._logs)
+    def _surrogate(self, rows: Floats, count: int) -> Surrogate:
+        """On the rows nearest to the niche's best, with length scales that are fitted now and then."""
+        is_choice, losses = np.append(self._space.is_choice, False), rows[:count, LOSS]
+        best = (losses + 100 * ~self._niche.holds(rows[:count])).argmin()
+        points = rows[:, :LOSS].copy()
+        closeness = Surrogate(points[:1], losses[:1], is_choice, self._logs).correlation(
+            points[[best]], points
+        )
+        near = np.argsort(-closeness[0], kind="stable")[:MOST_POINTS]
+        surrogate = Surrogate(points[near], rows[near, LOSS], is_choice, self._logs)
+        if count >= REFIT_GROWTH * self._fitted_at:
+            ties = 1 - len(np.unique(losses)) / count
+            surrogate.fit(self._landscape.logs, ROUGH if ties > 0.2 else QUIET)
+            self._logs, self._fitted_at = surrogate.logs, count
+            if count <= MOST_POINTS:  # later fits see only the bottom of one valley
+                self._learnt = self._logs
+        return surrogate
 
     def _mutants(self, parents: Genomes, count: int) -> Genomes:
-        """Steps of many sizes, in a few genes or in all."""
+        """Steps of many sizes, in a few genes or in all; none so short that noise would hide it."""
         rng, space, size = self._rng, self._space, (count, self._space.length)
         mutants = parents[(len(parents) * rng.random(count) ** 2).astype(np.int64)]
-        steps = rng.normal(size=size) * np.exp(self._logs[:-1]).clip(None, 1)
-        steps *= 0.7 * 0.01 ** rng.random((count, 1))
+        shortest = np.clip(2 * np.exp(self._logs[-1] / 2), 0.01, 0.6)
+        steps = rng.normal(size=size) * np.exp(self._logs[:AGE]).clip(None, 1)
+        steps *= 0.7 * shortest ** rng.random((count, 1))
         moved = rng.random(size) < rng.uniform(1 / space.length, 1, (count, 1))
         mutants = np.where(moved & ~space.is_choice, mutants + steps, mutants).clip(0, 1)
         drawn_afresh = rng.random(size) < np.where(space.is_real, 0.2, 0.6) / space.length
-        return space.snap(np.where(drawn_afresh, rng.random(size), mutants))
+        return np.where(drawn_afresh, rng.random(size), mutants)
 
     def _untried(self, genomes: Genomes, tried: set[bytes]) -> Genomes:
-        """Those that are allowed and not yet in `tried`, to which they are added."""
+        """Moved into the niche, those that are allowed and not in `tried`, which they then join."""
+        genomes = self._search.allowed(self._space.snap(self._niche.enter(genomes)))
         rows = []
-        for row, point in enumerate(map(bytes, genomes := self._search.allowed(genomes))):
+        for row, point in enumerate(map(bytes, genomes)):
             if point not in tried:
                 tried.add(point)
                 rows.append(row)
         return genomes[rows]
+
+
+CHOICE = 4
+
+
+def _today(genomes: Genomes) -> Floats:
+    return np.asarray(np.c_[genomes, np.zeros(len(genomes))], np.float64, order="C")

@@ -5,7 +5,6 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import minimize
 from scipy.special import ndtr
 
-from cigar_core.encodings import Parameters
 from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Genomes
 
@@ -14,19 +13,21 @@ LENGTH_DOUBT, NOISE_DOUBT = 1.0, 3.0
 """The standard deviations of the priors on the logarithms."""
 PESSIMISM = 0.9
 """Far from all tried points, the loss is taken to be this quantile of theirs."""
+BOLDNESS = 1.0
 
 
 class Surrogate:
-    """`logs` are the logarithms of each gene's length scale, and then of the noise's share."""
+    """`logs` are the logarithms of each column's length scale, and then of the noise's share."""
 
-    def __init__(self, space: Parameters, points: Genomes, losses: Floats, logs: Floats) -> None:
-        self._space, self._points, self.logs = space, points, logs
-        self._targets = _evened(losses)
+    def __init__(self, points: Floats, losses: Floats, is_choice: Genomes, logs: Floats) -> None:
+        self._points, self._is_choice, self.logs = points, is_choice, logs
+        self._targets = losses - np.quantile(losses, PESSIMISM)
 
-    def fit(self, prior: Floats) -> None:
+    def fit(self, prior: Floats, quietest: float) -> None:
         """Move `logs` to where the losses are most likely, starting near `prior`."""
-        squares = self._space.gaps(self._points[:, None], self._points) ** 2
-        doubts = np.append(np.full(self._space.length, LENGTH_DOUBT), NOISE_DOUBT)
+        squares = (self._points[:, None] - self._points) ** 2
+        squares[:, :, self._is_choice] = squares[:, :, self._is_choice] > 0
+        doubts = np.append(np.full(len(prior) - 1, LENGTH_DOUBT), NOISE_DOUBT)
         identity = np.eye(count := len(self._targets))
 
         def surprise(logs: Floats) -> tuple[float, Floats]:
@@ -43,21 +44,23 @@ class Surrogate:
             value = count * np.log(variance) / 2 + np.log(factor.diagonal()).sum() + gaps @ gaps / 2
             return value, np.append(slopes, noise * change.trace()) + gaps / doubts
 
-        bounds = [LOG_LENGTHS] * self._space.length + [LOG_NOISE]
-        self.logs = minimize(surprise, self.logs, jac=True, bounds=bounds, options={"maxfun": 15}).x
+        bounds = [LOG_LENGTHS] * (len(prior) - 1) + [(quietest, 1)]
+        self.logs = minimize(surprise, self.logs, jac=True, bounds=bounds, options={"maxfun": 8}).x
 
-    def prepare(self) -> None:
-        """Needed once `logs` are final."""
+    def prepare(self, rivals: Floats) -> Floats:
+        """Needed once `logs` are final. Returns the predictions for the points to be beaten."""
         count, self._noise = len(self._targets), float(np.exp(self.logs[-1]))
         alike = self.correlation(self._points, self._points)
         self._factor = _factor(alike + self._noise * np.eye(count))
         self._whitened = solve_triangular(self._factor, self._targets, lower=True)
         self._spread = float(np.sqrt(self._whitened @ self._whitened / count)) + 1e-9
-        self.fitted = self.predict(self._points)[0]
+        predicted = self.predict(rivals)[0]
+        self._bar = predicted.min()
+        return predicted
 
     def correlation(self, these: Genomes, those: Genomes) -> Floats:
         """Matérn's, with a smoothness of 5/2."""
-        distance = _distances(these, those, self._space.is_choice, np.exp(-self.logs[:-1]))
+        distance = _distances(these, those, self._is_choice, np.exp(-self.logs[:-1]))
         return (1 + distance + distance**2 / 3) * np.exp(-distance)
 
     def predict(self, points: Genomes) -> tuple[Floats, Floats]:
@@ -68,13 +71,13 @@ class Surrogate:
 
     def promise(self, means: Floats, explained: Floats) -> Floats:
         """The expected improvement on the best prediction for a tried point."""
-        doubt = self._spread * np.sqrt((1 - (explained**2).sum(axis=0)).clip(1e-12))
-        lead = (self.fitted.min() - means) / doubt
+        doubt = BOLDNESS * self._spread * np.sqrt((1 - (explained**2).sum(axis=0)).clip(1e-12))
+        lead = (self._bar - means) / doubt
         expected: Floats = doubt * (lead * ndtr(lead) + np.exp(-(lead**2) / 2) / np.sqrt(2 * np.pi))
         return expected
 
-    def most_promising(self, points: Genomes, count: int) -> Genomes:
-        """One by one, each as if those before it had scored as predicted."""
+    def most_promising(self, points: Genomes, count: int) -> list[int]:
+        """Rows of `points`, one by one, each as if those before it had scored as predicted."""
         (means, explained), chosen = self.predict(points), list[int]()
         for _ in range(min(count, len(points))):
             promise = self.promise(means, explained)
@@ -82,17 +85,7 @@ class Surrogate:
             chosen.append(row := int(promise.argmax()))
             shared = self.correlation(points[[row]], points)[0] - explained[:, row] @ explained
             explained = np.vstack([explained, shared / np.sqrt(abs(shared[row]) + self._noise)])
-        return points[chosen]
-
-
-def _evened(losses: Floats) -> Floats:
-    """On a scale where a few terrible losses do not hide the differences among good ones."""
-    usable = np.isfinite(losses)
-    gaps = losses.clip(-1e150, 1e150) - losses.clip(-1e150, 1e150).min()
-    unit = np.median(gaps[usable & (gaps > 0)]) if (usable & (gaps > 0)).any() else 1.0
-    evened = np.log1p((gaps / unit).clip(None, 1e6))
-    evened[~usable] = max(evened.max(where=usable, initial=0), 1)
-    return np.asarray(evened - np.quantile(evened, PESSIMISM))
+        return chosen
 
 
 def _factor(covariance: Floats) -> Floats:
