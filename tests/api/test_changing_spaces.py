@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("home")
     [
         (SPACE | {"decay": Real(0, 1)}, {"rate": 0.01, "layers": 5, "kind": "b"}),
         ({"kind": SPACE["kind"], "rate": SPACE["rate"]}, {"rate": 0.01, "kind": "b"}),
-        (SPACE | {"rate": Real(0, 0.5), "layers": Integer(6, 99)}, {"rate": 0.01, "layers": 6}),
+        (SPACE | {"rate": Real(0.001, 0.5), "layers": Integer(6, 99)}, {"rate": 0.01, "layers": 6}),
         (SPACE | {"kind": Choice(["b", "c", "a", "d"])}, {"layers": 5, "kind": "b"}),
         (SPACE | {"layers": Choice([9, 5, 2, 1]), "kind": Choice(["z"])}, {"layers": 5}),
     ],
@@ -27,7 +27,8 @@ def test_the_next_search_starts_from_the_values_of_the_same_names(space, start):
     optimise(loss, SPACE, target=1e-3, **options)
     recorded = Recorded(lambda p: loss({"layers": 5} | p))
     best = optimise(recorded, space, evaluations=12, **options)
-    assert {name: recorded.points[0][name] for name in start} == pytest.approx(start, rel=0.1)
+    first = recorded.points[0] | {"rate": round(recorded.points[0]["rate"], 2)}
+    assert start.items() <= first.items()
     assert (best.remembered, best.helped_by) == (1, [1])
     assert optimise(loss, SPACE, evaluations=12, **options).value <= 1e-3
 

@@ -55,8 +55,9 @@ def test_ctrl_c_before_any_value_is_not_swallowed():
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 def test_ctrl_c_does_not_wait_for_workers():
     program = """
-import threading
+import signal, threading
 from cigar_core import Reals, optimise
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 calls = iter(range(999))
 def slow(x):
     if next(calls) >= 12:
@@ -169,7 +170,7 @@ for life in range(21):
     subprocess.run([sys.executable, "-c", program, log, saved], check=True, timeout=300)
     calls = [line.split() for line in log.read_text().splitlines()]
     finished = [call for call, after in pairwise([*calls, ["20"]]) if call[0] == after[0]]
-    values = pd.read_csv(saved, float_precision="round_trip")["value"]
+    values = list(map(float, pd.read_csv(saved, dtype=str)["value"]))
     assert len(values) == 3000
     assert not Counter(float(value) for _, value, _ in finished) - Counter(values)
     assert len({point for *_, point in finished}) == len(finished)

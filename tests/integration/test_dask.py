@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 from distributed import Client
 
+from cigar_core import Reals, optimise
 from cigar_core.domains import make_settings
 from cigar_core.errors import CigarError
 from cigar_core.jobs import cluster
@@ -156,3 +157,15 @@ def test_an_unreachable_scheduler_is_one_line(home):
     assert refused.stderr == f"Error: No Dask scheduler answers at {address}.\n"
     with pytest.raises(CigarError, match="No Dask scheduler"):
         cluster.Cluster(address.replace("tcp", "typo")).connect()
+
+
+def test_optimise_evaluates_on_the_cluster(dask, home):
+    before, options = dask.tasks_done(), {"maximise": False, "evaluations": 20}
+    found = optimise(
+        lambda x: x @ x, Reals(3, -1, 1), workers=dask.client.get_executor(), **options
+    )
+    local = optimise(
+        lambda x: x @ x, Reals(3, -1, 1), workers=len(dask.client.nthreads()), **options
+    )
+    assert found.history.equals(local.history)
+    assert dask.tasks_done() == before + 20

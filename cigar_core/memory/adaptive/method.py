@@ -15,7 +15,8 @@ from cigar_core.engine.search import NO_IDS, SearchOverError
 from cigar_core.memory.adaptive.discrete.blocks import Blocks, Discrete
 from cigar_core.memory.adaptive.discrete.search import search_discrete
 from cigar_core.memory.adaptive.experience import Experience, newest_of_each_family
-from cigar_core.memory.adaptive.mixed.search import MixedSearch
+from cigar_core.memory.adaptive.mixed.landscape import is_landscape
+from cigar_core.memory.adaptive.mixed.search import MixedSearch, suits
 from cigar_core.memory.adaptive.reals.objective import Objective
 from cigar_core.memory.adaptive.reals.search import RealSearch
 from cigar_core.memory.adaptive.reals.valley import Valley
@@ -25,7 +26,6 @@ from cigar_core.numerics.problem import Genomes, Ints
 from cigar_core.settings.search import SearchSettings
 
 RANDOM_STARTS = 8
-RS = 8
 STALLED_GENERATIONS = 8
 RECALL_SHARE = 0.02
 """Of the budget, for scoring stored strings or orders beyond one of each family."""
@@ -52,7 +52,7 @@ class Adaptive(Method):
         if not recalled:
             search.inject(Newcomers(random[: max(search.remaining // 4, 1)], NO_IDS))
         donors, shape = recalled or (random, NO_SHAPE)
-        if isinstance(encoding, Parameters) and not encoding.is_real.all():
+        if isinstance(encoding, Parameters) and suits(search, encoding, shape):
             shape = MixedSearch(search, encoding, donors, shape).run()
         elif isinstance(encoding, Reals):
             valley = Valley.from_shape(shape, encoding.length)
@@ -91,12 +91,8 @@ class Adaptive(Method):
         """The newest answer, the newest of each other family, and more of the newest."""
         count, real = int(heads.sum()), isinstance(search.encoding, Reals)
         wanted = count + 4 if real else max(count, int(RECALL_SHARE * search.remaining))
-        rows = np.argsort(~heads, kind="stable")[
-            : min(
-                wanted,
-                max(search.remaining // (RS if isinstance(search.encoding, Parameters) else 4), 1),
-            )
-        ]
+        most = search.remaining // (8 if isinstance(search.encoding, Parameters) else 4)
+        rows = np.argsort(~heads, kind="stable")[: min(wanted, max(most, 1))]
         return [part for part in np.split(rows, [1, count] if real else []) if len(part)]
 
     def _run_of(self, case: int) -> Run:
@@ -112,7 +108,7 @@ class NoMemory(Adaptive):
 
 def _fits(search: Search, run: Run, fitness: float) -> bool:
     """Whether a run's answer on real genes has lost no more than is usual in its family."""
-    if not isinstance(search.encoding, Reals):
+    if not isinstance(search.encoding, Reals) or is_landscape(run.shape):
         return False
     valley = Valley.from_shape(run.shape, search.encoding.length)
     if not valley or valley.problems < 2:

@@ -13,12 +13,18 @@ AGE, LOSS = -2, -1
 """The last columns of a table of points. An age is in problems, and a loss as `rows` gives it."""
 USUAL_AGE, USUAL_LOG_NOISE = 8.0, -5.0
 KEPT_BEST, KEPT_OTHERS, MOST_KEPT = 8, 8, 70
+MARK = -(2.0**20)
+"""The first number of the stored form, which tells it from a valley's."""
 KEPT_SHARE = 0.6
 """How far the remembered length scales move towards each problem's own."""
 OTHER_SCALE = 30
 """Losses whose spread has changed by more than this factor are taken to be in another unit."""
 TRUSTED_CALLS = 25
 """From so many calls on, a problem's own spread counts for more than the remembered one."""
+
+
+def is_landscape(shape: Shape) -> bool:
+    return len(shape) > 0 and bool(shape[0] == MARK)
 
 
 class Landscape(NamedTuple):
@@ -33,9 +39,9 @@ class Landscape(NamedTuple):
     def from_shape(cls, shape: Shape, space: Parameters) -> "Landscape":
         """A blank one for the shape of a method that learns none."""
         width = space.length + 2
-        if len(shape) > width and len(shape) % width == 1 and np.isfinite(shape).all():
-            table = shape[1:].reshape(-1, width).astype(np.float64)
-            unit = float(np.exp(np.clip(float(shape[0]), -300, 300)))
+        if is_landscape(shape) and len(shape) > width and len(shape) % width == 2:
+            table = shape[2:].reshape(-1, width).astype(np.float64)
+            unit = float(np.exp(np.clip(float(shape[1]), -300, 300)))
             return cls(table[0].clip(-16, 3), unit, space.snap(table[1:].clip(0, 100)))
         lengths = np.where(space.is_choice, 1.0, 0.4) * np.sqrt(max(space.length / 4, 1))
         logs = np.append(np.log(lengths), [np.log(USUAL_AGE), USUAL_LOG_NOISE])
@@ -73,4 +79,4 @@ class Landscape(NamedTuple):
         rows = np.concatenate([rows[own], rows[len(points) :]])[:MOST_KEPT]
         rows[:, AGE] += 1
         logs = self.logs + KEPT_SHARE * (logs - self.logs)
-        return np.concatenate([[np.log(unit)], logs, rows.ravel()]).astype(np.float32)
+        return np.concatenate([[MARK, np.log(unit)], logs, rows.ravel()]).astype(np.float32)

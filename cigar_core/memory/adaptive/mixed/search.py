@@ -10,8 +10,9 @@ from cigar_core.encodings import Parameters
 from cigar_core.engine import Search
 from cigar_core.engine.run import Shape
 from cigar_core.engine.search import NO_IDS, SearchOverError
-from cigar_core.memory.adaptive.mixed.landscape import AGE, LOSS, Landscape
+from cigar_core.memory.adaptive.mixed.landscape import AGE, LOSS, Landscape, is_landscape
 from cigar_core.memory.adaptive.mixed.surrogate import Surrogate
+from cigar_core.memory.adaptive.reals.valley import Texture, Valley
 from cigar_core.numerics.problem import Floats, Genomes
 
 MOST_POINTS = 100
@@ -21,7 +22,9 @@ REFIT_GROWTH = 1.3
 CALLS_PER_CHILD, MOST_CHILDREN = 40, 100
 """A generation has one child for each so many calls made, so that long searches stay quick."""
 REAL_GAIN = 0.03
-PATIENCE = 1.0
+NUDGE = 1e-6
+CHOICE_WEIGHT, NICHE_GAP = 4, 0.25
+PATIENCE = 0.6
 """Calls without a real gain, for each parameter, after which the search turns to another niche."""
 LAST_SHARE = 0.2
 """Of the budget, in which the search stays with the best."""
@@ -96,16 +99,12 @@ class MixedSearch:
     def _other_niche(self, best: Floats) -> Niche:
         """Another option of a choice, or the far side of another parameter that matters."""
         lengths = np.exp(self._learnt[:AGE])
-        weights = np.where(self._space.is_choice, CHOICE, 1) / lengths.clip(0.5, None) ** 2
+        weights = np.where(self._space.is_choice, CHOICE_WEIGHT, 1) / lengths.clip(0.5, None) ** 2
         gene = int(self._rng.choice(len(weights), p=weights / weights.sum()))
         if not self._space.is_choice[gene]:
-            upper = self._rng.random() > best[gene]
-            gap = 0.25
-            return (
-                Niche(gene, min(best[gene] + gap, 1), 1)
-                if upper
-                else Niche(gene, 0, max(best[gene] - gap, 0))
-            )
+            if self._rng.random() > best[gene]:
+                return Niche(gene, low=min(best[gene] + NICHE_GAP, 1))
+            return Niche(gene, high=max(best[gene] - NICHE_GAP, 0))
         places = self._space.random(20, self._rng)[:, gene]
         place = places[(places != best[gene]).argmax()]
         return Niche(gene, place, place)
@@ -180,7 +179,17 @@ class MixedSearch:
         return genomes[rows]
 
 
-CHOICE = 4
+def suits(search: Search, space: Parameters, shape: Shape) -> bool:
+    """Whether to search so. On reals alone, descent is faster, unless the function is stepped."""
+    if not space.is_real.all() or is_landscape(shape):
+        return True
+    if valley := Valley.from_shape(shape, space.length):
+        return valley.texture == Texture.STEPPED
+    genome, fitness, number = (column[0] for column in search.population)
+    with suppress(SearchOverError):
+        nudged = genome + np.where(genome < 0.5, NUDGE, -NUDGE)
+        return bool(search.try_children(nudged[None], int(number)).fitness[0] == fitness)
+    return False
 
 
 def _today(genomes: Genomes) -> Floats:

@@ -11,7 +11,7 @@ from cigar_core.numerics.problem import Floats, Genomes
 LOG_LENGTHS, LOG_NOISE = (-9.0, 3.0), (-16.0, 1.0)
 LENGTH_DOUBT, NOISE_DOUBT = 1.0, 3.0
 """The standard deviations of the priors on the logarithms."""
-PESSIMISM = 0.9
+PESSIMISM = 1.0
 """Far from all tried points, the loss is taken to be this quantile of theirs."""
 BOLDNESS = 1.0
 
