@@ -14,6 +14,8 @@ def chromium():
     )
     assert program, "Chromium or Chrome must be on the PATH, or named by CIGAR_BROWSER."
     with sync_playwright() as playwright:
+        # Where there is no graphics card, emulating one is slower than drawing without.
+        plain = ["--disable-gpu-compositing", "--disable-gpu-rasterization"]
         yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
+            executable_path=program, args=["--disable-background-networking", *plain]
         )

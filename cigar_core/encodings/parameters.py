@@ -156,14 +156,11 @@ class Parameters(Reals):
         genomes[hit] = rng.random(hit.sum())
         self.snap(genomes)
 
-    def gaps(self, these: Genomes, those: Genomes) -> Floats:
-        """How far apart each gene is, from 0 to 1, in arrays that broadcast together."""
-        gaps: Floats = np.abs(these - those)
-        return np.where(self.is_choice, gaps > 0, gaps)
-
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
-        squares = np.array([(self.gaps(this, those) ** 2).mean(axis=1) for this in these])
-        return 1 - np.sqrt(squares.reshape(len(these), len(those)), dtype=np.float64)
+        squares = np.zeros((len(these), len(those)))
+        for this, that, is_choice in zip(these.T, those.T, self.is_choice, strict=True):
+            squares += this[:, None] != that if is_choice else (this[:, None] - that) ** 2
+        return 1 - np.sqrt(squares / self.length)
 
 
 def _check_logarithm(parameter: Real | Integer) -> None:

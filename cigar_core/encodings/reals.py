@@ -59,7 +59,7 @@ class Reals:
         return width
 
     def random(self, count: int, rng: Generator) -> Genomes:
-        return self.bounds[0] + self.width * rng.random((count, self.length))
+        return np.asarray(self.bounds[0] + self.width * rng.random((count, self.length)))
 
     def holds(self, genomes: Genomes) -> bool:
         return bool(((genomes >= self.bounds[0]) & (genomes <= self.bounds[1])).all())

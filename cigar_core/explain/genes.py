@@ -21,7 +21,7 @@ def is_binary(encoding: Encoding) -> bool:
 def alleles(encoding: Encoding, genomes: Genomes) -> Genomes:
     """Genomes in a form that can be compared column by column."""
     if isinstance(encoding, Reals):
-        return (genomes - encoding.bounds[0]) / encoding.width
+        return np.asarray((genomes - encoding.bounds[0]) / encoding.width)
     if not isinstance(encoding, Tour):
         return genomes
     # A tour is the same from any start and in either direction: a gene is a city's neighbours.

@@ -52,8 +52,8 @@ def optimise(
         raise SettingsError(f"workers must be from 1 to {MOST_WORKERS:,}; got {count}.")
     if vectorised and isinstance(encoding, dict):
         raise SettingsError("vectorised=True needs genomes, such as Reals, and not a dictionary.")
-    given = {"constraints": constraints, "target": target, "resume": resume, "signature": signature}
-    search = Optimiser(encoding, maximise=maximise, memory=memory, **given, **settings)
+    settings |= {"maximise": maximise, "memory": memory, "resume": resume, "signature": signature}
+    search = Optimiser(encoding, constraints=constraints, target=target, **settings)
     evaluate = partial(_evaluate_together if vectorised else _evaluate_each, fitness)
     # With a target, a round is no longer than it must be to keep the workers busy.
     most = count if target is not None and not vectorised else sys.maxsize
@@ -97,7 +97,7 @@ def _run(
         return
     running: dict[Future[list[float]], list[Trial]] = {}
     ended: SimpleQueue[Future[list[float]]] = SimpleQueue()
-    failure = None
+    failure: BaseException | None = None
     try:
         for task in tasks:
             future = executor.submit(evaluate, [trial.parameters for trial in task])
@@ -198,7 +198,7 @@ def _progress_bar(search: Optimiser) -> Iterator[Callable[[list[Trial], list[flo
             from rich.progress import MofNCompleteColumn, Progress
 
             columns = *Progress.get_default_columns(), MofNCompleteColumn()
-            options = {"transient": True, "redirect_stdout": sys.stdout.isatty()}
+            options: dict[str, Any] = {"transient": True, "redirect_stdout": sys.stdout.isatty()}
             bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), **options))
             row = bar.add_task("Searching", total=calls.budget, completed=calls.told)
         yield tell

@@ -267,7 +267,7 @@ def _open_search(
     # The ledger has room for the last generation to run over, and for extra points.
     rules = replace(rules, evaluations=tries + settings.population + settings.budget)
     rng = random_stream(settings.seed, Purpose.SEARCH, earlier, remembered)
-    return OwnSearch(problem, rules, tries, rng, method.needs_history)
+    return OwnSearch(problem, rules, tries, rng, method.recent_genomes)
 
 
 def _abandon(calls: Calls, turns: Turns, keeper: Keeper) -> None:

@@ -38,7 +38,7 @@ class OwnProblem:
         if self._has_target or not self.calls.number_of.keys().isdisjoint(points):
             self.noise.look()
         allowed = self.constraints.allow(genomes).tolist()
-        numbers = []
+        numbers: list[int] = []
         for point, is_allowed in zip(points, allowed, strict=True):
             if self.calls.left == self.noise.reserved and not self.noise.noisy:
                 self.calls.wait(numbers)
@@ -61,11 +61,11 @@ class OwnSearch(Search):
     """
 
     def __init__(
-        self, problem: OwnProblem, rules: Rules, tries: int, rng: Generator, needs_history: bool
+        self, problem: OwnProblem, rules: Rules, tries: int, rng: Generator, keep_recent: int
     ) -> None:
         """`tries` limits the points that it may score, known ones included."""
-        history = needs_history or isinstance(problem.encoding, Parameters)
-        super().__init__(problem, rules, rng, keep_history=history)
+        named = isinstance(problem.encoding, Parameters)
+        super().__init__(problem, rules, rng, keep_history=named, keep_recent=keep_recent)
         self.own, self._calls, self._tries = problem, problem.calls, tries
         self._extra_rng = rng.spawn(1)[0]
         self._extras: dict[int, bytes] = {}
@@ -135,7 +135,7 @@ class OwnSearch(Search):
         """As children of the best, if there is one yet."""
         ledger, best = self._ledger_for(1), self.population.ids[:1]
         if count := min(len(genomes), len(ledger.fitness) - ledger.scored):
-            if self.keep_history:
+            if self.keep_history or self._keep_recent:
                 self.scored_genomes.append(genomes[:count])
             parents = np.zeros((count * len(best), 2), np.int64)
             self.admit(ledger.enter(genomes[:count], values[:count], parents, best, NO_IDS))

@@ -19,7 +19,10 @@ MOST_POINTS = 100
 """The surrogate knows only this many, those nearest to the best."""
 MUTANTS, PARENTS = 200, 5
 REFIT_GROWTH = 1.3
-CALLS_PER_CHILD, MOST_CHILDREN = 40, 100
+SEP = 1.1
+MOST_CHOSEN = 100
+"""Further children of a generation are mutants that the surrogate has not chosen."""
+CALLS_PER_CHILD = 40
 """A generation has one child for each so many calls made, so that long searches stay quick."""
 REAL_GAIN = 0.03
 NUDGE = 1e-6
@@ -120,7 +123,7 @@ class MixedSearch:
         predicted = surrogate.prepare(_today(rivals))
         parents = rivals[predicted.argsort()[:PARENTS]]
         at_once = self._search.at_once
-        wanted = -(-min(max(count // CALLS_PER_CHILD, 1), MOST_CHILDREN) // at_once) * at_once
+        wanted = -(-max(count // CALLS_PER_CHILD, 1) // at_once) * at_once
         tried = set(map(bytes, points))
         pool = [
             self._mutants(parents, MUTANTS),
@@ -136,7 +139,11 @@ class MixedSearch:
         leaders = candidates[surrogate.most_promising(_today(candidates), 3)]
         more = self._untried(self._mutants(leaders, MUTANTS // 2 + wanted), tried)
         candidates = np.concatenate([candidates, more])
-        return candidates[surrogate.most_promising(_today(candidates), wanted)]
+        if self._logs[-1] > ROUGH - 1:
+            apart = surrogate.correlation(_today(candidates), _today(rivals)).max(axis=1) < SEP
+            candidates = candidates[apart] if apart.sum() >= wanted else candidates
+        chosen = surrogate.most_promising(_today(candidates), min(wanted, MOST_CHOSEN))
+        return np.concatenate([candidates[chosen], np.delete(candidates, chosen, 0)])[:wanted]
 
     def _surrogate(self, rows: Floats, count: int) -> Surrogate:
         """On the rows nearest to the niche's best, with length scales that are fitted now and then."""
