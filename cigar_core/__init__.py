@@ -18,6 +18,9 @@ _MODULES = {
     "domains": ("Domain", "Drawing"),
     "encodings": ("Bits", "Choice", "Integer", "Permutation", "Real", "Reals", "Sequence", "Tour"),
     "errors": ("CigarError", "FitnessError", "SettingsError"),
+    "memory.custom": ("CustomSearch",),
+    "memory.injection": ("Injecting",),
+    "memory.method": ("Method",),
     "settings.search": ("Settings",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

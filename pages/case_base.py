@@ -8,7 +8,6 @@ from cigar_core.experiment.fates import case_table
 from cigar_core.exports.tables import genome_text
 from cigar_core.figures.shapes import shape_chart
 from cigar_core.output.wording import counted
-from cigar_core.settings.methods import METHODS
 from pages.common.charts import show_chart, show_solution
 from pages.common.runs import Selection, select_run
 from pages.common.session import pick_experiment
@@ -44,7 +43,7 @@ def show_cases(chosen: Selection) -> None:
 
 
 def show_shape(chosen: Selection, problem: int) -> None:
-    if chosen.experiment.domain and METHODS[chosen.method].remembers:
+    if chosen.experiment.domain and chosen.experiment.about[chosen.method].remembers:
         encoding = chosen.unit.problems[problem].encoding
         if chart := shape_chart(chosen.unit.case_base, encoding, problem):
             title = f"{chart.title} What was learnt by problem {problem + 1}"

@@ -52,7 +52,8 @@ controls, shown = st.columns([2, 3], gap="large")
 
 with controls, st.container(border=True):
     domain = pick_domain("domain")
-    form = Form(domain, load_domain(domain).settings, {"domain": domain})
+    chosen = load_domain(domain)
+    form = Form(domain, chosen.settings, {"domain": domain, **chosen.preset})
     form.level("basic")
     if st.checkbox(
         "Also try adaptive memory",

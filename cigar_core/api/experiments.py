@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cigar_core.api.sources import input_files, read_settings
+from cigar_core.api.sources import Source, input_files, read_settings
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.replay import DESCENDANT, INJECTED, frames, replay
 from cigar_core.experiment.result import Experiment
@@ -91,8 +91,11 @@ class Results:
 
 
 @checked
-def run_experiment(preset: str | Path, /, *, workers: int = 1, **settings: Any) -> Results:
-    """Run a preset or a TOML file, changed by `settings`. Nothing is stored until you `save`."""
+def run_experiment(preset: Source, /, *, workers: int = 1, **settings: Any) -> Results:
+    """Run a preset, a TOML file or a list of problems, changed by `settings`.
+
+    Nothing is stored until you `save`.
+    """
     chosen = read_settings(preset, settings)
     earlier = continued_experiment(operator_workspace(), chosen) if chosen.continues else None
     return Results(run_directly(chosen, workers, earlier), input_files(preset, chosen))

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import pandas as pd
 
 from cigar_core.api.experiments import Results, open_experiment
-from cigar_core.api.sources import input_files, read_settings
+from cigar_core.api.sources import Source, input_files, read_settings
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.verdict import Verdict
 from cigar_core.figures.studies import comparison_charts, sweep_charts
@@ -67,7 +67,7 @@ class ComparedResults(Comparison):
 
 @checked
 def run_sweep(
-    preset: str | Path,
+    preset: Source,
     /,
     vary: Vary = None,
     *,
@@ -100,7 +100,7 @@ def compare_experiments(*experiments: Results | str) -> ComparedResults:
 
 @checked
 def estimate_seconds(
-    preset: str | Path,
+    preset: Source,
     /,
     vary: Vary = None,
     *,
@@ -114,7 +114,7 @@ def estimate_seconds(
 
 
 def read_cells(
-    preset: str | Path, vary: Axes, seeding: bool, changes: Mapping[str, Any]
+    preset: Source, vary: Axes, seeding: bool, changes: Mapping[str, Any]
 ) -> tuple[Settings, ...]:
     """The experiments of a sweep; with nothing to vary, the one experiment."""
     if vary or seeding:
@@ -122,9 +122,7 @@ def read_cells(
     return (read_settings(preset, changes),)
 
 
-def read_design(
-    preset: str | Path, vary: Axes, seeding: bool, changes: Mapping[str, Any]
-) -> Design:
+def read_design(preset: Source, vary: Axes, seeding: bool, changes: Mapping[str, Any]) -> Design:
     base = read_settings(preset, changes)
     if not seeding:
         return sweep_design(base, vary)

@@ -1,6 +1,7 @@
 """`Domain`, the base class of each kind of problem that experiments can run."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
@@ -53,6 +54,11 @@ class Domain(ABC, Generic[S, P]):
     settings: type[S]
     """Its defaults are the domain's preset."""
     problem: type[P]
+    preset: Mapping[str, Any] = {}
+    """Defaults that are known only once the domain exists."""
+
+    def check_settings(self, settings: S, solved: int = 0) -> None:
+        """Refuse settings that this domain cannot run after `solved` earlier problems."""
 
     @abstractmethod
     def stranger(self, settings: S, rng: Generator) -> P:

@@ -1,6 +1,7 @@
 """The class of each method, and one run of a method on one problem."""
 
 from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 
 from cigar_core.domains import DomainProblem
@@ -8,11 +9,14 @@ from cigar_core.engine import Rules, Run, Search
 from cigar_core.errors import CigarError
 from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.memory.cases import CaseBase
+from cigar_core.memory.custom import WithoutMemory
 from cigar_core.memory.method import Method
 from cigar_core.numerics.problem import Improve
+from cigar_core.settings.own_methods import own_class, own_method_table
 from cigar_core.settings.search import SearchSettings
 
 Stop = Callable[[], bool]
+MethodClass = Callable[[SearchSettings, CaseBase], Method]
 
 IMPLEMENTATIONS = {
     "ga": "cigar_core.memory.method:Method",
@@ -28,9 +32,15 @@ IMPLEMENTATIONS = {
 }
 
 
+def method_class(name: str) -> MethodClass:
+    """It can be sent to a process that does not know an own method's name."""
+    built_in = IMPLEMENTATIONS.get(name)
+    kind: type[Method] = resolve_name(built_in) if built_in else own_class(name)
+    return kind if built_in or name in own_method_table() else partial(WithoutMemory, kind)
+
+
 def make_method(name: str, settings: SearchSettings, case_base: CaseBase) -> Method:
-    method: Method = resolve_name(IMPLEMENTATIONS[name])(settings, case_base)
-    return method
+    return method_class(name)(settings, case_base)
 
 
 def make_rules(settings: SearchSettings, improve: Improve | None = None) -> Rules:

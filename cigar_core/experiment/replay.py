@@ -35,10 +35,8 @@ def replay(
 ) -> Replay:
     experiment.check_run(method, repeat, problem)
     domain, unit = experiment.domain, experiment.unit(method, repeat)
-    if domain is None:
-        raise CigarError(
-            "This experiment's domain is not installed here, so it cannot be replayed."
-        )
+    if (missing := experiment.missing_code(method)) or domain is None:
+        raise CigarError(f"This run cannot be replayed: {missing}.")
     if unit is None:
         raise CigarError("This run has not finished, so it cannot be replayed.")
     stored = unit.runs[problem]

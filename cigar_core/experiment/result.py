@@ -13,7 +13,8 @@ from cigar_core.errors import SettingsError
 from cigar_core.experiment.unit import Unit
 from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Floats, Table
-from cigar_core.settings.methods import METHODS
+from cigar_core.settings.methods import METHODS, MethodInfo
+from cigar_core.settings.own_methods import OwnMethod, described, method_labels
 from cigar_core.settings.search import Settings
 
 UnitKey: TypeAlias = tuple[str, int]
@@ -46,6 +47,7 @@ class Experiment:
     id: str | None = None
     title: str = ""
     notes: str = ""
+    own_methods: Mapping[str, OwnMethod] = field(default_factory=dict)
 
     @property
     def domain(self) -> AnyDomain | None:
@@ -56,11 +58,35 @@ class Experiment:
     def methods(self) -> tuple[str, ...]:
         return self.settings.methods
 
+    @cached_property
+    def about(self) -> dict[str, MethodInfo]:
+        """Each method's label, colour and control."""
+        return described(self.own_methods)
+
+    def label(self, method: str) -> str:
+        return self.about[method].label
+
+    def without_memory(self, method: str) -> str | None:
+        """The method that is the same search without memory, if one is known."""
+        return self.about[method].control or ("ga" if method in METHODS else None)
+
+    def missing_code(self, method: str | None = None) -> str:
+        """What this process lacks to run the problems, or that method, again; else nothing."""
+        if self.domain is None and self.settings.recorded:
+            return "its recorded problems are Python code, which is not stored with the results"
+        if self.domain is None:
+            return "its kind of problem is not installed here"
+        if method and method not in method_labels():
+            return f"its method, {self.label(method)}, is not installed here"
+        return ""
+
     @property
     def baseline(self) -> str:
+        if (chosen := self.settings.baseline) and chosen in self.methods:
+            return chosen
         if "ga" in self.methods:
             return "ga"
-        control = METHODS[self.methods[0]].control
+        control = self.about[self.methods[0]].control
         return control if control and control in self.methods else self.methods[0]
 
     @property

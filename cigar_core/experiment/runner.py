@@ -6,7 +6,7 @@ import numpy as np
 
 from cigar_core.domains import AnyDomain, DomainProblem
 from cigar_core.engine import Run, Search
-from cigar_core.experiment.methods import Stop, make_method, search_with
+from cigar_core.experiment.methods import MethodClass, Stop, method_class, search_with
 from cigar_core.experiment.stream import Stream, bare
 from cigar_core.experiment.unit import Unit
 from cigar_core.settings.search import Settings
@@ -19,14 +19,15 @@ class UnitRunner:
         self,
         domain: AnyDomain,
         settings: Settings,
-        method: str,
+        method: str | MethodClass,
         repeat: int,
         inherited: Unit | None = None,
     ) -> None:
         self._domain, self.settings, self.repeat = domain, settings, repeat
         self.unit = inherited or Unit()
         self.remaining = settings.problems
-        self._method = make_method(method, settings, self.unit.case_base)
+        kind = method_class(method) if isinstance(method, str) else method
+        self._method = kind(settings, self.unit.case_base)
         self._stream = Stream(domain, settings, repeat)
         self._stream.pass_over(self.unit.problems, self.unit.families)
 

@@ -11,7 +11,6 @@ import scipy  # loads `stats`, which takes half a second, only when it is used
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.numerics.problem import Floats
-from cigar_core.settings.methods import METHODS
 
 ALPHA = 0.05
 Outcome: TypeAlias = Literal["better", "worse", "unclear", "too few"]
@@ -100,7 +99,7 @@ def compare(experiment: Experiment, column: str = "best") -> dict[str, Gain]:
 
 def memory_gain(experiment: Experiment, method: str) -> Gain | None:
     """A method against its own search without memory, if it has such a control and that was run."""
-    control = METHODS[method].control
+    control = experiment.about[method].control
     if control is None or control not in experiment.methods:
         return None
     difference = late_means(experiment, method) - late_means(experiment, control)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains import AnyDomain, DomainProblem
-from cigar_core.settings.search import Settings
+from cigar_core.settings.search import RECORDED, Settings
 
 FAMILIES = 3
 
@@ -27,7 +27,7 @@ class Stream:
     def __init__(self, domain: AnyDomain, settings: Settings, repeat: int) -> None:
         self._domain, self._settings = domain, settings
         self._rng = random_stream(settings.seed, Purpose.PROBLEMS, repeat)
-        families = {"similar": 1, "mixed": FAMILIES, "unrelated": 0}[settings.stream]
+        families = {"similar": 1, "mixed": FAMILIES, "unrelated": 0, RECORDED: 1}[settings.stream]
         self._founders = [domain.founder(settings, self._rng, kin) for kin in range(families)]
         self._latest: dict[int, Any] = {}
 
@@ -38,7 +38,7 @@ class Stream:
             return domain.stranger(settings, rng), -1
         family = int(rng.integers(FAMILIES)) if len(self._founders) > 1 else 0
         problem = founder = self._founders[family]
-        if family in self._latest or not settings.start_at_base:
+        if family in self._latest or not (settings.start_at_base or settings.recorded):
             problem = domain.relative(founder, self._latest.get(family, founder), settings, rng)
         self._latest[family] = problem
         return problem, family

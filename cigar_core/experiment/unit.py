@@ -44,7 +44,7 @@ class Unit:
     def details(self) -> Arrays:
         arrays = dict(detail_arrays(self.runs))
         example: Any = self.problems[0]
-        for name in (attribute.name for attribute in fields(example)):
+        for name in (f.name for f in fields(example) if f.metadata.get("stored", True)):
             values = [getattr(problem, name) for problem in self.problems]
             shared = all(value is values[0] for value in values)
             arrays[f"problem.{name}"] = np.array(values[:1] if shared else values)

@@ -9,7 +9,6 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means, memory_gain
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.output.wording import counted, listed, number
-from cigar_core.settings.methods import METHODS
 
 VERDICT_VERSION = 3
 """Raise this when the same results would get another verdict: stored ones are then redone."""
@@ -37,7 +36,7 @@ def verdict(experiment: Experiment) -> Verdict:
     if not experiment.whole_repeats:
         return Verdict("too few", "No verdict yet", ("No repeat has finished.",))
     if not experiment.rivals:
-        only = METHODS[experiment.baseline].label
+        only = experiment.label(experiment.baseline)
         return Verdict("unclear", "Nothing to compare", (f"Only {only} was run.",))
     gains = compare(experiment)
     outcome, headline = _headline(experiment, gains)
@@ -50,7 +49,7 @@ def verdict(experiment: Experiment) -> Verdict:
     )
     rivals = [_about(experiment, method, gain) for method, gain in gains.items()]
     rivals += [text for method in gains for text in search_and_memory(experiment, method)]
-    closing = *_caveat_or_speed(experiment, gains), *_unusable(experiment)
+    closing = *_caveat_or_speed(experiment, gains), *_unusable(experiment), *only_luck(experiment)
     return Verdict(outcome, headline, (*_unfinished(experiment), opening, *rivals, *closing))
 
 
@@ -58,6 +57,14 @@ def too_few_repeats(gains: Iterable[Gain]) -> list[str]:
     """A sentence on how many repeats these tests need, if any of them has fewer."""
     needed = max((gain.repeats_needed for gain in gains if gain.outcome == "too few"), default=0)
     return [f"It takes at least {needed} repeats to tell this from luck."] if needed else []
+
+
+def only_luck(experiment: Experiment) -> list[str]:
+    sentence = (
+        "Every repeat met the same recorded problems and varied only the search's luck, so this "
+        "holds for these problems and says nothing sure about others."
+    )
+    return [sentence] if experiment.settings.recorded else []
 
 
 def _unfinished(experiment: Experiment) -> list[str]:
@@ -71,30 +78,48 @@ def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, 
     fair = {
         gain.outcome
         for method in gains
-        if METHODS[method].remembers and (gain := _against_same_search(experiment, method, gains))
+        if experiment.about[method].remembers
+        and (gain := _against_same_search(experiment, method, gains))
     }
     outcomes = fair or {gain.outcome for gain in gains.values()}
     if {"better", "worse"} <= outcomes:
-        return "unclear", "Mixed results"
+        if not _has_chosen_baseline(experiment):
+            return "unclear", "Mixed results"
+        losers = _having(experiment, gains, "worse")
+        return "unclear", f"{_against_baseline(experiment, gains, 'better')}, and {losers} worse"
     outcome = next(outcome for outcome in HEADLINES if outcome in outcomes)
     if outcome in ("better", "worse") and not fair:
-        winners = listed([METHODS[m].label for m, g in gains.items() if g.outcome == outcome])
-        return outcome, f"{winners} did {outcome} than {METHODS[experiment.baseline].label}"
+        return outcome, _against_baseline(experiment, gains, outcome)
     if outcome == "unclear" and any(gain.outcome in ("better", "worse") for gain in gains.values()):
         return outcome, "No clear difference from memory"
     return outcome, HEADLINES[outcome]
 
 
+def _has_chosen_baseline(experiment: Experiment) -> bool:
+    return experiment.settings.baseline not in (None, "ga")
+
+
+def _having(experiment: Experiment, gains: dict[str, Gain], outcome: Outcome) -> str:
+    return listed([experiment.label(m) for m, gain in gains.items() if gain.outcome == outcome])
+
+
+def _against_baseline(experiment: Experiment, gains: dict[str, Gain], outcome: Outcome) -> str:
+    baseline = experiment.label(experiment.baseline)
+    return f"{_having(experiment, gains, outcome)} did {outcome} than {baseline}"
+
+
 def _against_same_search(
     experiment: Experiment, method: str, gains: dict[str, Gain]
 ) -> Gain | None:
-    if METHODS[method].control:
+    """None also where another baseline was chosen, since the headline is then about that one."""
+    baseline, control = experiment.baseline, experiment.about[method].control
+    if control and (baseline == control or not _has_chosen_baseline(experiment)):
         return memory_gain(experiment, method)
-    return gains[method] if experiment.baseline == "ga" else None
+    return gains[method] if baseline == experiment.without_memory(method) else None
 
 
 def _average(experiment: Experiment, method: str) -> str:
-    return f"{METHODS[method].label} averaged {number(late_means(experiment, method).mean())}"
+    return f"{experiment.label(method)} averaged {number(late_means(experiment, method).mean())}"
 
 
 def _about(experiment: Experiment, method: str, gain: Gain) -> str:
@@ -127,7 +152,7 @@ def _interval(gain: Gain) -> str:
 
 def search_and_memory(experiment: Experiment, method: str) -> list[str]:
     """For a method with a search of its own: how its gain divides between search and memory."""
-    label, control = METHODS[method].label, METHODS[method].control
+    label, control = experiment.label(method), experiment.about[method].control
     if control is None or control == experiment.baseline:
         return []
     if (memory := memory_gain(experiment, method)) is None:
@@ -150,7 +175,7 @@ def _caveat_or_speed(experiment: Experiment, gains: dict[str, Gain]) -> list[str
         return []
     times = times_to_target(experiment)
     rival, baseline = times[method], times[experiment.baseline]
-    label, other = METHODS[method].label, METHODS[experiment.baseline].label
+    label, other = experiment.label(method), experiment.label(experiment.baseline)
     if not rival.success_rate:
         return [f"{label} never matched a typical result of {other}."]
     return [
@@ -164,7 +189,7 @@ def _unusable(experiment: Experiment) -> list[str]:
     counts = {m: int(experiment.grid(m, "unusable")[whole].sum()) for m in methods}
     if not any(counts.values()):
         return []
-    each = ", ".join(f"{METHODS[method].label} {count:,}" for method, count in counts.items())
+    each = ", ".join(f"{experiment.label(method)} {count:,}" for method, count in counts.items())
     empty = sum(int(np.isinf(experiment.grid(method)[whole]).sum()) for method in methods)
     left_out = f" {counted(empty, 'run')} found nothing else; a repeat with one is not compared."
     return [f"Tries without a usable score: {each}.{left_out if empty else ''}"]

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from dataclasses import fields
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -18,6 +18,8 @@ from cigar_core.experiment.unit import Unit
 from cigar_core.memory.arrays import SCORE, Arrays
 from cigar_core.settings.controls import validate
 from cigar_core.settings.hosting import MEGABYTE
+from cigar_core.settings.methods import METHODS
+from cigar_core.settings.own_methods import NAME, OwnMethod
 from cigar_core.settings.search import Settings
 from cigar_core.store.codec import UNREADABLE
 
@@ -32,15 +34,22 @@ class Manifest(BaseModel):
     notes: str
     first: int = Field(ge=0)
     settings: dict[str, Any]
+    own_methods: dict[Annotated[str, Field(pattern=NAME)], OwnMethod] = Field({}, max_length=100)
 
 
 def write_archive(experiment: Experiment) -> bytes:
+    if experiment.settings.recorded:
+        raise CigarError(
+            "Recorded problems are Python code, which this file cannot hold. `cigar backup` keeps "
+            "their results."
+        )
     manifest = Manifest(
         format=FORMAT,
         title=experiment.title,
         notes=experiment.notes,
         first=experiment.first,
         settings=experiment.settings.model_dump(mode="json") | {"continues": None},
+        own_methods=dict(experiment.own_methods),
     )
     arrays: dict[str, Any] = {"manifest": np.frombuffer(manifest.model_dump_json().encode(), "u1")}
     for method, repeat in unit_keys(experiment.settings):
@@ -74,7 +83,7 @@ def _experiment(arrays: Arrays) -> Experiment:
         raise CigarError("This file was written by a newer CIGAR. Upgrade to import it.")
     manifest = Manifest.model_validate_json(described)
     domain = load_domain(str(manifest.settings["domain"]))
-    settings = validate(domain.settings, manifest.settings | {"continues": None})
+    settings = _settings(domain, manifest)
     grouped: dict[str, dict[str, Any]] = {}
     for path, array in arrays.items():
         unit, _, name = path.rpartition("/")
@@ -94,7 +103,18 @@ def _experiment(arrays: Arrays) -> Experiment:
         first=manifest.first,
         title=manifest.title,
         notes=manifest.notes,
+        own_methods=manifest.own_methods,
     )
+
+
+def _settings(domain: AnyDomain, manifest: Manifest) -> Settings:
+    """Own methods need not be installed here, since the file describes them."""
+    values: dict[str, Any] = {**manifest.settings, "continues": None}
+    methods, baseline = tuple(dict.fromkeys(values["methods"])), values.get("baseline")
+    _require([method in METHODS or method in manifest.own_methods for method in methods])
+    _require(len(methods) > 0 and baseline in (None, *methods))
+    settings: Settings = validate(domain.settings, values | {"methods": "ga", "baseline": None})
+    return settings.model_copy(update={"methods": methods, "baseline": baseline})
 
 
 def _require(condition: Any) -> None:

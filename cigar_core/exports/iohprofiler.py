@@ -27,7 +27,7 @@ def iohprofiler_zip(experiment: Experiment) -> bytes:
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         for method in experiment.methods:
             for name, text in _files(experiment, method):
-                archive.writestr(f"{method}/{name}", text)
+                archive.writestr(f"{method.replace(':', '.')}/{name}", text)
     return buffer.getvalue()
 
 

@@ -11,7 +11,6 @@ from cigar_core.experiment.statistics import Gain
 from cigar_core.exports.tables import statistics
 from cigar_core.output.wording import number
 from cigar_core.settings.controls import controls
-from cigar_core.settings.methods import METHODS
 from cigar_core.settings.search import Settings
 from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Study, axis_values
@@ -41,16 +40,17 @@ COMPARISON_NOTE = (
 
 
 def readable_statistics(experiment: Experiment) -> pd.DataFrame:
-    return pd.DataFrame(map(_statistics_row, statistics(experiment).to_dict("records")))
+    rows = statistics(experiment).to_dict("records")
+    return pd.DataFrame(_statistics_row(experiment, row) for row in rows)
 
 
 def readable_sweep(study: Study) -> pd.DataFrame:
-    design = study.design
+    design, first = study.design, study.experiments[0]
     varied = [design.control(name) for name in design.varied]
-    baseline = f"Result of {METHODS[study.experiments[0].baseline].label}"
+    baseline = f"Result of {first.label(first.baseline)}"
     return pd.DataFrame(
         {c.title: c.shown(getattr(design.cells[row["cell"]], c.name)) for c in varied}
-        | {"Method": METHODS[row["method"]].label, "Repeats": str(row["repeats"])}
+        | {"Method": first.label(row["method"]), "Repeats": str(row["repeats"])}
         | {"Result": _estimate(row, "mean"), baseline: _estimate(row, "baseline_mean")}
         | _test(row, "gain", "Gain", "p")
         | _test(row, "versus_first", "Against the first", "p (first)")
@@ -72,13 +72,14 @@ def readable_settings(cells: Sequence[Settings], varied: Sequence[str] = ()) -> 
 
 
 def readable_comparison(comparison: Comparison) -> pd.DataFrame:
+    lettered, first = comparison.lettered, comparison.experiments[0]
     table = pd.DataFrame(
         {
             "Experiment": row["experiment"],
-            "Method": METHODS[row["method"]].label,
+            "Method": lettered[row["experiment"]].label(row["method"]),
             "Mean": with_interval(row["mean"], row["low"], row["high"]),
             **_test(row, "gain", "Gain", "p"),
-            "Against A's": METHODS[row["a_method"]].label if row.get("a_method") in METHODS else "",
+            "Against A's": first.label(row["a_method"]) if pd.notna(row.get("a_method")) else "",
             **_test(row, "versus_a", "Difference", "p (A)"),
         }
         for row in comparison.table().to_dict("records")
@@ -104,10 +105,10 @@ def with_interval(mean: float, low: float, high: float) -> str:
     return "" if pd.isna(mean) else number(mean) + interval
 
 
-def _statistics_row(row: Any) -> dict[str, str]:
+def _statistics_row(experiment: Experiment, row: Any) -> dict[str, str]:
     rival, expected = pd.notna(row["p"]), row["expected_evaluations"]
     return {
-        "Method": METHODS[row["method"]].label,
+        "Method": experiment.label(row["method"]),
         "Mean": with_interval(row["mean"], row["low"], row["high"]),
         "Gain": _estimate(row, "gain") if rival else "",
         "p": _p_text(row["p_holm"]) if rival else "",

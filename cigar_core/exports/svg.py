@@ -19,6 +19,8 @@ def write_svgs(charts: Mapping[str, Chart], folder: Path) -> None:
             "button of any chart in the dashboard or the HTML report saves SVG."
         )
     make_folder(folder)
+    # Windows allows no colon in a file's name, and an own method's name may have one.
+    charts = {name.replace(":", "."): chart for name, chart in charts.items()}
     with ExitStack() as files:
         for name, picture in _draw(charts).items():
             file = files.enter_context(open_atomic(folder / f"{name}.svg"))

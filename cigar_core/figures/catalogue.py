@@ -5,7 +5,6 @@ from cigar_core.figures import curves, heatmaps
 from cigar_core.figures.runs import convergence_chart
 from cigar_core.figures.shapes import shape_chart
 from cigar_core.output.chart import Chart
-from cigar_core.settings.methods import METHODS
 
 
 def all_charts(
@@ -27,13 +26,13 @@ def all_charts(
     )
     if experiment.domain is None:
         return charts
-    charts["problems"] = heatmaps.problem_heatmap(
-        next(iter(units.values())), experiment.domain, experiment.settings
-    )
+    any_unit = next(iter(units.values()))
+    if alike := heatmaps.problem_heatmap(any_unit, experiment.domain, experiment.settings):
+        charts["problems"] = alike
     for method, unit in units.items():
         own = {"answers": heatmaps.answer_heatmap(unit), "cases": heatmaps.case_heatmap(unit)}
-        if METHODS[method].remembers:
-            own["help"] = heatmaps.help_heatmap(units, method, experiment.sign)
+        if experiment.about[method].remembers:
+            own["help"] = heatmaps.help_heatmap(units, method, experiment)
             if shape := shape_chart(unit.case_base, unit.problems[problem].encoding, problem):
                 own["shape"] = shape
         if drawing := experiment.domain.draw(
@@ -43,6 +42,6 @@ def all_charts(
             title = f"The answer to problem {problem + 1}"
             own["solution"] = Chart(title, facts + drawing.caption, drawing.figure)
         for name, chart in own.items():
-            title = f"{chart.title} ({METHODS[method].label}, {where})"
+            title = f"{chart.title} ({experiment.label(method)}, {where})"
             charts[f"{name}-{method}"] = chart._replace(title=title)
     return charts

@@ -9,9 +9,8 @@ from cigar_core.experiment.targets import times_to_target
 from cigar_core.figures.thinning import extremes
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.chart import Chart
-from cigar_core.output.theme import NEUTRAL, better, blank_figure, faded, method_colour, plain
+from cigar_core.output.theme import NEUTRAL, better, blank_figure, faded, plain
 from cigar_core.output.traces import add_line
-from cigar_core.settings.methods import METHODS
 
 PROBLEM_AXIS = "Problem number"
 BANDS = "Lines are means; with 3 or more repeats, bands are 95% intervals."
@@ -32,8 +31,8 @@ def problem_numbers(experiment: Experiment) -> Floats:
 
 def quality_chart(experiment: Experiment, earlier: Experiment | None = None) -> Chart:
     caption = (
-        "The best answer found for each problem in turn. A method that learns pulls away from the "
-        f"plain GA towards the right. {BANDS} {TRENDS}"
+        "The best answer found for each problem in turn. A method that learns pulls away from one "
+        f"that does not, towards the right. {BANDS} {TRENDS}"
     )
     figure = _learning_figure(experiment, "best", objective_axis(experiment), earlier)
     return Chart("How good are the answers?", caption + (EARLIER if earlier else ""), figure)
@@ -50,13 +49,13 @@ def time_chart(experiment: Experiment, earlier: Experiment | None = None) -> Cha
 
 
 def gain_chart(experiment: Experiment, earlier: Experiment | None = None) -> Chart:
-    baseline = METHODS[experiment.baseline].label
+    baseline = experiment.label(experiment.baseline)
     figure = blank_figure(PROBLEM_AXIS, f"Gain over {baseline}<br>{better(True)}")
     figure.add_hline(y=0, line={"color": NEUTRAL, "width": 1})
     for shown in filter(None, (earlier, experiment)):
         for method in shown.rivals if shown.baseline == experiment.baseline else ():
             gains = shown.sign * (_samples(shown, method) - _samples(shown, shown.baseline))
-            _add_curve(figure, problem_numbers(shown), gains, method, shown is earlier)
+            _add_curve(figure, problem_numbers(shown), gains, shown, method, shown is earlier)
     caption = (
         f"The difference from {baseline} on the very same problems, in the same units. Where the "
         "whole band is above zero the method is ahead; where it is below, behind."
@@ -77,11 +76,11 @@ def target_chart(experiment: Experiment) -> Chart:
     figure = blank_figure("Tries used", f"Runs that reached the target<br>{better(True)}")
     evaluations = np.unique(np.linspace(0, experiment.settings.budget, 120).round())
     for method, times in times_to_target(experiment).items():
-        _add_curve(figure, evaluations, times.ecdf(evaluations), method)
+        _add_curve(figure, evaluations, times.ecdf(evaluations), experiment, method)
     figure.update_yaxes(tickformat=".0%", range=[-0.02, 1.02])
     caption = (
         "On the later half of the problems, the share of runs that had reached a common target "
-        f"after so many tries: a typical result of {METHODS[experiment.baseline].label}."
+        f"after so many tries: a typical result of {experiment.label(experiment.baseline)}."
     )
     return Chart("How soon is a good answer reached?", caption, figure)
 
@@ -107,21 +106,28 @@ def _learning_figure(
     for shown in filter(None, (earlier, experiment)):
         x = problem_numbers(shown)
         for method in shown.methods:
-            mean = _add_curve(figure, x, _samples(shown, method, column), method, shown is earlier)
+            samples = _samples(shown, method, column)
+            mean = _add_curve(figure, x, samples, shown, method, shown is earlier)
             if shown is experiment and (line := trend(x, mean)) is not None:
                 ends = np.flatnonzero(np.isfinite(line))[[0, -1]]
-                add_line(figure, x[ends], line[ends], method_colour(method), 1, legendgroup=method)
+                colour = experiment.about[method].colour
+                add_line(figure, x[ends], line[ends], colour, 1, legendgroup=method)
     if experiment.settings.problems < 8:
         figure.update_xaxes(dtick=1)
     return figure
 
 
 def _add_curve(
-    figure: go.Figure, x: Floats, samples: Floats, method: str, earlier: bool = False
+    figure: go.Figure,
+    x: Floats,
+    samples: Floats,
+    experiment: Experiment,
+    method: str,
+    earlier: bool = False,
 ) -> Floats:
     """Draw the mean of the samples with its interval, and return the mean."""
     mean, margin = mean_interval(samples)
-    colour, label, kept = method_colour(method), METHODS[method].label, extremes(mean)
+    colour, label, kept = experiment.about[method].colour, experiment.label(method), extremes(mean)
     if not earlier and len(samples) >= FEWEST_FOR_BAND:
         known = kept[np.isfinite(margin[kept])]
         outline = np.append(x[known], x[known][::-1])

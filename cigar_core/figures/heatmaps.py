@@ -6,13 +6,13 @@ import scipy
 
 from cigar_core.domains import AnyDomain
 from cigar_core.experiment.fates import help_matrix
+from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
 from cigar_core.figures.curves import PROBLEM_AXIS
 from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.output.chart import Chart
 from cigar_core.output.theme import DIVERGING, SEQUENTIAL, blank_figure
 from cigar_core.output.wording import number
-from cigar_core.settings.methods import METHODS
 from cigar_core.settings.search import Settings
 
 MAX_SIDE = 300
@@ -31,7 +31,10 @@ def _evenly_spaced(count: int, most: int = MAX_SIDE) -> Ints:
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
 
 
-def problem_heatmap(unit: Unit, domain: AnyDomain, settings: Settings) -> Chart:
+def problem_heatmap(unit: Unit, domain: AnyDomain, settings: Settings) -> Chart | None:
+    """None for problems without a signature."""
+    if not len(unit.case_base.signatures[0]):
+        return None
     shown = _evenly_spaced(len(unit))
     signatures = np.array([unit.case_base.signatures[problem] for problem in shown])
     distances = scipy.spatial.distance.cdist(signatures, signatures, "cityblock")
@@ -68,16 +71,16 @@ def case_heatmap(unit: Unit) -> Chart:
     )
 
 
-def help_heatmap(units: dict[str, Unit], method: str, sign: int) -> Chart:
+def help_heatmap(units: dict[str, Unit], method: str, experiment: Experiment) -> Chart:
     """Each answer's descent from earlier problems, weighted by its gain over the control."""
-    unit, plain = units[method], units.get(METHODS[method].control or "ga")
+    unit, plain = units[method], units.get(experiment.without_memory(method) or "")
     shares = matrix = help_matrix(unit, MAX_SIDE // 3)
     title = "Where did each answer come from?"
     style = {"zmin": 0.0, "zmax": 1.0, "colorscale": SEQUENTIAL}
     meaning = "The colour is that share; descent alone does not show that it did any good."
     if plain:
         pairs = zip(unit.runs, plain.runs, strict=True)
-        gains = sign * np.array([ours.best - theirs.best for ours, theirs in pairs])
+        gains = experiment.sign * np.array([ours.best - theirs.best for ours, theirs in pairs])
         matrix = help_matrix(unit, MAX_SIDE // 3, gains)
         title, full = "Which problem helped which?", _large_gain(plain)
         style = {"zmin": -full, "zmax": full, "colorscale": DIVERGING}

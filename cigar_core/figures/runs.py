@@ -12,9 +12,8 @@ from cigar_core.figures.thinning import extremes
 from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Table
 from cigar_core.output.chart import Chart
-from cigar_core.output.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded, method_colour
+from cigar_core.output.theme import ACCENT, ALERT, NEUTRAL, blank_figure, faded
 from cigar_core.output.traces import add_dots
-from cigar_core.settings.methods import METHODS
 
 MAX_MARKS = 400
 ORIGINS = {
@@ -27,7 +26,7 @@ ORIGINS = {
 def convergence_chart(experiment: Experiment, runs: Mapping[str, Run]) -> Chart:
     figure = blank_figure("Tries used", objective_axis(experiment))
     for method, run in runs.items():
-        colour, label = method_colour(method), METHODS[method].label
+        colour, label = experiment.about[method].colour, experiment.label(method)
         trace = run.trace[extremes(run.trace["value"])]
         figure.add_scatter(
             x=np.append(trace["evaluations"], run.evaluations),

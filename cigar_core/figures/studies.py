@@ -19,11 +19,9 @@ from cigar_core.output.theme import (
     SEQUENTIAL,
     better,
     blank_figure,
-    method_colour,
     plain,
 )
 from cigar_core.output.wording import listed, number
-from cigar_core.settings.methods import METHODS
 from cigar_core.studies.comparison import Comparison
 from cigar_core.studies.design import Design, Study
 from cigar_core.studies.gains import sweep_table
@@ -56,9 +54,9 @@ def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
             figure.add_scatter(
                 x=problem_numbers(experiment)[kept],
                 y=mean[kept],
-                name=f"{letter}: {METHODS[method].label}",
+                name=f"{letter}: {experiment.label(method)}",
                 mode="lines+markers" if experiment.settings.problems < 12 else "lines",
-                line={"color": method_colour(method), "dash": dash},
+                line={"color": experiment.about[method].colour, "dash": dash},
                 showlegend=True,
                 yhoverformat=".4~r",
             )
@@ -77,9 +75,10 @@ def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
 
 def _one_setting(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
     (across,) = study.design.varied
-    methods = [_of_method(rows) for _, rows in table.groupby("method", sort=False)]
+    methods = [_of_method(study, rows) for _, rows in table.groupby("method", sort=False)]
     gains = _plot(study, across, "gain", methods)
-    results = _plot(study, across, "mean", [_of_method(_baseline(study, table), "star"), *methods])
+    baseline = _of_method(study, _baseline(study, table), "star")
+    results = _plot(study, across, "mean", [baseline, *methods])
     caption = f"Each point is one experiment, judged on the later half of its problems. {BARS}"
     return {
         "sweep": Chart("How does the gain change?", caption, gains),
@@ -92,7 +91,8 @@ def _two_settings(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
     each = f"One line for each value of “{study.design.control(within).title}”."
     charts, own = {}, {}
     for method, rows in pd.concat([_baseline(study, table), table]).groupby("method", sort=False):
-        label, lines = METHODS[str(method)].label, _by_value(study.design, rows, within)
+        label = study.experiments[0].label(str(method))
+        lines = _by_value(study.design, rows, within)
         title, figure = f"How good are the answers of {label}?", _plot(study, across, "mean", lines)
         own[f"results-{method}"] = Chart(title, f"{each} {RESULTS}", figure)
         if method != study.experiments[0].baseline:
@@ -113,7 +113,7 @@ def _seeding_charts(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
         rows, title = table[table[size] == value], f"{control.title}: {control.shown(value)}"
         stages = _by_value(study.design, rows, stage)
         gains[f"seeding-{value}"] = Chart(title, caption, _plot(study, distance, "gain", stages))
-        baseline = _of_method(_baseline(study, rows).drop_duplicates(distance), "star")
+        baseline = _of_method(study, _baseline(study, rows).drop_duplicates(distance), "star")
         figure = _plot(study, distance, "mean", [*stages, baseline])
         about = "The mean result on the second problem, with its 95% interval."
         results[f"results-{value}"] = Chart(f"{title}. How good are the answers?", about, figure)
@@ -136,9 +136,9 @@ def _baseline(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(method=method, mean=mean, mean_high=high)
 
 
-def _of_method(rows: pd.DataFrame, symbol: str = "circle") -> Series:
-    method = rows["method"].iloc[0]
-    return rows, METHODS[method].label, method_colour(method), symbol
+def _of_method(study: Study, rows: pd.DataFrame, symbol: str = "circle") -> Series:
+    method = study.experiments[0].about[rows["method"].iloc[0]]
+    return rows, method.label, method.colour, symbol
 
 
 def _by_value(design: Design, rows: pd.DataFrame, name: str) -> list[Series]:
@@ -166,7 +166,7 @@ def _plot(study: Study, across: str, column: str, series: list[Series]) -> go.Fi
             yhoverformat=".4~r",
         )
     if column == "gain":
-        baseline = METHODS[first.baseline].label
+        baseline = first.label(first.baseline)
         title = f"Gain over {baseline} {better(True)}<br>{plain(first.objective)}"
         figure.update_yaxes(title_text=title).add_hline(y=0, line={"color": NEUTRAL, "width": 1})
     figure.update_layout(scattermode="group", scattergap=0.8)
@@ -201,7 +201,7 @@ def _heatmap(study: Study, rows: pd.DataFrame, method: str) -> Chart:
     figure.update_yaxes(autorange="reversed")
     first = study.experiments[0]
     caption = (
-        f"{first.objective}: blue is better than {METHODS[first.baseline].label}, orange is "
+        f"{first.objective}: blue is better than {first.label(first.baseline)}, orange is "
         "worse. A star marks a difference that is unlikely to be luck."
     )
     return Chart(f"Where does {method} gain most?", caption, figure)

@@ -92,10 +92,11 @@ def _scaled_down(settings: Settings) -> Settings:
             "population": min(settings.population, PROBE_POPULATION),
             "evaluations": min(settings.budget, PROBE_EVALUATIONS),
             "generations": 1,
-            "problems": PROBE_PROBLEMS,
+            "problems": min(settings.problems, PROBE_PROBLEMS),
             "repeats": 1,
             "seed": 0,
             "methods": ("ga",),
+            "baseline": None,
             "continues": None,
         }
     )

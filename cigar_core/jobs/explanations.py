@@ -96,8 +96,8 @@ def preset_run(source: str | Problem, changes: Mapping[str, Any]) -> FreshRun:
 
 def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -> StoredRun:
     experiment.check_run(method, repeat, problem)
-    if not experiment.domain:
-        raise CigarError("This run cannot be explained: its kind of problem is not installed here.")
+    if (missing := experiment.missing_code(method)) or not experiment.domain:
+        raise CigarError(f"This run cannot be explained: {missing}.")
     if not (unit := experiment.unit(method, repeat)):
         raise CigarError("This run has not finished, so it cannot be explained yet.")
     settings = experiment.settings
@@ -110,7 +110,7 @@ def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -
         settings.seed,
         run={"experiment": experiment.id, **place, "seed": settings.seed},
         run_label=(
-            f"{METHODS[method].label}, repeat {repeat + 1} of {settings.repeats}, "
+            f"{experiment.label(method)}, repeat {repeat + 1} of {settings.repeats}, "
             f"problem {problem + 1} of {experiment.last + 1}, seed {settings.seed}"
         ),
         draw_schema=getattr(experiment.domain, "draw_schema", None),

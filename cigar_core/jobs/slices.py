@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cigar_core.domains import AnyDomain
-from cigar_core.experiment.methods import Stop
+from cigar_core.experiment.methods import MethodClass, Stop
 from cigar_core.experiment.runner import UnitRunner
 from cigar_core.experiment.unit import Unit
 from cigar_core.memory.arrays import Arrays
@@ -36,7 +36,7 @@ def run_slice(key: tuple[str, int], runner: UnitRunner, stop: Stop) -> Slice | N
 
 
 def run_unit(
-    domain: AnyDomain, settings: Settings, key: tuple[str, int], inherited: Unit | None
+    domain: AnyDomain, settings: Settings, method: MethodClass, repeat: int, inherited: Unit | None
 ) -> tuple[Arrays, Arrays]:
-    unit = UnitRunner(domain, settings, *key, inherited).advance().unit
+    unit = UnitRunner(domain, settings, method, repeat, inherited).advance().unit
     return unit.scores(), unit.details()

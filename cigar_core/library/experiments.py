@@ -1,5 +1,6 @@
 """Experiments in the store: creating, finding and reading them."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cigar_core.domains import CODE_FOLDERS, domain_table, load_domain, register_domain
+from cigar_core.domains import CODE_FOLDERS, domain_table, load_domain, register_code
 from cigar_core.errors import NotFoundError, SettingsError
 from cigar_core.experiment.result import Experiment, UnitKey, unit_keys
 from cigar_core.experiment.unit import Unit
@@ -18,6 +19,7 @@ from cigar_core.memory.arrays import Arrays
 from cigar_core.output.wording import counted, listed
 from cigar_core.settings.controls import controls
 from cigar_core.settings.methods import engine_version
+from cigar_core.settings.own_methods import OwnMethod, own_methods
 from cigar_core.settings.search import Settings
 from cigar_core.store import Record, Workspace, pack, unpack
 
@@ -47,7 +49,7 @@ def create_experiment(
             arrays = {**earlier.scores[key], **(earlier.details(key) or {})}
             parts[part_name("inherited", key)] = pack(arrays)
     defaults = {"status": "queued", "title": default_title(settings)}
-    request = _request(settings, first) | {"tweaks": tweaks}
+    request = _request(settings, first, own_methods(settings.methods)) | {"tweaks": tweaks}
     return workspace.create("experiment", parts, request=request, **(defaults | fields))
 
 
@@ -60,7 +62,7 @@ def save_experiment(workspace: Workspace, experiment: Experiment, **fields: Any)
     return workspace.create(
         "experiment",
         parts,
-        request=_request(experiment.settings, experiment.first),
+        request=_request(experiment.settings, experiment.first, experiment.own_methods),
         summary=summarise(experiment),
         progress=1.0,
         **({"title": experiment.title, "notes": experiment.notes} | fields),
@@ -76,7 +78,7 @@ def import_experiment(workspace: Workspace, data: bytes) -> Record:
 def load_experiment(workspace: Workspace, experiment_id: str) -> Experiment:
     record = workspace.view(experiment_id, "experiment")
     settings = stored_settings(record)
-    parts = workspace.parts(record.id, "scores/")
+    parts, described = workspace.parts(record.id, "scores/"), record.request.get("own_methods", {})
     names = {key: part_name("scores", key) for key in unit_keys(settings)}
 
     def details(key: UnitKey) -> Arrays | None:
@@ -97,6 +99,7 @@ def load_experiment(workspace: Workspace, experiment_id: str) -> Experiment:
         id=record.id,
         title=record.title,
         notes=record.notes,
+        own_methods={name: OwnMethod(**own) for name, own in described.items()},
     )
 
 
@@ -114,11 +117,15 @@ def stored_settings(record: Record) -> Settings:
 
 
 def load_own_code(workspace: Workspace, record: Record) -> None:
-    """For the command line and the API: import the domain that the operator's TOML file named."""
-    folder = record.request.get("code_folder")
-    if folder and workspace.is_operator and record.owner == workspace.owner:
+    """For the command line and the API: import the domain and methods that the operator named."""
+    if not (workspace.is_operator and record.owner == workspace.owner):
+        return
+    if folder := record.request.get("code_folder"):
         with suppress(SettingsError):
-            register_domain(record.request["settings"]["domain"], Path(folder))
+            register_code("domain", record.request["settings"]["domain"], Path(folder))
+    for method, folder in record.request.get("method_folders", {}).items():
+        with suppress(SettingsError):
+            register_code("method", method, Path(folder))
 
 
 def inherited_unit(workspace: Workspace, experiment: Experiment, key: UnitKey) -> Unit | None:
@@ -153,6 +160,7 @@ def continued_experiment(workspace: Workspace, settings: Settings) -> Experiment
             f"This memory exists for {counted(earlier.settings.repeats, 'repeat')} of "
             f"{listed(earlier.methods)}; ask for no more than that."
         )
+    load_domain(settings.domain).check_settings(settings, earlier.last + 1)
     return earlier
 
 
@@ -198,7 +206,7 @@ def _cost(settings: Settings) -> int:
     return round(settings.cost * weight)
 
 
-def _request(settings: Settings, first: int) -> dict[str, Any]:
+def _request(settings: Settings, first: int, own: Mapping[str, OwnMethod]) -> dict[str, Any]:
     domain = load_domain(settings.domain)
     return {
         "settings": settings.model_dump(mode="json"),
@@ -206,6 +214,8 @@ def _request(settings: Settings, first: int) -> dict[str, Any]:
         "maximise": domain.maximise,
         "first": first,
         "code_folder": CODE_FOLDERS.get(settings.domain),
+        "method_folders": {name: CODE_FOLDERS[name] for name in own if name in CODE_FOLDERS},
+        "own_methods": {name: method.model_dump() for name, method in own.items()},
         "cost": _cost(settings),
         "engine": engine_version(settings.methods),
     }

@@ -3,10 +3,11 @@ from numpy.random import Generator
 from cigar_core.engine import Run, Search, Source, evolve
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Floats
+from cigar_core.settings.own_methods import Described
 from cigar_core.settings.search import SearchSettings
 
 
-class Method(Source):
+class Method(Source, Described):
     """A way of using a case base. This one ignores it: the plain GA.
 
     One object serves a whole stream. Whatever it learns must follow from the case base alone,

@@ -1,6 +1,6 @@
 """Declaring a setting's limits and help, which forms, messages and the command line all read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -32,11 +32,15 @@ def setting(
     description: str,
     level: Level,
     limits: tuple[float, float] | None = None,
-    choices: Mapping[str, str] | None = None,
+    choices: Mapping[str, str] | Callable[[], dict[str, str]] | None = None,
 ) -> Any:
-    """Metadata for an `Annotated` field. `choices` maps each value to its label."""
+    """Metadata for an `Annotated` field. `choices` maps each value to its label.
+
+    Choices that can change are given as a function that returns them.
+    """
     low, high = limits or (None, None)
-    extra: dict[str, Any] = {"level": level, "limits": limits, "choices": dict(choices or {})}
+    offer = choices if callable(choices) else dict(choices or {})
+    extra: dict[str, Any] = {"level": level, "limits": limits, "choices": offer}
     return Field(title=title, description=description, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -52,7 +56,11 @@ class Control:
     default: Any
     level: Level
     limits: tuple[float, float] | None
-    choices: dict[str, str]
+    offer: dict[str, str] | Callable[[], dict[str, str]]
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return self.offer() if callable(self.offer) else self.offer
 
     @property
     def allowed(self) -> str:
@@ -64,8 +72,10 @@ class Control:
         return "true or false" if self.kind is bool else "text"
 
     def accepts(self, value: Any) -> bool:
+        if value is None or not (choices := self.choices):
+            return True
         values = value if isinstance(value, tuple) else (value,)
-        return not self.choices or (bool(values) and all(one in self.choices for one in values))
+        return bool(values) and all(one in choices for one in values)
 
     def shown(self, value: Any) -> str:
         if isinstance(value, tuple):
@@ -73,7 +83,7 @@ class Control:
         if isinstance(value, bool):
             return "Yes" if value else "No"
         if value is None or value == "":
-            return "Automatic" if self.limits else "None"
+            return "Automatic" if self.limits or self.offer else "None"
         return f"{value:g}" if isinstance(value, float) else self.choices.get(value, str(value))
 
     def refusal(self, value: Any) -> str:
@@ -141,5 +151,5 @@ def _control(name: str, field: FieldInfo) -> Control:
         default=field.default,
         level=extra.get("level", "problem"),
         limits=extra.get("limits"),
-        choices=extra.get("choices", {}),
+        offer=extra.get("choices", {}),
     )

@@ -72,9 +72,4 @@ METHODS = {
 
 def engine_version(methods: tuple[str, ...]) -> int:
     """An unfinished experiment can be resumed only while this stays the same."""
-    return ENGINE_VERSION + sum(METHODS[method].revision for method in methods)
-
-
-def with_controls(methods: tuple[str, ...]) -> tuple[str, ...]:
-    controls = (METHODS[method].control for method in methods)
-    return tuple(dict.fromkeys([*methods, *filter(None, controls)]))
+    return ENGINE_VERSION + sum(METHODS[method].revision for method in methods if method in METHODS)

@@ -8,10 +8,13 @@ from pydantic import field_validator, model_validator
 from cigar_core.settings.arguments import checked
 from cigar_core.settings.controls import Validated, initialise, setting
 from cigar_core.settings.methods import METHODS
+from cigar_core.settings.own_methods import method_labels
 
 MAX_EVALUATIONS_PER_REPEAT = 200_000_000
 MAX_INJECTIONS_PER_REPEAT = 5_000_000
 MAX_RUNS = 1_000_000
+RECORDED = "recorded"
+"""The stream of a list of problems."""
 
 PopulationSize = Annotated[
     int,
@@ -62,6 +65,12 @@ StartAtBase = Annotated[
         "research",
     ),
 ]
+
+
+def split_methods(typed: str) -> list[str]:
+    """Names with commas or spaces between them. Case matters only in those of own methods."""
+    names = typed.replace(",", " ").split()
+    return [name.lower() if name.lower() in METHODS else name for name in names]
 
 
 class SearchSettings(Validated):
@@ -229,9 +238,19 @@ class Settings(SearchSettings):
             "What to compare. All meet the same problems with the same number of tries. "
             + " ".join(f"**{method.label}**: {method.help}" for method in METHODS.values()),
             "research",
-            choices={name: method.label for name, method in METHODS.items()},
+            choices=method_labels,
         ),
     ] = ("ga", "cigar")
+    baseline: Annotated[
+        str | None,
+        setting(
+            "Baseline",
+            "The method that the others are measured against. It is run even if it is not among "
+            "the methods. Automatic means the plain GA, or else the first method or its control.",
+            "research",
+            choices=method_labels,
+        ),
+    ] = None
     continues: Annotated[
         str | None,
         setting(
@@ -250,14 +269,24 @@ class Settings(SearchSettings):
         """Evaluations in the whole experiment."""
         return self.budget * self.problems * self.repeats * len(self.methods)
 
+    @property
+    def recorded(self) -> bool:
+        """Whether every repeat meets the same list of problems."""
+        return self.stream == RECORDED
+
     @field_validator("methods", mode="before")
     @classmethod
     def _split_methods(cls, methods: Any) -> Any:
         if isinstance(methods, str):
-            methods = methods.lower().replace(",", " ").split()
+            methods = split_methods(methods)
         if not isinstance(methods, list | tuple):
             raise ValueError("not in an order")
         return tuple(dict.fromkeys(map(str, methods)))
+
+    @field_validator("baseline", mode="before")
+    @classmethod
+    def _spell_baseline(cls, baseline: Any) -> Any:
+        return " ".join(split_methods(baseline)) or None if isinstance(baseline, str) else baseline
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:

@@ -168,7 +168,7 @@ def claim_designs(names: Iterable[str], changes: Mapping[str, Any]) -> list[Desi
 
 def trial_design(name: str, changes: Mapping[str, Any] | None = None) -> Design:
     trial, changes = TRIALS[name], changes or {}
-    for key in ("domain", "methods", "continues", *trial.axes):
+    for key in ("domain", "methods", "baseline", "continues", *trial.axes):
         if key in changes:
             raise SettingsError(f"{key} cannot be changed: the trial “{trial.title}” sets it.")
     cells = tuple(

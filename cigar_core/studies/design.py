@@ -16,7 +16,7 @@ from cigar_core.studies.typed_values import split_values
 
 MAX_CELLS = 48
 MOST_NAMED = 3
-SHARED = ("domain", "seed", "repeats", "methods", "continues")
+SHARED = ("domain", "seed", "repeats", "methods", "baseline", "continues")
 """What the cells of a sweep have in common, so that their repeats can be paired."""
 
 Kind: TypeAlias = Literal["sweep", "seeding", "claims"]

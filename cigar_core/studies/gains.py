@@ -12,11 +12,10 @@ from cigar_core.experiment.statistics import (
     mean_interval,
     paired_gains,
 )
-from cigar_core.experiment.verdict import Verdict, search_and_memory, too_few_repeats
+from cigar_core.experiment.verdict import Verdict, only_luck, search_and_memory, too_few_repeats
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.wording import counted, number
 from cigar_core.settings.controls import controls
-from cigar_core.settings.methods import METHODS
 from cigar_core.settings.search import Settings
 from cigar_core.studies.design import Study
 
@@ -34,6 +33,9 @@ def advantage(experiment: Experiment, method: str) -> Floats:
 
 
 def same_problems(one: Experiment, other: Experiment) -> bool:
+    if one.settings.recorded:
+        spans = {(e.settings.domain, e.first, e.last) for e in (one, other)}
+        return len(spans) == 1
     own = [
         name
         for name, control in controls(type(one.settings)).items()
@@ -95,6 +97,7 @@ def sweep_verdict(study: Study) -> Verdict:
     if too_few:
         return Verdict("too few", "Too few repeats to tell", (*too_few, *unused))
     sentences = (*(unused or _largest_gain(study, table)), *_best_result(study, table))
+    sentences += tuple(only_luck(study.experiments[0]))
     better, worse = (int(table["gain_outcome"].eq(kind).sum()) for kind in ("better", "worse"))
     if not (better or worse):
         return Verdict("unclear", "No clear difference anywhere", sentences)
@@ -124,7 +127,7 @@ def _gains_over_first_cell(study: Study) -> dict[str, Gain]:
 def _largest_gain(study: Study, table: pd.DataFrame) -> list[str]:
     top = table.iloc[int(table["gain"].argmax())]
     cell = study.experiments[top["cell"]]
-    label, baseline = METHODS[top["method"]].label, METHODS[cell.baseline].label
+    label, baseline = cell.label(top["method"]), cell.label(cell.baseline)
     size = number(abs(top["gain"]))
     return [
         f"The {'largest gain' if top['gain'] >= 0 else 'smallest loss'}, {size}, was at "
@@ -147,7 +150,7 @@ def _best_result(study: Study, table: pd.DataFrame) -> list[str]:
     ]
     mean, method, cell = max(results, key=lambda result: first.sign * result[0])
     sentences = [
-        f"The best result ({scale}) was {number(mean)}, by {METHODS[method].label} at "
+        f"The best result ({scale}) was {number(mean)}, by {first.label(method)} at "
         f"“{study.design.describe(cell)}”."
     ]
     if (fewest := min(other.budget for other in study.design.cells)) < cell.budget:

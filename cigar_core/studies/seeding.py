@@ -14,6 +14,7 @@ TWO_PROBLEMS = {
     "start_at_base": True,
     "stream": "similar",
     "methods": ("ga", "cigar-problem"),
+    "baseline": None,
 }
 
 

@@ -60,8 +60,9 @@ class Form:
         if control.kind is tuple:
             return st.multiselect(title, labels, list(start), labels.__getitem__, **common)
         if labels:
-            index = list(labels).index(start)
-            return st.selectbox(title, labels, index, labels.__getitem__, **common)
+            options = ["", *labels] if control.optional else list(labels)
+            index = options.index("" if start is None else start)
+            return st.selectbox(title, options, index, control.shown, **common)
         if control.kind is bool:
             return st.checkbox(title, start, **common)
         if control.limits is None:

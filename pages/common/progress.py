@@ -61,7 +61,7 @@ def show_unfinished(record: Record) -> None:
     """Say why the work is not complete, and offer its owner to carry on."""
     more = record.message or (KEPT if record.kind in ("experiment", "study") else "")
     notice(f"{UNFINISHED[record.status]} {more}", "bad" if record.message else "plain")
-    if record.request.get("code_folder"):
+    if record.request.get("code_folder") or record.request.get("method_folders"):
         st.markdown(f"It uses code of your own, so carry on with `cigar resume {record.id}`.")
     elif is_mine(record):
         resume_button(record, ":material/resume:")

@@ -6,7 +6,6 @@ import streamlit as st
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
-from cigar_core.settings.methods import METHODS
 from cigar_core.store import Record
 from pages.common.links import linked_choice, linked_position
 from pages.common.session import experiment_of, units_of
@@ -54,9 +53,11 @@ def pick_problem(experiment: Experiment) -> int:
 
 
 def pick_method(experiment: Experiment, *, rival: bool = False) -> str:
-    """The chosen method. With `rival` the baseline is left out; one option shows no picker."""
-    rivals = experiment.rivals or [experiment.baseline]
-    options = {m: METHODS[m].label for m in (rivals if rival else experiment.methods)}
+    """The chosen method. `rival` leaves out a baseline without memory; one option is not shown."""
+    baseline = experiment.baseline
+    rivals = experiment.rivals or [baseline]
+    rival = rival and not experiment.about[baseline].remembers
+    options = {m: experiment.label(m) for m in (rivals if rival else experiment.methods)}
     if len(options) == 1:
         return rivals[0]
     return linked_choice("method", "Method", options, rivals[0], "Whose runs to look at.")

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -80,6 +81,31 @@ def test_a_domain_of_your_own_runs_and_stays_readable_without_its_code(tmp_path)
     assert len(stored.table()) == 400
     assert "convergence" in stored.charts()
     assert b"items = 120" in EXPORTS["toml"].write(stored.experiment)
+
+
+def test_a_method_of_your_own_runs_on_workers_and_again_from_its_exported_settings(tmp_path):
+    code = shutil.copytree(EXAMPLES, tmp_path / "code")
+    done = cigar("run", code / "nelder_mead.toml", "--workers", 2, "--csv", tmp_path / "one.csv")
+    assert "better): CIGAR averaged" in done.stdout, done.stderr
+    assert "Nelder-Mead's search alone does" in done.stdout
+    stored = newest()["id"]
+    replayed = cigar("replay", stored, "--method", "nelder_mead:NelderMead", check=True)
+    assert "differs" not in replayed.stderr
+    cigar("export", stored, "ioh", tmp_path / "ioh.zip", check=True)
+    assert not any(":" in name for name in zipfile.ZipFile(tmp_path / "ioh.zip").namelist())
+    cigar("export", stored, "toml", code / "again.toml", check=True)
+    cigar("run", code / "again.toml", "--workers", 1, "--csv", tmp_path / "two.csv", check=True)
+    assert (tmp_path / "one.csv").read_bytes() == (tmp_path / "two.csv").read_bytes()
+    assert cigar("run", code / "again.toml", "--csv", code / "nelder_mead.py").returncode == 1
+
+
+def test_recorded_problems_give_one_verdict_from_a_script_and_from_a_settings_file():
+    script = [sys.executable, EXAMPLES / "calibrations.py"]
+    printed = subprocess.run(script, capture_output=True, text=True, check=True).stdout
+    assert printed.startswith("Memory helped. Error of the fit")
+    done = cigar("run", EXAMPLES / "calibrations.toml", "--workers", 2, check=True)
+    assert printed.startswith(done.stdout)
+    assert "descendants" in cigar("replay", newest()["id"]).stdout
 
 
 def test_an_installed_package_can_add_a_domain(tmp_path, monkeypatch):

@@ -41,10 +41,11 @@ def test_alike_and_unrelated_get_opposite_ends_of_one_scale(domain):
 
 def test_the_scale_of_help_does_not_stretch_to_the_gains():
     methods = "ga,cigar,previous-best"
-    units = run_experiment("circuits", methods=methods, **SMALL).experiment.units(0)
+    experiment = run_experiment("circuits", methods=methods, **SMALL).experiment
+    units = experiment.units(0)
     spread = np.std([run.best for run in units["ga"].runs])
     for method in ("cigar", "previous-best"):
-        gains = help_heatmap(units, method, 1).figure.data[0]
+        gains = help_heatmap(units, method, experiment).figure.data[0]
         assert (gains.zmin, gains.zmax) == pytest.approx((-2 * spread, 2 * spread))
-    shares = help_heatmap({"cigar": units["cigar"]}, "cigar", 1).figure.data[0]
+    shares = help_heatmap({"cigar": units["cigar"]}, "cigar", experiment).figure.data[0]
     assert (shares.zmin, shares.zmax) == (0, 1)

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.usefixtures("home")
 TINY = {"problems": 2, "repeats": 1, "generations": 2}
 SHOP = pd.DataFrame({"job": ["A", "A"], "machine": ["Saw", "Drill"], "duration": [3, 2]})
 EXEMPT = {"Solution", "Domain", "Drawing", "CigarError", "FitnessError", "SettingsError"}
+EXEMPT |= {"CustomSearch", "Injecting", "Method"}
 
 
 class Stray:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import streamlit as st
 
-from cigar_core.domains import make_settings
+from cigar_core.domains import load_domain, make_settings
 from cigar_core.library.experiments import create_experiment
 from cigar_core.library.studies import create_study
 from cigar_core.settings.controls import Level, controls
@@ -30,6 +30,7 @@ Values: TypeAlias = Mapping[str, list[Any]]
 """For each varied setting, its values."""
 
 NOTHING = ""
+COMPARED = ("methods", "baseline")
 OTHERS = "All other settings"
 ALL_SECTIONS: dict[Level, str] = {**SECTIONS, "research": "Variants of the methods"}
 
@@ -41,9 +42,9 @@ def show_methods() -> None:
     )
     name, base = _start("methods", methods=("ga", "cigar", "random-cases", "final-only"))
     form = Form(name, type(base), dict(base))
-    form.fields("methods")
+    _pick_methods(form)
     form.level("basic", 3)
-    form.advanced(ALL_SECTIONS, ("methods",), OTHERS, 3)
+    form.advanced(ALL_SECTIONS, COMPARED, OTHERS, 3)
     _submit_button("Run experiment", lambda: make_settings(form.values))
 
 
@@ -94,9 +95,9 @@ def _sweep_form(name: str, base: Settings, earlier: Values) -> None:
             start = earlier.get(varied) or suggested_values(base, varied)
             with values:
                 axes[varied] = _pick_values(name, base, varied, start)
-    form.fields("methods")
+    _pick_methods(form)
     form.level("basic", 3, without=(*axes,))
-    form.advanced(ALL_SECTIONS, ("methods", *axes), OTHERS, 3)
+    form.advanced(ALL_SECTIONS, (*COMPARED, *axes), OTHERS, 3)
     _submit_button("Run sweep", lambda: sweep_design(make_settings(form.values), axes))
 
 
@@ -113,10 +114,17 @@ def _seeding_form(name: str, base: Settings, earlier: Values) -> None:
     )
 
 
+def _pick_methods(form: Form) -> None:
+    for column, name in zip(st.columns([2, 1], vertical_alignment="bottom"), COMPARED, strict=True):
+        with column:
+            form.fields(name)
+
+
 def _start(purpose: str, **changes: Any) -> tuple[str, Settings]:
     """The name of the form for the domain that is picked, and the settings it begins with."""
     domain = pick_domain("research.domain")
-    return f"{purpose}.{domain}", make_settings({"domain": domain, **changes})
+    preset = load_domain(domain).preset
+    return f"{purpose}.{domain}", make_settings({"domain": domain, **changes, **preset})
 
 
 def _pick_values(form: str, base: Settings, name: str, start: list[Any]) -> str | list[Any]:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cigar_core.domains import can_run
 from cigar_core.errors import NotFoundError
 from cigar_core.exports.readable import SWEEP_NOTE, readable_sweep
 from cigar_core.figures.studies import sweep_charts
@@ -57,7 +58,7 @@ def _show_inactive(record: Record) -> None:
 
 def _show_sweep(record: Record, study: Study) -> None:
     show_verdict(sweep_verdict(study))
-    if study.experiments[0].domain and not workspace().read_only:
+    if can_run(study.design.cells[0]) and not workspace().read_only:
         show_tweak_button(study.design)
     if not any(experiment.whole_repeats for experiment in study.experiments):
         return

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from cigar_core.domains import domain_table
+from cigar_core.domains import can_run
 from cigar_core.library.experiments import fixed_by_memory, stored_settings
 from cigar_core.store import Record
 from cigar_core.store.workspace import MAX_NOTES, MAX_TITLE
@@ -32,7 +32,7 @@ def show_actions(record: Record) -> None:
 
 
 def can_rerun(record: Record) -> bool:
-    return record.request["settings"]["domain"] in domain_table() and not workspace().read_only
+    return can_run(stored_settings(record)) and not workspace().read_only
 
 
 def tweak_button(record: Record, icon: str | None = None) -> None:

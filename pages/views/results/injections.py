@@ -35,7 +35,9 @@ def show(record: Record) -> None:
         _show_fates(table)
     else:
         st.markdown("Nothing was injected into this run.")
-    if linked_toggle("replay", "Replay this run, generation by generation"):
+    if missing := chosen.experiment.missing_code(chosen.method):
+        notice(f"This run cannot be replayed: {missing}.", "plain")
+    elif linked_toggle("replay", "Replay this run, generation by generation"):
         run = {"method": chosen.method, "repeat": chosen.repeat, "problem": chosen.problem}
         if frames := await_computation("replay", "Replaying…", experiment=record.id, **run):
             _show_replay(chosen, frames)
@@ -53,7 +55,7 @@ def _show_fates(table: pd.DataFrame) -> None:
 
 def _show_replay(chosen: Selection, frames: Arrays) -> None:
     if not frames["faithful"]:
-        notice("This replay differs from the stored run: the engine has changed since.", "bad")
+        notice("This replay differs from the stored run: the code has changed since.", "bad")
     generations = frames["generations"].tolist()
     frame = generations.index(linked_stop("generation", "Generation", generations))
     left, right = st.columns(2, gap="large")

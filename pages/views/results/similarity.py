@@ -3,7 +3,6 @@
 import streamlit as st
 
 from cigar_core.figures.heatmaps import answer_heatmap, case_heatmap, help_heatmap, problem_heatmap
-from cigar_core.settings.methods import METHODS
 from cigar_core.store import Record
 from pages.common.charts import show_chart
 from pages.common.runs import Selection, select_run
@@ -13,11 +12,14 @@ from pages.common.text import notice
 def show(record: Record) -> None:
     chosen = select_run(record, problem=False, rival=False)
     if (domain := chosen.experiment.domain) is None:
-        notice("This experiment's domain is not installed here, so its cases cannot be compared.")
+        notice(f"This experiment's cases cannot be compared: {chosen.experiment.missing_code()}.")
         return
     left, right = st.columns(2, gap="large")
     with left:
-        show_chart(problem_heatmap(chosen.unit, domain, chosen.experiment.settings), "problems")
+        if alike := problem_heatmap(chosen.unit, domain, chosen.experiment.settings):
+            show_chart(alike, "problems")
+        else:
+            notice("These problems have no signature, so they cannot be compared.")
     with right:
         show_chart(answer_heatmap(chosen.unit), "answers")
     show_case_maps(chosen)
@@ -28,6 +30,6 @@ def show_case_maps(chosen: Selection) -> None:
     if chosen.experiment.domain:
         with left:
             show_chart(case_heatmap(chosen.unit), "cases")
-    if METHODS[chosen.method].remembers:
+    if chosen.experiment.about[chosen.method].remembers:
         with right:
-            show_chart(help_heatmap(chosen.units, chosen.method, chosen.experiment.sign), "help")
+            show_chart(help_heatmap(chosen.units, chosen.method, chosen.experiment), "help")

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from cigar_core.figures.runs import convergence_chart
-from cigar_core.settings.methods import METHODS
 from cigar_core.store import Record
 from pages.common.charts import show_chart, show_solution
 from pages.common.runs import select_run
@@ -17,7 +16,7 @@ def show(record: Record) -> None:
     largest = max(run.best for run in runs.values())
     for column, (method, run) in zip(st.columns(2, gap="large"), runs.items(), strict=False):
         with column:
-            st.subheader(f"{METHODS[method].label}’s answer", anchor=False)
+            st.subheader(f"{experiment.label(method)}’s answer", anchor=False)
             posed = chosen.unit.problems[problem]
             show_solution(
                 experiment, posed, run.best_genome, run.best, f"solution-{method}", up_to=largest
