@@ -146,7 +146,7 @@ class MixedSearch:
         return np.concatenate([candidates[chosen], np.delete(candidates, chosen, 0)])[:wanted]
 
     def _surrogate(self, rows: Floats, count: int) -> Surrogate:
-        """On the rows nearest to the niche's best, with length scales that are fitted now and then."""
+        """On the rows nearest to the niche's best, with length scales fitted now and then."""
         is_choice, losses = np.append(self._space.is_choice, False), rows[:count, LOSS]
         best = (losses + 100 * ~self._niche.holds(rows[:count])).argmin()
         points = rows[:, :LOSS].copy()
