@@ -32,7 +32,8 @@ class Summary(NamedTuple):
     """A problem in a planner's words, to check that its file was understood."""
 
     text: str
-    chart: Chart | None = None
+    draw: Callable[[], Chart] | None = None
+    """Called only where a picture can be shown."""
 
 
 @dataclass(frozen=True, eq=False)

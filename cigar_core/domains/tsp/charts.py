@@ -27,25 +27,28 @@ def route_chart(route: Route) -> Chart:
     return Chart("Round trip", caption, figure)
 
 
-def stops_summary(stops: Stops, unit: str) -> Summary:
-    points, start = map_points(stops), stops.names[0]
-    figure = stops_map(points, stops.names)
+def stops_chart(stops: Stops) -> Chart:
+    figure = stops_map(map_points(stops), stops.names)
     caption = "Each dot is a stop, and the star is the start. Point at a dot for its name."
     if stops.points is None:
         caption += " The file has no coordinates, so the stops are placed by their distances."
     if stops.points is None or stops.on_globe:
         figure.update_xaxes(visible=False).update_yaxes(visible=False)
-    text = f"The trip starts and ends at “{start}”."
+    return Chart("Stops", caption, figure)
+
+
+def stops_summary(stops: Stops, unit: str) -> Summary:
+    text = f"The trip starts and ends at “{stops.names[0]}”."
     if stops.metric == "globe" and stops.points is not None:
         north, east = stops.points[0]
-        across = KM_PER_DEGREE * np.hypot(*np.ptp(points, axis=0))
+        across = KM_PER_DEGREE * np.hypot(*np.ptp(map_points(stops), axis=0))
         text += (
             f" That is at {abs(north):.2f}° {'NS'[int(north < 0)]}, {abs(east):.2f}° "
             f"{'EW'[int(east < 0)]}, and the area is about {number(across, 2)} km across."
         )
     elif unit:
         text += f" The distances are in {unit}."
-    return Summary(text, Chart("Stops", caption, figure))
+    return Summary(text, lambda: stops_chart(stops))
 
 
 def map_points(stops: Stops) -> Floats:

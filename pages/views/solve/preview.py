@@ -63,16 +63,17 @@ def preview(upload: Upload, found: DeltaGenerator) -> tuple[Reading, str] | None
 
 def _show_understood(reading: Reading) -> None:
     summary = kind_of(reading.problem).summary(reading.problem, reading.unit)
-    text, picture = st.columns(2) if summary.chart else (st.container(), None)
+    text, picture = st.columns(2) if summary.draw else (st.container(), None)
     with text:
         notice(f"{reading.found} {summary.text}", "good")
         if reading.notes:
             notice(" ".join(reading.notes), "plain")
         show_not_modelled(reading.not_modelled)
-    if picture and summary.chart:
+    if picture and summary.draw:
+        chart = summary.draw()
         with picture:
-            show_figure(summary.chart.figure, "understood")
-            st.caption(summary.chart.caption)
+            show_figure(chart.figure, "understood")
+            st.caption(chart.caption)
 
 
 def _attempt(step: str, version: object, read: Callable[[], Reading]) -> Result:
