@@ -11,28 +11,26 @@ from cigar_core.engine import Search
 from cigar_core.engine.run import Shape
 from cigar_core.engine.search import NO_IDS, SearchOverError
 from cigar_core.memory.adaptive.mixed.landscape import AGE, LOSS, Landscape, is_landscape
-from cigar_core.memory.adaptive.mixed.surrogate import Surrogate
+from cigar_core.memory.adaptive.mixed.surrogate import Surrogate, correlation
 from cigar_core.memory.adaptive.reals.valley import Texture, Valley
 from cigar_core.numerics.problem import Floats, Genomes
 
 MOST_POINTS = 100
 """The surrogate knows only this many, those nearest to the best."""
-MUTANTS, PARENTS = 200, 5
-REFIT_GROWTH = 1.3
-SEP = 1.1
+MUTANTS, PARENTS, STRANGERS, LEADERS = 200, 5, 20, 3
 MOST_CHOSEN = 100
 """Further children of a generation are mutants that the surrogate has not chosen."""
 CALLS_PER_CHILD = 40
 """A generation has one child for each so many calls made, so that long searches stay quick."""
-REAL_GAIN = 0.03
-NUDGE = 1e-6
-CHOICE_WEIGHT, NICHE_GAP = 4, 0.25
-PATIENCE = 0.6
-"""Calls without a real gain, for each parameter, after which the search turns to another niche."""
-LAST_SHARE = 0.2
-"""Of the budget, in which the search stays with the best."""
+REFIT_GROWTH = 1.3
 QUIET, ROUGH = -16.0, -3.5
 """The least noise, as a logarithm, of a smooth function and of one on which many points tie."""
+PATIENCE, REAL_GAIN = 0.6, 0.03
+"""After so many calls for each parameter without such a gain, the search turns to another niche."""
+CHOICE_WEIGHT, NICHE_GAP = 4, 0.25
+LAST_SHARE = 0.2
+"""Of the budget, in which the search stays with the best."""
+NUDGE = 1e-6
 
 
 class Niche(NamedTuple):
@@ -87,16 +85,13 @@ class MixedSearch:
         return points, -self._search.ledger.fitness[: len(points)]
 
     def _choose_niche(self, rows: Floats) -> None:
-        count, remaining = len(rows), self._search.remaining
-        since = count - int(PATIENCE * self._space.length) - 1
+        count, remaining, best = len(rows), self._search.remaining, rows[rows[:, LOSS].argmin()]
+        away, since = self._niche is not EVERYWHERE, count - int(PATIENCE * self._space.length) - 1
         inside = np.where(self._niche.holds(rows), rows[:, LOSS], np.inf)
-        if remaining < LAST_SHARE * (count + remaining) or (
-            self._niche is not EVERYWHERE and inside.argmin() == rows[:, LOSS].argmin()
-        ):
+        if remaining < LAST_SHARE * (count + remaining) or (away and self._niche.holds(best[None])):
             self._niche = EVERYWHERE
         elif since >= self._turned_at and inside[since:].min() > inside[:since].min() - REAL_GAIN:
-            best = rows[rows[:, LOSS].argmin()]
-            self._niche = self._other_niche(best) if self._niche is EVERYWHERE else EVERYWHERE
+            self._niche = EVERYWHERE if away else self._other_niche(best)
             self._turned_at = count
 
     def _other_niche(self, best: Floats) -> Niche:
@@ -114,50 +109,40 @@ class MixedSearch:
 
     def _children(self, rows: Floats, count: int) -> Genomes:
         """The first `count` rows are this problem's."""
-        points, niche = rows[:count, :AGE], self._niche
-        surrogate = self._surrogate(rows, count)
-        starts = np.concatenate([points[rows[:count, LOSS].argsort()[:MOST_POINTS]], points[-20:]])
-        rivals = starts[niche.holds(starts)]
-        if not len(rivals):
-            rivals = self._space.snap(niche.enter(starts[:PARENTS]))
-        predicted = surrogate.prepare(_today(rivals))
-        parents = rivals[predicted.argsort()[:PARENTS]]
-        at_once = self._search.at_once
+        space, rng, at_once = self._space, self._rng, self._search.at_once
         wanted = -(-max(count // CALLS_PER_CHILD, 1) // at_once) * at_once
-        tried = set(map(bytes, points))
-        pool = [
-            self._mutants(parents, MUTANTS),
-            self._donors,
-            rows[count:, :AGE],
-            self._space.random(20, self._rng),
-        ]
-        candidates = self._untried(np.concatenate(pool), tried)
+        surrogate, rivals = self._surrogate(rows, count), self._rivals(rows[:count])
+        parents = rivals[surrogate.prepare(_today(rivals)).argsort()[:PARENTS]]
+        tried = set(map(bytes, rows[:count, :AGE]))
+        pool = [self._mutants(parents, MUTANTS), self._donors, rows[count:, :AGE]]
+        candidates = self._untried(np.concatenate([*pool, space.random(STRANGERS, rng)]), tried)
         if not len(candidates):
-            candidates = self._untried(self._space.random(10 * MUTANTS, self._rng), tried)
+            candidates = self._untried(space.random(10 * MUTANTS, rng), tried)
         if not len(candidates):
             return candidates
-        leaders = candidates[surrogate.most_promising(_today(candidates), 3)]
+        leaders = candidates[surrogate.most_promising(_today(candidates), LEADERS)]
         more = self._untried(self._mutants(leaders, MUTANTS // 2 + wanted), tried)
         candidates = np.concatenate([candidates, more])
-        if self._logs[-1] > ROUGH - 1:
-            apart = surrogate.correlation(_today(candidates), _today(rivals)).max(axis=1) < SEP
-            candidates = candidates[apart] if apart.sum() >= wanted else candidates
         chosen = surrogate.most_promising(_today(candidates), min(wanted, MOST_CHOSEN))
         return np.concatenate([candidates[chosen], np.delete(candidates, chosen, 0)])[:wanted]
+
+    def _rivals(self, rows: Floats) -> Genomes:
+        """The niche's best points; while it has none, the best others moved into it."""
+        ranked = rows[rows[:, LOSS].argsort(), :AGE]
+        inside: Genomes = ranked[self._niche.holds(ranked)][:MOST_POINTS]
+        return inside if len(inside) else self._space.snap(self._niche.enter(ranked[:PARENTS]))
 
     def _surrogate(self, rows: Floats, count: int) -> Surrogate:
         """On the rows nearest to the niche's best, with length scales fitted now and then."""
         is_choice, losses = np.append(self._space.is_choice, False), rows[:count, LOSS]
-        best = (losses + 100 * ~self._niche.holds(rows[:count])).argmin()
+        best = np.lexsort((losses, ~self._niche.holds(rows[:count])))[:1]
         points = rows[:, :LOSS].copy()
-        closeness = Surrogate(points[:1], losses[:1], is_choice, self._logs).correlation(
-            points[[best]], points
-        )
-        near = np.argsort(-closeness[0], kind="stable")[:MOST_POINTS]
+        closeness = correlation(points[best], points, is_choice, self._logs)[0]
+        near = np.argsort(-closeness, kind="stable")[:MOST_POINTS]
         surrogate = Surrogate(points[near], rows[near, LOSS], is_choice, self._logs)
         if count >= REFIT_GROWTH * self._fitted_at:
-            ties = 1 - len(np.unique(losses)) / count
-            surrogate.fit(self._landscape.logs, ROUGH if ties > 0.2 else QUIET)
+            many_tie = len(np.unique(losses)) < 0.8 * count
+            surrogate.fit(self._landscape.logs, ROUGH if many_tie else QUIET)
             self._logs, self._fitted_at = surrogate.logs, count
             if count <= MOST_POINTS:  # later fits see only the bottom of one valley
                 self._learnt = self._logs
@@ -200,4 +185,5 @@ def suits(search: Search, space: Parameters, shape: Shape) -> bool:
 
 
 def _today(genomes: Genomes) -> Floats:
+    """With the age 0."""
     return np.asarray(np.c_[genomes, np.zeros(len(genomes))], np.float64, order="C")

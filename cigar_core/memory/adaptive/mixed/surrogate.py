@@ -8,12 +8,9 @@ from scipy.special import ndtr
 from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Genomes
 
-LOG_LENGTHS, LOG_NOISE = (-9.0, 3.0), (-16.0, 1.0)
+LOG_LENGTHS = (-9.0, 3.0)
 LENGTH_DOUBT, NOISE_DOUBT = 1.0, 3.0
 """The standard deviations of the priors on the logarithms."""
-PESSIMISM = 1.0
-"""Far from all tried points, the loss is taken to be this quantile of theirs."""
-BOLDNESS = 1.0
 
 
 class Surrogate:
@@ -21,7 +18,8 @@ class Surrogate:
 
     def __init__(self, points: Floats, losses: Floats, is_choice: Genomes, logs: Floats) -> None:
         self._points, self._is_choice, self.logs = points, is_choice, logs
-        self._targets = losses - np.quantile(losses, PESSIMISM)
+        # Far from all points it then predicts the worst loss, so that few calls are spent there.
+        self._targets = losses - losses.max()
 
     def fit(self, prior: Floats, quietest: float) -> None:
         """Move `logs` to where the losses are most likely, starting near `prior`."""
@@ -50,7 +48,7 @@ class Surrogate:
     def prepare(self, rivals: Floats) -> Floats:
         """Needed once `logs` are final. Returns the predictions for the points to be beaten."""
         count, self._noise = len(self._targets), float(np.exp(self.logs[-1]))
-        alike = self.correlation(self._points, self._points)
+        alike = self._alike(self._points, self._points)
         self._factor = _factor(alike + self._noise * np.eye(count))
         self._whitened = solve_triangular(self._factor, self._targets, lower=True)
         self._spread = float(np.sqrt(self._whitened @ self._whitened / count)) + 1e-9
@@ -58,20 +56,18 @@ class Surrogate:
         self._bar = predicted.min()
         return predicted
 
-    def correlation(self, these: Genomes, those: Genomes) -> Floats:
-        """Matérn's, with a smoothness of 5/2."""
-        distance = _distances(these, those, self._is_choice, np.exp(-self.logs[:-1]))
-        return (1 + distance + distance**2 / 3) * np.exp(-distance)
+    def _alike(self, these: Floats, those: Floats) -> Floats:
+        return correlation(these, those, self._is_choice, self.logs)
 
     def predict(self, points: Genomes) -> tuple[Floats, Floats]:
         """The means, and a column for each point whose squares add up to the variance explained."""
-        alike = self.correlation(self._points, points)
+        alike = self._alike(self._points, points)
         explained = solve_triangular(self._factor, alike, lower=True, check_finite=False)
         return self._whitened @ explained, explained
 
     def promise(self, means: Floats, explained: Floats) -> Floats:
         """The expected improvement on the best prediction for a tried point."""
-        doubt = BOLDNESS * self._spread * np.sqrt((1 - (explained**2).sum(axis=0)).clip(1e-12))
+        doubt = self._spread * np.sqrt((1 - (explained**2).sum(axis=0)).clip(1e-12))
         lead = (self._bar - means) / doubt
         expected: Floats = doubt * (lead * ndtr(lead) + np.exp(-(lead**2) / 2) / np.sqrt(2 * np.pi))
         return expected
@@ -83,9 +79,15 @@ class Surrogate:
             promise = self.promise(means, explained)
             promise[chosen] = -1
             chosen.append(row := int(promise.argmax()))
-            shared = self.correlation(points[[row]], points)[0] - explained[:, row] @ explained
+            shared = self._alike(points[[row]], points)[0] - explained[:, row] @ explained
             explained = np.vstack([explained, shared / np.sqrt(abs(shared[row]) + self._noise)])
         return chosen
+
+
+def correlation(these: Floats, those: Floats, is_choice: Genomes, logs: Floats) -> Floats:
+    """Matérn's, with a smoothness of 5/2."""
+    distance = _distances(these, those, is_choice, np.exp(-logs[:-1]))
+    return (1 + distance + distance**2 / 3) * np.exp(-distance)
 
 
 def _factor(covariance: Floats) -> Floats:
