@@ -101,7 +101,7 @@ class WithoutMemory(Method):
 
     def __init__(self, kind: type[Method], settings: SearchSettings, case_base: CaseBase) -> None:
         super().__init__(settings, case_base)
-        self._kind, self.needs_history = kind, kind.needs_history
+        self._kind, self.recent_genomes = kind, kind.recent_genomes
 
     def solve(self, search: Search) -> Run:
         fresh = self._kind(self.settings, CaseBase())

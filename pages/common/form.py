@@ -38,8 +38,7 @@ class Form:
                 self.fields(name)
 
     def level(self, level: Level, columns: int = 1, without: tuple[str, ...] = ()) -> None:
-        names = [n for n, c in self._controls.items() if c.level == level and n not in without]
-        self.grid(names, columns)
+        self.grid(self._names(level, without), columns)
 
     def advanced(
         self,
@@ -50,8 +49,12 @@ class Form:
     ) -> None:
         with st.expander(label):
             for level, title in sections.items():
-                st.markdown(f"**{title}**")
-                self.level(level, columns, without)
+                if names := self._names(level, without):
+                    st.markdown(f"**{title}**")
+                    self.grid(names, columns)
+
+    def _names(self, level: Level, without: tuple[str, ...]) -> list[str]:
+        return [n for n, c in self._controls.items() if c.level == level and n not in without]
 
     def _widget(self, control: Control) -> Any:
         key, start = f"{self._name}.{control.name}", self.values[control.name]
