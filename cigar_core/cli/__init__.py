@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from cigar_core.cli import data, experiments, explain, results, serve, solve, studies
+from cigar_core.cli import data, experiments, explain, memories, results, serve, solve, studies
 from cigar_core.errors import CigarError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (serve, experiments, results, studies, explain, solve, data):
+for module in (serve, experiments, results, studies, explain, solve, memories, data):
     app.add_typer(module.commands)
 
 

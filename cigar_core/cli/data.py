@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cigar_core.errors import StoreError
+from cigar_core.errors import SettingsError, StoreError
 from cigar_core.output.files import check_writable
 
 commands = typer.Typer()
@@ -54,6 +54,9 @@ def import_file(
 ) -> None:
     """Check and store an experiment from another server, and print its new id."""
     from cigar_core.library.experiments import import_experiment
+    from cigar_core.library.own_memory_file import is_memory_file
     from cigar_core.store import operator_workspace
 
+    if is_memory_file(path):
+        raise SettingsError("This file is a memory. Use `cigar memory import NAME FILE`.")
     typer.echo(import_experiment(operator_workspace(), path.read_bytes()).id)

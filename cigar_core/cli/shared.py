@@ -56,6 +56,10 @@ def write_csv(table: "pd.DataFrame", path: Path | None, *, stored: bool = True) 
         raise CigarError(f"{error}{hint}") from error
 
 
+def tell(message: str) -> None:
+    typer.echo(printable(message), err=True)
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     from rich import box
     from rich.console import Console

@@ -1,9 +1,8 @@
-"""Solving a user's file, and looking after the memories of plans."""
+"""The command `solve`."""
 
 import json
 import math
 import signal
-from datetime import datetime
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,20 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from cigar_core.cli.shared import Json, print_table
+from cigar_core.cli.shared import Json, tell
 from cigar_core.errors import CigarError, SettingsError
 from cigar_core.output.files import check_writable, write_atomic
 from cigar_core.output.wording import printable
 
 if TYPE_CHECKING:
-    from cigar_core.library.plan_memory import PlanMemory
     from cigar_core.planning.outcome import Outcome
 
 commands = typer.Typer()
-memories = typer.Typer(help="List, prune, export and import memories of plans.")
-commands.add_typer(memories, name="memory", no_args_is_help=True)
-
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The memory's name.")]
 
 
 def _option(metavar: str, about: str, *names: str, default: str | bool = False) -> Any:
@@ -89,14 +83,14 @@ def solve(
             instance=instance,
             columns={role: heading or None for role, heading in columns.items()},
             answers=_pairs(answer, "--answer takes KEY=CHOICE, such as time=piece"),
-            on_message=_tell,
+            on_message=tell,
             on_plan=progress.show,
             stop=progress.interrupted.is_set,
         )
     except QuestionError as question:
         raise CigarError(question.with_answers('--answer "{}={}"')) from None
     if solved.account.warning:
-        _tell(solved.account.warning)
+        tell(solved.account.warning)
     failures = []
     for path, suffix in ((csv, ".csv"), (xlsx, ".xlsx")):
         try:
@@ -112,64 +106,6 @@ def solve(
         raise CigarError(" ".join([*failures, "The plan has been printed instead."]))
 
 
-@memories.command("list")
-def list_memories(as_json: Json = False) -> None:
-    """List the memories."""
-    from cigar_core.library.plan_memory import memory_records
-    from cigar_core.store import operator_workspace
-
-    rows = [{"name": r.title, **r.summary} for r in memory_records(operator_workspace())]
-    _print_rows(rows, as_json, "There are no memories yet. Solving a file starts one.")
-
-
-@memories.command()
-def show(name: Name, as_json: Json = False) -> None:
-    """List a memory's problems, newest first."""
-    memory = _memory(name)
-    memory.require()
-    if warning := memory.warning():
-        _tell(warning)
-    rows = [
-        entry._asdict() | {"saved": datetime.fromtimestamp(entry.saved).isoformat(" ", "seconds")}
-        for entry in memory.entries()
-    ]
-    _print_rows(rows, as_json, "This memory is empty.")
-
-
-@memories.command()
-def remove(name: Name, problem: Annotated[str, typer.Argument(help="Its id or title.")]) -> None:
-    """Remove one problem from a memory."""
-    _memory(name).remove(problem)
-
-
-@memories.command()
-def delete(name: Name) -> None:
-    """Delete a whole memory for good."""
-    _memory(name).delete()
-
-
-@memories.command()
-def export(name: Name, path: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
-    """Write a memory as plain JSON."""
-    check_writable(path)
-    if path.is_file() and path.suffix.lower() != ".json":
-        raise SettingsError(f"The memory would overwrite {path}. Name a new file, or a .json one.")
-    write_atomic(path, _memory(name).export_data())
-
-
-@memories.command("import")
-def import_memory(
-    name: Name,
-    path: Annotated[Path, typer.Argument(help="An exported memory.", exists=True, dir_okay=False)],
-) -> None:
-    """Add an exported memory's problems to a new or existing memory."""
-    from cigar_core.library.memory_file import MAX_BYTES
-
-    with path.open("rb") as file:
-        added = _memory(name).import_data(file.read(MAX_BYTES + 1))
-    typer.echo(f"New problems: {added:,}.")
-
-
 class _Progress:
     """Prints each better plan. From the first plan on, Ctrl+C asks the search to end."""
 
@@ -182,7 +118,7 @@ class _Progress:
             signal.signal(signal.SIGINT, lambda *_: self.interrupted.set())
         if outcome.objective < self._shown:
             self._shown = outcome.objective
-            _tell(f"{outcome.account.seconds:6.1f} s  {outcome.headline}")
+            tell(f"{outcome.account.seconds:6.1f} s  {outcome.headline}")
 
 
 def _print_plan(solved: "Outcome", *, with_table: bool) -> None:
@@ -204,22 +140,3 @@ def _pairs(pairs: list[str] | None, usage: str) -> dict[str, str]:
             raise SettingsError(f"{usage}; got {pair!r}.")
         found[key.strip().lower()] = value.strip()
     return found
-
-
-def _memory(name: str) -> "PlanMemory":
-    from cigar_core.api.solve import plan_memory
-
-    return plan_memory(name)
-
-
-def _tell(message: str) -> None:
-    typer.echo(printable(message), err=True)
-
-
-def _print_rows(rows: list[dict[str, Any]], as_json: bool, if_empty: str) -> None:
-    if as_json:
-        typer.echo(json.dumps(rows, indent=2))
-    elif rows:
-        print_table(list(rows[0]), [list(row.values()) for row in rows])
-    else:
-        typer.echo(if_empty)

@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -57,9 +57,13 @@ class NamedCaseBase:
     def __init__(self, workspace: Workspace, name: str) -> None:
         self._workspace, self.name = workspace, name
 
+    @classmethod
+    def records(cls, workspace: Workspace) -> list[Record]:
+        """Of all memories, newest first. The title is the name."""
+        return [record for record in workspace.records(cls.KIND) if record.kind]
+
     def record(self) -> Record | None:
-        records = self._workspace.records(self.KIND)
-        return next((r for r in records if r.kind and r.title == self.name), None)
+        return next((r for r in self.records(self._workspace) if r.title == self.name), None)
 
     def numbers(self, record: Record) -> list[int]:
         """Of its problems, damaged ones too."""
@@ -132,15 +136,26 @@ class NamedCaseBase:
     ) -> int:
         """Store a problem after the others, or in the place of `number`. Returns its number."""
         with self._workspace.transaction():
-            record = self._record_or_new()
-            if number:
-                vars(_read_so_far).pop(record.id, None)
-            number = number or max(self.numbers(record), default=0) + 1
-            parts = {f"run/{number - 1}": pack_problem(about, run, signature)}
-            if history:
-                parts[f"history/{number - 1}"] = pack_history(about, history)
-            self._workspace.update(record.id, parts)
+            number = number or max(self.numbers(self._record_or_new()), default=0) + 1
+            self.put([(OwnProblem(number, about, run, signature), history)])
         return number
+
+    def put(
+        self,
+        problems: Iterable[tuple[OwnProblem, History | None]],
+        abandoned: Iterable[tuple[About, History]] = (),
+    ) -> None:
+        """Store problems under their numbers, and abandoned searches: all or none."""
+        with self._workspace.transaction():
+            record = self._record_or_new()
+            parts = {f"abandoned/{search[0].id}": pack_history(*search) for search in abandoned}
+            for (number, about, run, signature), history in problems:
+                parts[f"run/{number - 1}"] = pack_problem(about, run, signature)
+                if history:
+                    parts[f"history/{number - 1}"] = pack_history(about, history)
+            if not parts.keys().isdisjoint(self._workspace.part_names(record.id)):
+                vars(_read_so_far).pop(record.id, None)
+            self._workspace.update(record.id, parts)
 
     def resume(self, space: Space) -> tuple[Journal, About, History] | None:
         """The newest search that has ended without finishing."""

@@ -1,5 +1,6 @@
 """One problem that `optimise` has solved, and its stored form."""
 
+import hashlib
 import time
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
@@ -81,9 +82,13 @@ def unpack_problem(number: int, data: bytes, request: Mapping[str, str]) -> OwnP
     [run] = restore_runs(arrays)
     if "about" in arrays:
         return OwnProblem(number, read_about(arrays["about"].tobytes()), run, arrays["signature"])
+    space = Space.from_text(request["holds"])
+    if space.kind == "Reals":  # its range was rounded
+        ends = np.append(run.genomes, [space.low, space.high])
+        space = space.model_copy(update={"low": float(ends.min()), "high": float(ends.max())})
     about = About(
-        space=Space.from_text(request["holds"]),
-        id=f"{number}-{run.best!r}",
+        space=space,
+        id=f"{number}-{hashlib.sha256(data).hexdigest()[:16]}",
         began=None,
         ended="evaluations",
         answer=run.best_genome.tolist(),
