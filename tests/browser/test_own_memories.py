@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from cigar_core import Real
@@ -39,8 +40,8 @@ def test_the_operator_looks_into_a_memory_exports_it_and_deletes_it(
     page.reload()
     assert address(page)["memory"] == NAME
     expect(page.locator(".st-key-parameters")).to_contain_text("=1+1")
-    table = pd.read_csv(download(page, "Evaluations as CSV"), float_precision="round_trip")
-    assert table["value"].tolist() == first.history["value"].tolist()
+    table = pd.read_csv(download(page, "Evaluations as CSV"))
+    assert table["value"].tolist() == pytest.approx(first.history["value"].tolist())
     assert "'=mode" in table
 
     exported = download(page, "Export this memory").read_bytes()

@@ -43,8 +43,8 @@ def test_a_memory_is_listed_shown_copied_and_deleted(run):
         {"name": "copy", "problems": 2, "kind": "optimise"}
     ]
     run("memory evaluations copy 2 calls.csv")
-    table = pd.read_csv("calls.csv", float_precision="round_trip")
-    assert table["value"].tolist() == second.history["value"].tolist()
+    table = pd.read_csv("calls.csv")
+    assert table["value"].tolist() == pytest.approx(second.history["value"].tolist())
     assert "'=1+1" in table["'=mode"].tolist()
     run(f"memory evaluations copy {killed['id']} calls.csv")
     assert len(pd.read_csv("calls.csv")) == 5

@@ -62,7 +62,8 @@ def test_a_read_only_server_shows_all_of_it_and_starts_no_work(expected, home):
                 operator.open(page)
                 assert not operator.shows("exception"), page
             operator.open("case-base", tab="your-own-functions", until="tries were not kept")
-            assert not (operator.errors or operator.shows("Delete this memory"))
+            assert not (operator.errors)
+            assert not (operator.shows("Delete this memory"))
             operator.open("results", id=ids["unfinished"], until="This was interrupted")
             operator.open("")
             operator.press("Run experiment", until="read-only")

@@ -109,11 +109,17 @@ def test_an_import_goes_after_what_is_there_and_its_helpers_follow(home):
     assert answers["fan"].notna().tolist() == [False, True, False, False, False]
     assert answers["trays"].isna().tolist() == [False, True, False, False, False]
     assert bake("ours", 3).remembered == 5
-    figure = draw_everything("ours").figure.to_json()
-    assert "fan\\u003c" not in figure
+    draw_everything("ours")
+
+
+def test_names_and_labels_stay_text_in_charts():
+    answers = pd.DataFrame({"<i>": ["%{x}<br>"]})
+    strips = figures.parameters_chart(answers).figure
+    assert strips.layout.annotations[0].text == "<b>&lt;i&gt;</b>"
     assert (
-        "&lt;b&gt;fan" in figures.parameters_chart(pd.DataFrame({"<b>fan": [1]})).figure.to_json()
+        list(strips.layout.yaxis.ticktext) == list(strips.data[0].text) == ["%&#123;x}&lt;br&gt;"]
     )
+    assert list(figures.parameters_map(answers).figure.layout.yaxis.ticktext) == ["&lt;i&gt;"]
 
 
 @pytest.mark.parametrize(("space", "maximise"), [(Bits(4), False), (SPACE, True)])
@@ -142,7 +148,8 @@ def test_searches_that_failed_are_shown_and_travel_with_the_memory(home):
     assert [len(s.history.values) for s in unfinished("copy")] == [7]
     folder = operator_workspace().folder(memory("oven").require().id)
     memory("oven").delete()
-    assert not (memory("oven").record() or folder.exists())
+    assert not (memory("oven").record())
+    assert not (folder.exists())
 
 
 def test_a_problem_that_was_resumed_replaces_its_earlier_copy(home):
