@@ -16,6 +16,7 @@ from cigar_core.output.wording import number
 
 MOST_DOTS = 3000
 ORDERS_FOR_LOG = 1000
+FEW_DOTS = 60
 MOST_HELPERS = 5
 MOST_CELLS = 200
 """Along each side of a heat map."""
@@ -57,7 +58,13 @@ def effort_chart(problems: pd.DataFrame, margin: float, share: float) -> Chart:
     figure = _by_problem(problems.index, "Evaluations")
     x, stopped = problems.index, problems["ended"] == "stopped"
     add_dots(
-        figure, x, problems["evaluations"], NEUTRAL, _size(x), "line-ew-open", name="Made in all"
+        figure,
+        x,
+        problems["evaluations"],
+        NEUTRAL,
+        _size(x),
+        "line-ew-open",
+        name="All that were made",
     )
     marks = np.where(stopped, "circle-open", "circle")
     add_dots(figure, x, problems["to_close"], ACCENT, _size(x), marks, name="Needed to come close")
@@ -65,7 +72,7 @@ def effort_chart(problems: pd.DataFrame, margin: float, share: float) -> Chart:
     figure.update_yaxes(rangemode="tozero")
     caption = (
         f"How often the function was called until a search was within {number(margin)} of its own "
-        f"best value. That margin is {share:.0%} of what problem {x[0]} gained over its first try. "
+        f"best value. That margin is {100 * share:g}% of what problem {x[0]} gained over its first try. "
         "These problems were not also searched without memory, so a fall can mean easier problems, "
         "or a search that settled for less: compare the best values."
     )
@@ -98,7 +105,7 @@ def helpers_chart(problems: pd.DataFrame) -> Chart:
     figure.update_layout(showlegend=True)
     caption = (
         "A dot says that a problem’s answer descends from an answer to an earlier one. That shows "
-        "what was reused, not how much it saved. A problem without a dot found its answer afresh."
+        "what was reused, not how much it saved. A problem without a dot reused no answer."
     )
     if problems["helped_by"].map(len).max() > MOST_HELPERS:
         caption += f" Only each problem’s {MOST_HELPERS} closest relatives are drawn."
@@ -153,7 +160,7 @@ def parameters_map(answers: pd.DataFrame) -> Chart:
     figure.update_yaxes(tickvals=ticks, ticktext=labels, autorange="reversed", showgrid=False)
     caption = (
         "Each row follows one parameter’s best setting, from the lowest that it has had to the "
-        "highest. A row of one colour never changed."
+        "highest. A row of one colour shows no change."
     )
     if shown.shape != answers.shape:
         caption += " Drawn: {:,} of {:,} problems, and {:,} of {:,} parameters.".format(
@@ -183,14 +190,15 @@ def _problem_axis(numbers: "pd.Index[int]") -> dict[str, Any]:
 
 
 def _add_series(figure: go.Figure, values: "pd.Series[float]", **more: Any) -> None:
+    mode = "lines+markers" if len(values) <= FEW_DOTS else "markers"
     add_dots(
-        figure, values.index, values, ACCENT, _size(values), mode="lines+markers", line_width=1,
+        figure, values.index, values, ACCENT, _size(values), mode=mode, line_width=1,
         hovertemplate="Problem %{x}: %{y:.6~g}<extra></extra>", **more,
     )  # fmt: skip
 
 
 def _size(dots: Sized) -> int:
-    return 9 if len(dots) <= 60 else 4
+    return 9 if len(dots) <= FEW_DOTS else 4
 
 
 def _label(name: object) -> str:
@@ -201,4 +209,7 @@ def _label(name: object) -> str:
 def _choose_scale(figure: go.Figure, values: Floats, axis: str = "yaxis") -> None:
     usable = values[np.isfinite(values)]
     if len(usable) and 0 < usable.min() < usable.max() / ORDERS_FOR_LOG:
-        figure.layout[axis].update(type="log", exponentformat="power")
+        step = math.ceil(np.ptp(np.log10(usable)) / 6)
+        figure.layout[axis].update(type="log", exponentformat="power", dtick=step)
+    elif len(usable) and not (usable % 1).any() and np.ptp(usable) < 4:
+        figure.layout[axis].update(dtick=1)

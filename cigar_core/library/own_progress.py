@@ -11,18 +11,14 @@ import pandas as pd
 from cigar_core.library.own_problems import About, OwnProblem
 from cigar_core.numerics.problem import Table
 
-CLOSE_SHARE = 0.01
-
 
 class Progress(NamedTuple):
     """Both tables have a row for each problem, under its number."""
 
     problems: pd.DataFrame
-    """began, ended, value, evaluations, to_close, helped_by, and whether it was noisy."""
+    """began, ended, value, evaluations, helped_by, and whether it was noisy."""
     answers: pd.DataFrame
     """A column for each parameter that any problem had."""
-    margin: float
-    """How near to its own best value a search must be to count as close."""
     abouts: dict[int, About]
     traces: dict[int, Table]
 
@@ -32,32 +28,36 @@ class Progress(NamedTuple):
         ids = (about.id for about in self.abouts.values())
         return dict(zip(ids, self.problems["evaluations"], strict=True))
 
+    def effort(self, share: float) -> tuple[pd.DataFrame, float]:
+        """`problems` with the column to_close, and the margin that counts as close."""
+        margin = close_margin(next(iter(self.traces.values())), share)
+        counts = [evaluations_to_close(trace, margin) for trace in self.traces.values()]
+        return self.problems.assign(to_close=counts), margin
+
 
 def progress(problems: Sequence[OwnProblem]) -> Progress:
-    margin = close_margin(problems[0].run.trace) if problems else 0.0
     rows = [
         (
-            about.began, about.ended, about.value, run.evaluations,
-            evaluations_to_close(run.trace, margin), about.helped_by,
+            about.began, about.ended, about.value, run.evaluations, about.helped_by,
             about.value != run.trace["value"][-1],
         )
         for _, about, run, _ in problems
     ]  # fmt: skip
     abouts = {problem.number: problem.about for problem in problems}
-    columns = ["began", "ended", "value", "evaluations", "to_close", "helped_by", "noisy"]
+    columns = ["began", "ended", "value", "evaluations", "helped_by", "noisy"]
     table = pd.DataFrame(rows, pd.Index(list(abouts), name="problem"), columns)
     traces = {problem.number: problem.run.trace for problem in problems}
-    return Progress(table, answer_table(abouts), margin, abouts, traces)
+    return Progress(table, answer_table(abouts), abouts, traces)
 
 
-def close_margin(first_trace: Table) -> float:
+def close_margin(first_trace: Table, share: float) -> float:
     """A share of what the first search gained over its first usable value.
 
     One margin serves all problems. A share of each one's own gain would ask more of a search the
     better it began, and a common value to reach would mistake a shift of level for learning.
     """
     values = first_trace["value"][np.isfinite(first_trace["value"])].tolist() or [0.0]
-    return float(abs(CLOSE_SHARE * values[-1] - CLOSE_SHARE * values[0]))
+    return float(abs(share * values[-1] - share * values[0]))
 
 
 def evaluations_to_close(trace: Table, margin: float) -> int:

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from cigar_core import Real
 from cigar_core.library.own_memory import OwnMemory
+from cigar_core.output.wording import number
 from tests.browser.actions import address, choose, download, fill, heading, press, rerun
 from tests.library.own_memories import SPACE, bake
 
@@ -34,6 +35,9 @@ def test_the_operator_looks_into_a_memory_exports_it_and_deletes_it(
     assert len(pd.read_csv(download(page, "Evaluations as CSV"))) == 6
     for key in ("effort", "values", "parameters", "helpers"):
         expect(page.locator(f".st-key-{key} .main-svg").first).to_be_visible()
+    choose(page, "How near to its best", "Roughly")
+    gain = first.history["value"].iloc[0] - first.value
+    expect(page.get_by_text(f"within {number(gain / 10)} of")).to_contain_text("is 10% of")
     choose(page, "Parameters", "heat")
     choose(page, "One search", "Problem 1")
 

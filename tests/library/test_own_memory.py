@@ -61,7 +61,7 @@ def edited(data, change):
 
 def draw_everything(name):
     shown = progress(solved(name))
-    figures.effort_chart(shown.problems, shown.margin, 0.01)
+    figures.effort_chart(*shown.effort(0.01), 0.01)
     figures.values_chart(shown.problems, False)
     figures.helpers_chart(shown.problems)
     figures.parameters_map(shown.answers)
@@ -284,7 +284,7 @@ def test_evaluations_needed_depend_on_neither_direction_nor_level(sign, level):
         return np.array([(count, sign * value + level) for count, value in steps], TRACE)
 
     first = trace((1, np.inf), (2, 210), (5, 13), (9, 11), (30, 10))
-    assert (margin := close_margin(first)) == pytest.approx(2)
+    assert (margin := close_margin(first, 0.01)) == pytest.approx(2)
     assert evaluations_to_close(first, margin) == 9
     assert evaluations_to_close(trace((1, 41), (20, 40)), margin) == 1
     assert evaluations_to_close(trace((1, 41), (3, -np.inf)), margin) == 3

@@ -30,8 +30,7 @@ for day in range(10):
 def show() -> None:
     st.markdown(
         "CIGAR can search for the best settings of anything that a Python function can score, such "
-        "as a daily calibration. Each search is one **problem**, and a **memory** keeps them for "
-        "the next."
+        "as a daily calibration. Each search is one **problem**, and a **memory** keeps them all."
     )
     stored = st.container()
     with st.expander("Import a memory"), friendly_errors():

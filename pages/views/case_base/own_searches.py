@@ -7,10 +7,10 @@ import streamlit as st
 from cigar_core.figures import own_problems as figures
 from cigar_core.library.own_memory import OwnMemory, Unfinished, evaluations_csv
 from cigar_core.library.own_problems import About, History
-from cigar_core.library.own_progress import CLOSE_SHARE, Progress, progress
+from cigar_core.library.own_progress import Progress, progress
 from cigar_core.output.wording import counted, number, numbered
 from cigar_core.store import Record
-from pages.common.charts import show_chart, show_charts
+from pages.common.charts import show_chart
 from pages.common.links import linked_choice
 from pages.common.session import cached_for
 from pages.common.tables import offer_download
@@ -18,6 +18,7 @@ from pages.common.text import notice
 from pages.views.solve.widgets import file_stem, moment
 
 STRIPS = 5
+CLOSENESS = {"0.1": "Roughly", "0.01": "Closely", "0.0001": "Very closely"}
 ENDINGS = {
     "evaluations": "",
     "target": " It reached its target.",
@@ -34,7 +35,7 @@ def show_searches(memory: OwnMemory, record: Record) -> None:
     if warning:
         notice(warning, "bad")
     if unfinished:
-        notice(f"Not finished: {len(unfinished):,} of its searches. Find them under “One search”.")
+        notice(f"{len(unfinished):,} of its searches did not finish: see “One search” below.")
     if solved.abouts:
         _show_overview(solved)
     searches = {s.about.id: s for s in unfinished}
@@ -62,8 +63,14 @@ def _show_overview(solved: Progress) -> None:
     if len(problems) == 1:
         st.caption("From the second problem on, charts here compare the problems.")
         return
-    effort = figures.effort_chart(problems, solved.margin, CLOSE_SHARE)
-    show_charts({"effort": effort, "values": figures.values_chart(problems, maximise)})
+    left, right = st.columns(2, gap="large")
+    with left:
+        place = st.container()
+        share = float(linked_choice("close", "How near to its best", CLOSENESS, "0.01"))
+        with place:
+            show_chart(figures.effort_chart(*solved.effort(share), share), "effort")
+    with right:
+        show_chart(figures.values_chart(problems, maximise), "values")
     left, right = st.columns(2, gap="large")
     with left:
         place, names = st.container(), list(answers.columns)
