@@ -72,9 +72,9 @@ def effort_chart(problems: pd.DataFrame, margin: float, share: float) -> Chart:
     figure.update_yaxes(rangemode="tozero")
     caption = (
         f"How often the function was called until a search was within {number(margin)} of its own "
-        f"best value. That margin is {100 * share:g}% of what problem {x[0]} gained over its first try. "
-        "These problems were not also searched without memory, so a fall can mean easier problems, "
-        "or a search that settled for less: compare the best values."
+        f"best value. That margin is {100 * share:g}% of what problem {x[0]} gained over its "
+        "first try. These problems were not also searched without memory, so a fall can mean "
+        "easier problems, or a search that settled for less: compare the best values."
     )
     if stopped.any():
         caption += " A hollow dot is a search that was stopped early."
@@ -208,8 +208,9 @@ def _label(name: object) -> str:
 
 def _choose_scale(figure: go.Figure, values: Floats, axis: str = "yaxis") -> None:
     usable = values[np.isfinite(values)]
+    figure.layout[axis].update(exponentformat="power")
     if len(usable) and 0 < usable.min() < usable.max() / ORDERS_FOR_LOG:
         step = math.ceil(np.ptp(np.log10(usable)) / 6)
-        figure.layout[axis].update(type="log", exponentformat="power", dtick=step)
+        figure.layout[axis].update(type="log", dtick=step)
     elif len(usable) and not (usable % 1).any() and np.ptp(usable) < 4:
         figure.layout[axis].update(dtick=1)

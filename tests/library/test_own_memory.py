@@ -88,8 +88,8 @@ def test_no_shape_that_is_accepted_breaks_a_later_search(home, space):
     data, rng = memory("first").export_data(), np.random.default_rng(0)
     for trial, scale in enumerate((0, 3, 300, 3e37) * 2):
 
-        def scramble(arrays, scale=scale):
-            shape = arrays["problem/1/shape"]
+        def scramble(arrays, scale=scale, kept=trial // 4):
+            shape = arrays["problem/1/shape"][kept:]  # the first number may say what the others are
             shape[:] = scale * rng.normal(size=len(shape))
 
         memory(str(trial)).import_data(edited(data, scramble))
