@@ -98,7 +98,7 @@ def helpers_chart(problems: pd.DataFrame) -> Chart:
         ("Closest relative", ACCENT, slice(1)),
     ):
         pairs = [(x, y) for x, helpers in problems["helped_by"].items() for y in helpers[ranks]]
-        x, y = np.reshape(pairs, (-1, 2)).T
+        x, y = np.array(pairs, np.int64).reshape(-1, 2).T
         hover = "Problem %{x} built on problem %{y}<extra></extra>"
         add_dots(figure, x, y, colour, _size(problems), name=name, hovertemplate=hover)
     figure.update_yaxes(_problem_axis(problems.index))

@@ -86,7 +86,8 @@ def write_own_memory(contents: Contents) -> bytes:
         add(f"abandoned/{number}", history)
     arrays["memory"] = np.frombuffer(manifest.model_dump_json().encode(), np.uint8)
     size = sum(array.nbytes + HEADER_BYTES for array in arrays.values())
-    if size > MAX_UNPACKED_BYTES or sum(map(len, contents)) > MAX_SEARCHES:
+    searches = len(contents.problems) + len(contents.abandoned)
+    if size > MAX_UNPACKED_BYTES or searches > MAX_SEARCHES:
         raise LimitError(f"{_limits(MAX_UNPACKED_BYTES)} `cigar backup` can copy this memory.")
     buffer = io.BytesIO()
     np.savez_compressed(buffer, allow_pickle=False, **arrays)
