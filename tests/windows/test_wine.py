@@ -92,6 +92,31 @@ def test_redirected_output_keeps_text_beyond_the_code_page(home):
     assert windows("show", record_id).split() == cigar("show", record_id).stdout.split()
 
 
+def test_a_workbook_is_read(home):
+    pd.read_csv("Woche ü.csv").to_excel("Woche ü.xlsx", index=False)
+    plan = windows("solve", "Woche ü.xlsx", "--evaluations", "50", "--json")
+    assert json.loads(plan)["objective"] == 6
+
+
+def test_a_search_that_ended_abruptly_is_resumed_and_leaves_no_journal(home):
+    program = """
+import os, sys
+from cigar_core import Integer, Real, optimise
+calls = []
+def loss(p):
+    if len(calls) == int(sys.argv[1]):
+        os._exit(0)
+    calls.append(p)
+    return p["x"] + p["n"]
+space, options = {"x": Real(0, 1), "n": Integer(0, 9)}, {"evaluations": 30, "resume": True}
+best = optimise(loss, space, maximise=True, memory="Łódź", workers=int(sys.argv[2]), **options)
+print(len(calls), best.evaluations, best.value)
+"""
+    assert python("-c", program, "12", "1") == ""
+    assert python("-c", program, "99", "2").split() == ["18", "30", "10.0"]
+    assert not list(home.rglob("unfinished/*/*"))
+
+
 def test_the_estimate_is_above_zero_and_leaves_nothing_behind(home):
     ask = "import cigar_core; print(cigar_core.estimate_seconds('circuits', repeats=100))"
     assert float(python("-c", ask)) > 0.1
