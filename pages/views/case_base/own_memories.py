@@ -48,7 +48,8 @@ def _show_first_steps() -> None:
     else:
         advice = (
             "Run this in Python on your own computer. Then write the memory to a file with "
-            "`cigar memory export oven oven.npz`, and import that below. Only you will see it."
+            "`cigar memory export oven oven.npz`, and import that below. Other visitors "
+            "will not see it."
         )
     st.subheader("There are no memories yet", anchor=False)
     st.markdown(advice)
