@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.base import Domain, Drawing
-from cigar_core.encodings import Bits, Reals
+from cigar_core.encodings import usual_mutation
 from cigar_core.errors import SettingsError
 from cigar_core.numerics.problem import Encoding, Floats, Genome, Genomes, Problem
 from cigar_core.settings.arguments import checked
@@ -71,9 +71,7 @@ class Recorded(Domain[RecordedSettings, RecordedProblem]):
         self.title, self.maximise = type(first).__name__, bool(first.maximise)
         objective = getattr(first, "objective", None)
         self.objective = objective if isinstance(objective, str) else "Score"
-        # About one mutation in each child.
-        mutation = min(1 / encoding.length, 0.5) if isinstance(encoding, Bits | Reals) else 0.5
-        self.preset = {"problems": len(problems), "mutation": mutation}
+        self.preset = {"problems": len(problems), "mutation": usual_mutation(encoding)}
 
     @property
     def name(self) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -109,11 +109,7 @@ class NamedCaseBase:
             loaded = Loaded(space)
         stored = len(self.numbers(record))
         for problem in self.problems(record, len(loaded.problems)):
-            if not problem.about.space.carries_into(space):
-                raise SettingsError(
-                    f"The memory {self.name!r} holds {problem.about.space}, not {space}. "
-                    "Choose another name."
-                )
+            self._check_fit(problem, space)
             loaded.add(problem, encoding)
         if (damaged := stored - len(loaded.problems)) > 0:
             warnings.warn(
@@ -136,7 +132,11 @@ class NamedCaseBase:
     ) -> int:
         """Store a problem after the others, or in the place of `number`. Returns its number."""
         with self._workspace.transaction():
-            number = number or max(self.numbers(self._record_or_new()), default=0) + 1
+            numbers = self.numbers(record := self._record_or_new())
+            # Another search may have been the first to end since this one began.
+            for last in self.problems(record, max(len(numbers) - 1, 0)):
+                self._check_fit(last, about.space)
+            number = number or max(numbers, default=0) + 1
             self.put([(OwnProblem(number, about, run, signature), history)])
         return number
 
@@ -158,8 +158,14 @@ class NamedCaseBase:
             self._workspace.update(record.id, parts)
 
     def resume(self, space: Space) -> tuple[Journal, About, History] | None:
-        """The newest search that has ended without finishing."""
-        for journal in self._ended_journals():
+        """The newest search that has not finished."""
+        record = self.record()
+        for journal in Journal.all_in(self._journals(record)) if record else ():
+            if not journal.take_over():
+                raise SettingsError(
+                    f"A search of the memory {self.name!r} is still running, in this program or "
+                    "another. End it first (an Optimiser with close()), or leave out resume=True."
+                )
             try:
                 about, history = journal.read()
             except DamageError:
@@ -178,19 +184,22 @@ class NamedCaseBase:
     def begin(self, about: About, like: Genomes, loaded: Loaded) -> Journal:
         """A new search's journal. Earlier ones can no longer be resumed, but their calls stay."""
         record = self._record_or_new()
-        for journal in self._ended_journals():
+        stored = {problem.about.id: problem.run.evaluations for problem in loaded.problems}
+        for journal in filter(Journal.take_over, Journal.all_in(self._journals(record))):
             with suppress(DamageError):
                 old, history = journal.read()
-                stored = {p.about.id: p.run.evaluations for p in loaded.problems}
                 if len(history.values) > stored.get(old.id, 0):
                     parts = {f"abandoned/{old.id}": pack_history(old, history)}
                     self._workspace.update(record.id, parts)
             journal.remove()
         return Journal.begin(self._journals(record), about, like)
 
-    def _ended_journals(self) -> Iterator[Journal]:
-        record = self.record()
-        return filter(Journal.take_over, Journal.all_in(self._journals(record)) if record else ())
+    def _check_fit(self, problem: OwnProblem, space: Space) -> None:
+        if not problem.about.space.carries_into(space):
+            raise SettingsError(
+                f"The memory {self.name!r} holds {problem.about.space}, not {space}. "
+                "Choose another name."
+            )
 
     def _journals(self, record: Record) -> Path:
         return self._workspace.folder(record.id)

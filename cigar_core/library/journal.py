@@ -43,11 +43,14 @@ class Journal:
         """Newest first."""
         return map(cls, sorted(folder.glob("*.log"), reverse=True))
 
+    def exists(self) -> bool:
+        return self._path.exists()
+
     def take_over(self) -> bool:
         """Whether its search has ended. If so, no other search can take it until `close`."""
         with suppress(Timeout):
             self._lock.acquire(blocking=False)
-            if self._path.exists():
+            if self.exists():
                 return True
             self.remove()
         return False
@@ -70,19 +73,20 @@ class Journal:
         self._write(genome + np.array(value, "<f8").tobytes())
 
     def close(self) -> None:
-        if self._file is not None:
-            os.close(self._file)
-            self._file = None
+        self._close_file()
         self._lock.release()
 
     def remove(self) -> None:
-        if self._file is not None:
-            os.close(self._file)  # Windows removes no open file
-            self._file = None
+        self._close_file()  # Windows removes no open file
         self._path.unlink(missing_ok=True)
         self._lock.release()
         with suppress(OSError):
             Path(self._lock.lock_file).unlink()
+
+    def _close_file(self) -> None:
+        if self._file is not None:
+            os.close(self._file)
+        self._file = None
 
     def _write(self, data: bytes) -> None:
         if self._file is None:

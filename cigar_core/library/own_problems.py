@@ -30,6 +30,7 @@ class About(BaseModel):
     id: str = Field(default_factory=new_id)
     began: float | None = Field(default_factory=time.time)
     """Seconds since 1970; None for a problem that the first release stored."""
+    seed: int = 0
     ended: Ending = "stopped"
     answer: tuple[float, ...] = ()
     """The best genome."""

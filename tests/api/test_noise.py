@@ -105,3 +105,10 @@ def test_noise_is_noticed_in_a_space_of_a_few_points():
         lambda p: p["n"] + rng.normal(), {"n": Integer(0, 3)}, maximise=True, evaluations=400
     )
     assert (found.parameters, found.value) == ({"n": 3}, pytest.approx(3, abs=0.3))
+
+
+def test_no_lucky_draw_ends_a_search_at_its_target():
+    for seed in range(20):
+        options = {"maximise": False, "evaluations": 30, "target": 0.5, "seed": seed}
+        found = optimise(Noisy(seed), Reals(2, -1, 1), **options)
+        assert (found.ended, found.draws > 0) == ("evaluations", True)

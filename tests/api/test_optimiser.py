@@ -127,7 +127,7 @@ def test_a_target_ends_the_search_at_once(sign):
 @EVERY_KIND
 def test_trials_may_be_told_in_any_order(space, function):
     def search(order):
-        with Optimiser(space, maximise=False, evaluations=40) as optimiser:
+        with Optimiser(space, maximise=False, evaluations=80) as optimiser:
             while not optimiser.done:
                 trials = optimiser.ask(4)
                 assert 1 <= len(trials) <= 4
@@ -136,7 +136,7 @@ def test_trials_may_be_told_in_any_order(space, function):
         return optimiser.best.history
 
     assert search(1).equals(history := search(-1))
-    assert len(history) == 40
+    assert len(history) == 80
 
 
 @EVERY_KIND
@@ -175,10 +175,16 @@ def test_a_wrong_tell_is_refused_and_changes_nothing():
 
 def test_trials_that_are_out_when_the_target_is_reached_still_count():
     with Optimiser(SPACE, maximise=False, target=1, memory="m") as search:
-        for value, trial in zip([5, 1, 0, 7], search.ask(4), strict=True):
-            search.tell(trial, value)
-        assert search.done
-    assert search.best.history["value"].tolist() == [5, 1, 0, 7]
+        while not search.done:
+            for trial in (trials := search.ask(4)):
+                search.tell(trial, loss(trial.parameters))
+    assert search.best.history["value"].tolist()[-4:] == [loss(t.parameters) for t in trials]
+    assert (search.best.ended, search.best.value <= 1) == ("target", True)
+
+
+def test_a_target_that_is_met_at_first_costs_only_the_check_for_noise():
+    best = optimise(loss, SPACE, maximise=False, target=100, method="ga")
+    assert (best.evaluations, best.ended) == (2, "target")
 
 
 def test_a_forgotten_optimiser_leaves_no_thread():

@@ -1,10 +1,12 @@
 """A search of `optimise` that is interrupted, fails or is killed."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +15,7 @@ import pytest
 
 from cigar_core import (
     Bits,
+    CigarError,
     FitnessError,
     Optimiser,
     Real,
@@ -115,9 +118,68 @@ def test_a_search_is_not_resumed_with_other_parameters_nor_while_it_runs():
         optimise(loss, SPACE | {"rate": Real(0.1, 1)}, resume=True, **DAILY)
     with Optimiser(SPACE, resume=True, **DAILY) as running:
         assert running.best.evaluations == 13
-        recorded = Recorded(loss)
-        optimise(recorded, SPACE, resume=True, **DAILY)
-        assert len(recorded.points) == 40
+        with pytest.raises(SettingsError, match="still running"):
+            Optimiser(SPACE, resume=True, **DAILY)
+
+
+@pytest.mark.parametrize(
+    ("space", "function", "near"),
+    [(SPACE, loss, 0.01), (Reals(3, -1, 1), lambda x: x @ x, 1e-6), (Bits(12), sum, 1)],
+)
+def test_one_evaluation_in_each_sitting_gets_as_far(space, function, near):
+    recorded = Recorded(function)
+    for sitting in range(36):
+        with Optimiser(space, resume=True, seed=sitting, **DAILY) as search:
+            [trial] = search.ask()
+            search.tell(trial, recorded(trial.parameters))
+    assert search.best.value <= near
+    assert len(set(recorded.keys)) >= 35
+    assert list_case_bases() == {"daily": 1}
+
+
+@pytest.mark.parametrize("asked_again", [0, 4])
+def test_trials_that_were_out_overnight_are_told_to_their_own_points(asked_again):
+    with Optimiser(SPACE, **DAILY) as search:
+        for trial in search.ask(8):
+            search.tell(trial, loss(trial.parameters))
+        out = pickle.dumps(search.ask(3))
+    with Optimiser(SPACE, resume=True, **DAILY) as search:
+        new = search.ask(asked_again) if asked_again else []
+        for trial in pickle.loads(out):
+            search.tell(trial, loss(trial.parameters))
+        with pytest.raises(CigarError, match="told already"):
+            search.tell(trial, 0)
+        for trial in new:
+            with suppress(CigarError):
+                search.tell(trial, loss(trial.parameters))
+    rows = search.best.history.to_dict("records")
+    assert len(rows) >= 11
+    assert [row["value"] for row in rows] == list(map(loss, rows))
+
+
+def test_a_constraint_that_is_added_on_resuming_holds_for_the_answer():
+    fail_after(25)
+    best = optimise(loss, SPACE, resume=True, constraints=[lambda p: p["layers"] - 2], **DAILY)
+    assert best.parameters["layers"] == 2
+
+
+def test_two_first_searches_cannot_mix_directions_in_one_memory():
+    first, second = (Optimiser(SPACE, maximise=way, memory="m") for way in (True, False))
+    for search in first, second:
+        search.tell(search.ask()[0], 1)
+    first.close()
+    with pytest.warns(UserWarning, match="not remembered.* holds"):
+        second.close()
+    assert optimise(loss, SPACE, maximise=True, memory="m", evaluations=10).remembered == 1
+
+
+def test_a_memory_that_is_deleted_meanwhile_begins_again(workspace):
+    optimise(loss, SPACE, **DAILY)
+    with Optimiser(SPACE, **DAILY) as search:
+        search.tell(search.ask()[0], 1)
+        workspace.delete(workspace.records("case-base")[0].id)
+    memory = NamedCaseBase(workspace, "daily")
+    assert [(p.number, p.about.helped_by) for p in memory.problems(memory.record())] == [(1, ())]
 
 
 def test_half_a_row_is_cut_off_and_a_deleted_memory_leaves_no_journal(home, workspace):

@@ -3,6 +3,7 @@
 from array import array
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -66,7 +67,10 @@ class Calls:
         self.awaited = self.untold.keys() & numbers
         while self.awaited and not self.halted:
             self._pause()
-        return np.array([self.values[number] if number >= 0 else np.nan for number in numbers])
+        count = len(self.values)
+        return np.array(
+            [self.values[number] if 0 <= number < count else np.nan for number in numbers]
+        )
 
     def call(self, genomes: Genomes) -> Floats:
         """Fresh values, even of known points; NaN beyond the budget."""
@@ -83,11 +87,25 @@ class Calls:
             self.best_number = number
         del self.untold[number]
         self.awaited.discard(number)
+        if self.untaken and self.untaken[0] <= number <= self.untaken[-1]:
+            with suppress(ValueError):
+                self.untaken.remove(number)
 
-    def restore(self, history: History) -> None:
-        for point, value in zip(self.points(history.genomes), history.values.tolist(), strict=True):
-            self.tell(self.request(point), value)
-        self.untaken.clear()
+    def restore(self, history: History, allowed: list[bool]) -> None:
+        """Calls from before a resume. One that the constraints now forbid cannot be the best."""
+        calls = zip(self.points(history.genomes), history.values.tolist(), allowed, strict=True)
+        for point, value, is_allowed in calls:
+            self.tell(self.request(point), value if is_allowed else np.nan)
+            self.values[-1] = value
+
+    def withdraw_untaken(self) -> None:
+        """The last requests, whose values are then NaN to whoever waits for them."""
+        while self.untaken and self.untaken[-1] == len(self.values) - 1:
+            point = self.untold.pop(number := self.untaken.pop())
+            self.awaited.discard(number)
+            if self.number_of.get(point) == number:
+                del self.number_of[point]
+            del self.values[number:], self._points[number:]
 
     def history(self) -> History:
         told = np.ones(len(self.values), np.bool_)

@@ -8,7 +8,7 @@ from warnings import warn
 
 from cigar_core.encodings.spaces import Space
 from cigar_core.engine import Run
-from cigar_core.errors import NotFoundError, StoreError
+from cigar_core.errors import NotFoundError, SettingsError, StoreError
 from cigar_core.library.case_bases import Loaded, NamedCaseBase
 from cigar_core.library.journal import Journal
 from cigar_core.library.own_problems import About, History
@@ -21,20 +21,18 @@ from cigar_core.store import operator_workspace
 class Keeper:
     """Without a name, it holds an empty memory and keeps nothing."""
 
-    def __init__(self, name: str | None, encoding: Encoding, maximise: bool) -> None:
-        self.about = About(space=Space.of(encoding, maximise))
+    def __init__(self, name: str | None, encoding: Encoding, maximise: bool, seed: int) -> None:
+        self.about = About(space=Space.of(encoding, maximise), seed=seed)
         self.loaded = Loaded(self.about.space)
+        self._encoding = encoding
         self._named: NamedCaseBase | None = None
         self._journal: Journal | None = None
+        self._number: int | None = None
+        """Of the problem, once it is stored."""
         if name:
             with _warning("The memory was not used, and the result is not remembered."):
                 named = NamedCaseBase(operator_workspace(), name)
                 self._named, self.loaded = named, named.load(encoding, maximise)
-        self._problems = list(self.loaded.problems)
-
-    @property
-    def remembered(self) -> int:
-        return sum(problem.about.id != self.about.id for problem in self._problems)
 
     def experience(self, capacity: int) -> Experience:
         case_base = self.loaded.case_base
@@ -46,6 +44,7 @@ class Keeper:
             with _warning("The evaluations are not saved as they come."):
                 if resume and (found := self._named.resume(self.about.space)):
                     self._journal, self.about, history = found
+                    self._leave_out_own_problem()
                     return history
                 self._journal = self._named.begin(self.about, like, self.loaded)
         return None
@@ -62,25 +61,32 @@ class Keeper:
         """The problems whose cases are ancestors of the run's answer, the closest first."""
         kin = run.injections[(run.injections["case"] >= 0) & (run.injections["share"] > 0)]
         sources = self.loaded.case_base.sources(kin["case"][(-kin["share"]).argsort()])
-        numbers: dict[int, None] = {}
-        for problem in (self.loaded.problems[source] for source in sources):
-            itself = problem.about.id == self.about.id
-            numbers |= dict.fromkeys(problem.about.helped_by if itself else [problem.number])
-        return list(numbers)
+        return list(dict.fromkeys(self.loaded.problems[source].number for source in sources))
 
     def store(self, about: About, run: Run, signature: Floats, history: History) -> None:
         """A search that was stopped keeps its journal, and is replaced if it is resumed."""
         if self._named:
-            earlier = {problem.about.id: problem.number for problem in self._problems}
-            with _warning("The result was not remembered."):
-                self._named.add(about, run, signature, history, earlier.get(about.id))
+            with _warning("The result was not remembered.", SettingsError):
+                if self._journal and not self._journal.exists():  # the memory has been deleted
+                    about, self._number = about.model_copy(update={"helped_by": ()}), None
+                self._number = self._named.add(about, run, signature, history, self._number)
                 if self._journal and about.ended != "stopped":
-                    self._journal.remove()
+                    journal, self._journal = self._journal, None
+                    journal.remove()
 
     def close(self) -> None:
         if self._journal:
             self._journal.close()
         self._journal = None
+
+    def _leave_out_own_problem(self) -> None:
+        """So that the search meets the memory as it did the first time."""
+        problems = self.loaded.problems
+        if numbers := [problem.number for problem in problems if problem.about.id == self.about.id]:
+            self._number, self.loaded = numbers[0], Loaded(self.about.space)
+            for problem in problems:
+                if problem.number != self._number:
+                    self.loaded.add(problem, self._encoding)
 
 
 def warn_caller(message: str) -> None:
@@ -92,10 +98,10 @@ def warn_caller(message: str) -> None:
 
 
 @contextmanager
-def _warning(consequence: str) -> Iterator[None]:
+def _warning(consequence: str, *more: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except (StoreError, NotFoundError, OSError) as error:
+    except (StoreError, NotFoundError, OSError, *more) as error:
         warn_caller(f"{consequence} {error}")
 
 

@@ -16,7 +16,7 @@ RESERVED_SHARE = 0.1
 MOST_RESERVED = 1000
 FEW_VALUES, MOST_REPEATS = 3, 8
 """A function of so few values, as of wins and losses, often gives the same one again by chance."""
-NUDGE = 1e-14
+TWIN_GAP = 1e-14
 
 
 class Measurement(NamedTuple):
@@ -30,20 +30,24 @@ class NoiseWatch:
     """Once a point has scored differently, the end of the budget is reserved for `measure`."""
 
     def __init__(self, calls: Calls, constraints: Constraints) -> None:
-        self.noisy = False
+        self.noisy = self.has_checked = False
         self.reserved = min(max(int(RESERVED_SHARE * calls.budget), 2), MOST_RESERVED)
         self._calls, self._constraints = calls, constraints
         self._repeats = Counter[bytes]()
+        self._twin_differed = False
 
-    def look(self) -> None:
-        """Score the best point again, or one that is all but the same, unless that was done."""
+    @property
+    def is_checking(self) -> bool:
+        return bool(self._repeats) and not self.has_checked
+
+    def check_once(self) -> None:
         if not self._repeats:
-            self.look_again()
+            self.check()
 
-    def look_again(self) -> None:
-        """As `look`, and further if the same score could have been chance."""
+    def check(self) -> None:
+        """Score the best point, or its twin, again; more than once if agreement may be chance."""
         calls, point = self._calls, self._calls.best_point
-        if self.noisy or not (point and math.isfinite(calls.best_fitness)):
+        if self.noisy or not point:
             return
         best, value = calls.genomes([point]), calls.sign * calls.best_fitness
         told = calls.history().values if len(calls) >= MOST_REPEATS else range(MOST_REPEATS)
@@ -54,16 +58,32 @@ class NoiseWatch:
         if count > 0:
             self._repeats[point] += count
             twins = self._twins(best, count)
+            # A function without noise may jump between a point and its twin.
             self.noisy = self._differ(value, twins) and (
                 np.array_equal(twins[:1], best) or self._differ(value, best)
             )
+            self.has_checked = True
 
-    def look_at_history(self) -> None:
-        """For a resumed search, whose earlier calls may have shown noise already."""
-        calls = self._calls
-        for point, value in zip(calls.points(calls.history().genomes), calls.values, strict=False):
-            if (first := calls.values[calls.number_of[point]]) != value:
-                self.noisy |= not self._within_rounding(first, value)
+    def check_history(self) -> None:
+        """For a resumed search, among whose calls there may be repeats and twins already."""
+        calls, encoding = self._calls, self._constraints.encoding
+        genomes, values = calls.history()
+        rounded = genomes
+        if isinstance(encoding, Reals):
+            rounded = (genomes / np.abs([*encoding.bounds, encoding.width]).max(axis=0)).round(12)
+        first_twin: dict[bytes, int] = {}
+        for row, (point, near) in enumerate(
+            zip(*map(calls.points, (genomes, rounded)), strict=True)
+        ):
+            if (first := calls.number_of[point]) != row:
+                self.noisy |= not self._within_rounding(values[first], values[row])
+            elif (first := first_twin.setdefault(near, row)) == row:
+                continue
+            elif not self._within_rounding(values[first], values[row]):
+                self._twin_differed = True
+                continue
+            self._repeats[calls.best_point] += 1
+            self.has_checked = True
 
     def measure(self, population: Population) -> Measurement | None:
         """Spend half of what is left on choosing among the leaders, and half on the chosen one.
@@ -88,8 +108,8 @@ class NoiseWatch:
     def _twins(self, best: Genomes, count: int) -> Genomes:
         """Allowed points that differ from it only in the last digits, or else copies of it."""
         encoding = self._constraints.encoding
-        if isinstance(encoding, Reals):
-            steps = NUDGE * np.maximum(np.abs(best), encoding.width)
+        if isinstance(encoding, Reals) and not self._twin_differed:
+            steps = TWIN_GAP * np.maximum(np.abs(best), encoding.width)
             steps *= encoding.is_real if isinstance(encoding, Parameters) else 1
             steps *= np.where(best < encoding.bounds.mean(axis=0), 1, -1)
             for direction in 1, -1:

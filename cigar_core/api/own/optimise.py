@@ -13,12 +13,13 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cigar_core.api.own.optimiser import Conditions, Optimiser, Space, Trial
+from cigar_core.api.own.optimiser import AnySpace, Conditions, Optimiser, Trial
 from cigar_core.api.own.points import as_value, shown
 from cigar_core.api.own.solution import Solution
 from cigar_core.engine.evaluation import checked_values
 from cigar_core.errors import CigarError, FitnessError, SettingsError
 from cigar_core.library.case_bases import NamedCaseBase
+from cigar_core.numerics.problem import Genomes
 from cigar_core.output.wording import number
 from cigar_core.settings.arguments import checked
 from cigar_core.store import operator_workspace
@@ -30,7 +31,7 @@ MOST_WORKERS = 1000
 @checked
 def optimise(
     fitness: Callable[[Any], Any],
-    encoding: Space,
+    encoding: AnySpace,
     *,
     maximise: bool,
     memory: str | None = None,
@@ -61,7 +62,7 @@ def optimise(
         with search, _executor(workers) as executor, _progress_bar(search) as tell:
             while not search.done:
                 trials = search._ask(most, count)
-                size = -(-len(trials) // count) if vectorised else 1
+                size = max(-(-len(trials) // count), 1) if vectorised else 1
                 tasks = [trials[first : first + size] for first in range(0, len(trials), size)]
                 _run(tasks, evaluate, executor, tell)
     except KeyboardInterrupt:
@@ -79,7 +80,7 @@ def optimise(
 def list_case_bases() -> dict[str, int]:
     """The name of each memory, with the number of problems in it."""
     workspace = operator_workspace()
-    records = filter(lambda record: record.kind, workspace.records(NamedCaseBase.KIND))
+    records = NamedCaseBase.records(workspace)
     counts = {r.title: len(NamedCaseBase(workspace, r.title).numbers(r)) for r in records}
     return {name: count for name, count in counts.items() if count}
 
@@ -100,7 +101,10 @@ def _run(
     failure: BaseException | None = None
     try:
         for task in tasks:
-            future = executor.submit(evaluate, [trial.parameters for trial in task])
+            try:
+                future = executor.submit(evaluate, [trial.parameters for trial in task])
+            except RuntimeError as error:
+                raise CigarError(f"The executor takes no work: {error}.") from error
             running[future] = task
             future.add_done_callback(ended.put)
         while running:
@@ -135,7 +139,11 @@ def _evaluate_each(fitness: Callable[[Any], Any], points: list[Any]) -> list[flo
 
 
 def _evaluate_together(fitness: Callable[[Any], Any], points: list[Any]) -> list[float]:
-    problem: Any = SimpleNamespace(evaluate=lambda genomes: fitness(genomes.copy()))
+    def evaluate(genomes: Genomes) -> Any:
+        values = fitness(genomes.copy())
+        return values[0] if np.shape(values) == (1, len(genomes)) else values
+
+    problem: Any = SimpleNamespace(evaluate=evaluate)
     return list(checked_values(problem, np.array(points)).tolist())
 
 

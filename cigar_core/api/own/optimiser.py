@@ -1,5 +1,6 @@
 """A search that asks for evaluations and is told their values."""
 
+import math
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,10 +16,10 @@ from cigar_core.api.own.constraints import Constraints
 from cigar_core.api.own.keeping import Keeper, warn_caller
 from cigar_core.api.own.noise import Measurement
 from cigar_core.api.own.points import as_given, as_value
-from cigar_core.api.own.search import OwnProblem, OwnSearch
+from cigar_core.api.own.search import CalledProblem, OwnSearch
 from cigar_core.api.own.solution import Solution
 from cigar_core.api.own.turns import Turns
-from cigar_core.encodings import Bits, Parameters, Reals
+from cigar_core.encodings import Parameters, usual_mutation
 from cigar_core.engine import Run
 from cigar_core.errors import CigarError, FitnessError, SettingsError
 from cigar_core.experiment.methods import make_method, make_rules
@@ -32,7 +33,7 @@ from cigar_core.settings.controls import setting, validate
 from cigar_core.settings.methods import METHODS
 from cigar_core.settings.search import SearchSettings
 
-Space = Annotated[
+AnySpace = Annotated[
     Mapping[Any, Any] | Encoding,
     'an encoding, such as Bits(20) or Reals(4, 0, 1), or a dictionary such as {"x": Real(0, 1)}',
 ]
@@ -56,6 +57,7 @@ class Trial:
     parameters: Any
     """A dictionary for named parameters, and otherwise an array."""
     _search: str = field(repr=False)
+    _point: bytes = field(repr=False)
 
 
 @checked_constructor
@@ -67,7 +69,7 @@ class Optimiser:
 
     def __init__(
         self,
-        encoding: Space,
+        encoding: AnySpace,
         *,
         maximise: bool,
         memory: str | None = None,
@@ -81,23 +83,31 @@ class Optimiser:
         chosen = validate(OwnSettings, _usual_settings(self._encoding, settings) | settings)
         if resume and not memory:
             raise SettingsError("resume=True needs the memory whose search is to be carried on.")
-        self._target, self._signature = target, np.asarray(signature, np.float64).ravel()
+        if memory and memory.isspace():
+            raise SettingsError(f"memory must be a name; got {memory!r}.")
+        if target is not None and math.isnan(target):
+            raise SettingsError("target must be a number; got nan.")
+        self._signature = np.asarray(signature, np.float64).ravel()
         conditions = Constraints(constraints, self._encoding)
-        self._keeper = keeper = Keeper(memory, self._encoding, maximise)
-        method = self._method(chosen)
+        self._keeper = keeper = Keeper(memory, self._encoding, maximise, chosen.seed)
+        sizes = {len(known) for known in [self._signature, *keeper.loaded.case_base.signatures]}
+        if chosen.method == "cigar-problem" and (len(sizes) > 1 or not len(self._signature)):
+            raise SettingsError("cigar-problem needs a signature of one length for every problem.")
         self._turns = Turns()
         like = self._encoding.random(1, np.random.default_rng(0))
         self._calls = calls = Calls(like, chosen.budget, maximise, self._turns.pause)
-        self._problem = OwnProblem(calls, conditions, target is not None)
+        self._problem = CalledProblem(calls, conditions, target)
         self._abandon = weakref.finalize(self, _abandon, calls, self._turns, keeper)
         if earlier := keeper.begin(like, resume):
-            calls.restore(earlier)
-            self._problem.noise.look_at_history()
-        self._search = _open_search(self._problem, method, keeper.remembered, settings)
+            self._problem.restore(earlier)
+        self._remembered = len(keeper.loaded.problems)
+        method = self._method(chosen.model_copy(update={"seed": keeper.about.seed}))
+        self._search = _open_search(self._problem, method, self._remembered, settings)
         self._found = _Found()
         self._closed = False
-        self._notice_target()
-        self._carry_on(partial(self._turns.start, partial(self._found.by, method, self._search)))
+        self._carry_on(
+            partial(self._turns.start, partial(self._found.search, method, self._search))
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -122,15 +132,16 @@ class Optimiser:
         calls = self._calls
         if not (isinstance(trial, Trial) and trial._search == self._keeper.about.id):
             raise SettingsError(f"trial must be one that this search gave; got {trial!r}.")
-        if trial.number not in calls.untold:
-            raise CigarError(f"Trial {trial.number} has been told already, and counts only once.")
+        number, value = self._number_of(trial), as_value(value)
         if self._closed:
             raise CigarError(f"The search was closed before trial {trial.number} was told.")
-        value = as_value(value)
-        self._keeper.note(calls.untold[trial.number], value)
-        calls.tell(trial.number, value)
-        self._notice_target()
-        if not (calls.out if calls.halted else calls.awaited):
+        if number is None:
+            self._problem.unseen[number := calls.request(trial._point)] = trial._point
+        self._keeper.note(trial._point, value)
+        calls.tell(number, value)
+        self._problem.notice_target()
+        # Only once all are told, so that their order changes nothing.
+        if not calls.out and (calls.halted or not calls.awaited):
             self._carry_on(self._turns.resume)
 
     @property
@@ -149,7 +160,7 @@ class Optimiser:
             calls.told,
             first + 1 - sum(number < first for number in calls.untold),
             calls.told - int((calls.sign * history.values > -np.inf).sum()),
-            self._keeper.remembered,
+            self._remembered,
             self._keeper.helpers(found.run) if found.run else [],
             self._ending(),
             best.draws,
@@ -165,27 +176,36 @@ class Optimiser:
     def _ask(self, most: int, workers: int) -> list[Trial]:
         """Idle workers get extra points, though never so many that little is left to learn from."""
         calls = self._calls
+        self._search.at_once = workers = min(workers, max(calls.budget // 4, 1))
+        if not (calls.halted or calls.awaited):
+            self._carry_on(self._turns.resume)
         if calls.halted:
             return []
-        self._search.at_once = workers = min(workers, max(calls.budget // 4, 1))
         ready = len(calls.untaken)
         idle = workers - calls.out - ready if ready < workers else -ready % workers
         if idle > 0 and ready < most:
             self._search.request_extras(idle)
         numbers = calls.take(most)
-        points = as_given(self._encoding, calls.genomes([calls.untold[n] for n in numbers]))
-        search = self._keeper.about.id
-        return [Trial(n, point, search) for n, point in zip(numbers, points, strict=True)]
+        points, search = [calls.untold[number] for number in numbers], self._keeper.about.id
+        given = as_given(self._encoding, calls.genomes(points))
+        return [Trial(n, one, search, p) for n, one, p in zip(numbers, given, points, strict=True)]
+
+    def _number_of(self, trial: Trial) -> int | None:
+        """A trial from before a resume may have another number now, or none."""
+        calls = self._calls
+        if calls.untold.get(trial.number) == trial._point:
+            return trial.number
+        number = calls.number_of.get(trial._point)
+        if number is not None and (number == trial.number or number not in calls.untold):
+            raise CigarError(f"Trial {trial.number} has been told already, and counts only once.")
+        return number
 
     def _method(self, settings: OwnSettings) -> Method:
-        case_base, place = self._keeper.loaded.case_base, self._keeper.remembered
-        sizes = {len(known) for known in [self._signature, *case_base.signatures]}
-        if settings.method == "cigar-problem" and (len(sizes) > 1 or not len(self._signature)):
-            raise SettingsError("cigar-problem needs a signature of one length for every problem.")
-        method = make_method(settings.method, settings, case_base)
+        method = make_method(settings.method, settings, self._keeper.loaded.case_base)
         if isinstance(method, Adaptive):
             method.experience = self._keeper.experience(settings.working_set)
-        method.begin(self._signature, random_stream(settings.seed, Purpose.RETRIEVAL, 0, place))
+        rng = random_stream(settings.seed, Purpose.RETRIEVAL, 0, self._remembered)
+        method.begin(self._signature, rng)
         return method
 
     def _carry_on(self, turn: Callable[[], None]) -> None:
@@ -197,18 +217,8 @@ class Optimiser:
         if self._turns.ended:
             self._end(remember=True)
 
-    def _reached_target(self) -> bool:
-        """One draw of a noisy function shows nothing."""
-        calls, noisy = self._calls, self._problem.noise.noisy
-        return (
-            not (self._target is None or noisy) and calls.best_fitness >= calls.sign * self._target
-        )
-
-    def _notice_target(self) -> None:
-        self._calls.halted |= self._reached_target()
-
     def _ending(self) -> Ending:
-        if self._reached_target():
+        if self._problem.reached_target:
             return "target"
         if self._calls.told >= self._calls.budget:
             return "evaluations"
@@ -223,7 +233,7 @@ class Optimiser:
         if self._closed:
             return
         calls, keeper = self._calls, self._keeper
-        self._closed = calls.halted = True
+        calls.halted = True
         self._turns.join()
         if remember and calls.best_point and (run := self._found.run):
             if self._problem.noise.noisy and not self._found.measurement:
@@ -236,6 +246,7 @@ class Optimiser:
             trace = history.improvements(calls.sign > 0)
             run = replace(run, evaluations=calls.told, trace=trace)
             keeper.store(keeper.about.model_copy(update=outcome), run, self._signature, history)
+        self._closed = True  # last, so that an interrupted end is made up for
         self._abandon()
 
 
@@ -246,9 +257,9 @@ class _Found:
     measurement: Measurement | None = None
     is_whole = False
 
-    def by(self, method: Method, search: OwnSearch) -> None:
+    def search(self, method: Method, search: OwnSearch) -> None:
         self.run, problem = method.solve(search), search.own
-        problem.noise.look_again()
+        problem.noise.check()
         if problem.noise.noisy:
             self.measurement = problem.noise.measure(search.population)
         problem.calls.wait(list(problem.calls.untold))
@@ -256,17 +267,17 @@ class _Found:
 
 
 def _open_search(
-    problem: OwnProblem, method: Method, remembered: int, given: dict[str, Any]
+    problem: CalledProblem, method: Method, remembered: int, given: dict[str, Any]
 ) -> OwnSearch:
     """A known point costs no call, so the search goes on, unless its generations were given."""
-    settings, constraints, earlier = method.settings, problem.constraints, len(problem.calls)
+    settings, constraints = method.settings, problem.constraints
     tries = settings.budget
     if "evaluations" in given or "generations" not in given:
         tries += min(4 * settings.budget + 2000, MOST_FREE_TRIES)
     rules = make_rules(settings, constraints.repair if constraints.functions else None)
     # The ledger has room for the last generation to run over, and for extra points.
     rules = replace(rules, evaluations=tries + settings.population + settings.budget)
-    rng = random_stream(settings.seed, Purpose.SEARCH, earlier, remembered)
+    rng = random_stream(settings.seed, Purpose.SEARCH, 0, remembered)
     return OwnSearch(problem, rules, tries, rng, method.recent_genomes)
 
 
@@ -277,10 +288,8 @@ def _abandon(calls: Calls, turns: Turns, keeper: Keeper) -> None:
 
 
 def _usual_settings(encoding: Encoding, given: dict[str, Any]) -> dict[str, Any]:
-    """About one mutation in each child, and a population that fits into the budget."""
-    usual: dict[str, Any] = {"mutation": 0.5}
-    if isinstance(encoding, Bits | Reals):
-        usual["mutation"] = min(1 / encoding.length, 0.5)
+    """With a population that fits into the budget."""
+    usual: dict[str, Any] = {"mutation": usual_mutation(encoding)}
     if isinstance(budget := given.get("evaluations"), Integral):
         usual["population"] = min(max(int(budget), 4), SearchSettings().population)
     return usual

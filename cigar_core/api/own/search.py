@@ -1,5 +1,7 @@
 """A method's search on a user's function, which is called once for each point."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.random import Generator
 
@@ -9,6 +11,7 @@ from cigar_core.api.own.noise import NoiseWatch
 from cigar_core.encodings import Parameters, Reals
 from cigar_core.engine import Rules, Run, Search
 from cigar_core.engine.search import NO_IDS
+from cigar_core.library.own_problems import History
 from cigar_core.numerics.problem import Floats, Genomes
 
 EXHAUSTED = 1000
@@ -16,59 +19,99 @@ EXHAUSTED = 1000
 TRIES_PER_EXTRA = 20
 
 
-class OwnProblem:
-    """Scores a known point from its earlier call, unless the function is noisy."""
+class CalledProblem:
+    """Scores a known point from its earlier call, unless the function is noisy.
 
-    def __init__(self, calls: Calls, constraints: Constraints, has_target: bool) -> None:
+    A resumed search begins anew with its old seed, and so comes to its old calls again.
+    """
+
+    def __init__(self, calls: Calls, constraints: Constraints, target: float | None) -> None:
         self.encoding, self.maximise = constraints.encoding, calls.sign > 0
-        self.calls, self.constraints = calls, constraints
+        self.calls, self.constraints, self._target = calls, constraints, target
         self.noise = NoiseWatch(calls, constraints)
-        self._has_target = has_target
-        self._known_in_a_row = 0
+        self.unseen: dict[int, bytes] = {}
+        """Calls that the search has not asked for: extra ones, and those from before a resume."""
+        self._to_replay: dict[bytes, list[int]] = {}
+        self._replay_left = self._known_in_a_row = 0
+
+    def restore(self, history: History) -> None:
+        calls, allowed = self.calls, self.constraints.allow(history.genomes).tolist()
+        calls.restore(history, allowed)
+        self.unseen = dict(compress(enumerate(calls.points(history.genomes)), allowed))
+        for number, point in reversed(self.unseen.items()):
+            self._to_replay.setdefault(point, []).append(number)
+        self._replay_left = len(self.unseen)
+        self.noise.check_history()
+        self.notice_target()
+
+    def end_replay(self) -> None:
+        self._to_replay, self._replay_left = {}, 0
 
     @property
     def calls_left(self) -> int:
         """For the search, so without those that are kept for measuring a noisy answer."""
         if self._known_in_a_row >= EXHAUSTED:
             return 0
-        return max(self.calls.left - self.noise.noisy * self.noise.reserved, 0)
+        fresh = max(self.calls.left - self.noise.noisy * self.noise.reserved, 0)
+        return fresh + self._replay_left
+
+    @property
+    def reached_target(self) -> bool:
+        """One draw of a noisy function shows nothing."""
+        if self._target is None or self.noise.noisy:
+            return False
+        return self.calls.best_fitness >= self.calls.sign * self._target
+
+    def notice_target(self) -> None:
+        """End the search there or, if it may be a lucky draw, skip to the check for noise."""
+        if self.reached_target:
+            if self.noise.has_checked:
+                self.calls.halted = True
+            elif not self.noise.is_checking:
+                self.calls.withdraw_untaken()
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        points = self.calls.points(genomes)
-        if self._has_target or not self.calls.number_of.keys().isdisjoint(points):
-            self.noise.look()
-        allowed = self.constraints.allow(genomes).tolist()
+        calls, points = self.calls, self.calls.points(genomes)
+        if not (self._replay_left or calls.number_of.keys().isdisjoint(points)):
+            self.noise.check_once()
         numbers: list[int] = []
-        for point, is_allowed in zip(points, allowed, strict=True):
-            if self.calls.left == self.noise.reserved and not self.noise.noisy:
-                self.calls.wait(numbers)
-                self.noise.look_again()
+        for point, is_allowed in zip(points, self.constraints.allow(genomes).tolist(), strict=True):
+            if calls.left == self.noise.reserved and not self._to_replay.get(point):
+                calls.wait(numbers)
+                numbers = [number if number < len(calls) else -1 for number in numbers]
+                self.noise.check()
             numbers.append(self._number(point) if is_allowed else -1)
-        return self.calls.wait(numbers)
+        values = calls.wait(numbers)
+        if self._target is not None:
+            self.noise.check_once()
+            self.notice_target()
+        return values
 
     def _number(self, point: bytes) -> int:
+        if earlier := self._to_replay.get(point):
+            self._replay_left -= 1
+            del self.unseen[earlier[-1]]
+            return earlier.pop()
         if not self.noise.noisy and point in self.calls.number_of:
             self._known_in_a_row += 1
             return self.calls.number_of[point]
         self._known_in_a_row = 0
+        if self._replay_left:
+            self.end_replay()
         return self.calls.request(point) if self.calls_left else -1
 
 
 class OwnSearch(Search):
-    """A search whose budget is counted in calls, and which takes in points that it did not ask for.
-
-    Those are the calls from before it was resumed, and extra ones that keep all workers busy.
-    """
+    """A search whose budget is counted in calls, and which takes in points unasked."""
 
     def __init__(
-        self, problem: OwnProblem, rules: Rules, tries: int, rng: Generator, keep_recent: int
+        self, problem: CalledProblem, rules: Rules, tries: int, rng: Generator, keep_recent: int
     ) -> None:
         """`tries` limits the points that it may score, known ones included."""
         named = isinstance(problem.encoding, Parameters)
         super().__init__(problem, rules, rng, keep_history=named, keep_recent=keep_recent)
         self.own, self._calls, self._tries = problem, problem.calls, tries
         self._extra_rng = rng.spawn(1)[0]
-        self._extras: dict[int, bytes] = {}
         self._expected = self._calls.like
         self._opened = False
 
@@ -83,8 +126,7 @@ class OwnSearch(Search):
 
     def open(self, like: Genomes) -> None:
         super().open(like)
-        self._opened, (genomes, values) = True, self._calls.history()
-        self._enter(genomes, values[: len(genomes)])
+        self._opened = True
 
     def allowed(self, genomes: Genomes) -> Genomes:
         allowed: Genomes = genomes[self.own.constraints.allow(genomes)]
@@ -94,12 +136,19 @@ class OwnSearch(Search):
         self._expected = genomes
 
     def catch_up(self) -> None:
-        told = [number for number in self._extras if number not in self._calls.untold]
-        genomes = self._calls.genomes([self._extras.pop(number) for number in told])
-        self._enter(genomes, self._calls.wait(told))
+        """As children of the best."""
+        calls, unseen, ledger = self._calls, self.own.unseen, self._ledger_for(1)
+        self.own.end_replay()
+        told = [n for n in unseen if n not in calls.untold and n < len(calls)]
+        if told := told[: len(ledger.fitness) - ledger.scored]:
+            genomes, best = calls.genomes(list(map(unseen.pop, told))), self.population.ids[:1]
+            if self.keep_history:
+                self.scored_genomes.append(genomes)
+            parents = np.zeros((len(told) * len(best), 2), np.int64)
+            self.admit(ledger.enter(genomes, calls.wait(told), parents, best, NO_IDS))
 
     def finish(self) -> Run:
-        self._calls.wait(list(self._extras))
+        self._calls.wait(list(self.own.unseen))
         self.catch_up()
         return super().finish()
 
@@ -116,7 +165,7 @@ class OwnSearch(Search):
                 self.own.constraints.repair(genomes, self._extra_rng)
                 for point in calls.points(genomes):
                     if len(calls) < wanted and point not in calls.number_of:
-                        self._extras[calls.request(point)] = point
+                        self.own.unseen[calls.request(point)] = point
 
     def _near_best(self, count: int) -> Genomes:
         rng, encoding, best = self._extra_rng, self.encoding, self._calls.best_point
@@ -130,12 +179,3 @@ class OwnSearch(Search):
             shortened = (parents + shares * (children - parents)).clip(*encoding.bounds)
             return np.where(getattr(encoding, "is_real", True), shortened, children)
         return children
-
-    def _enter(self, genomes: Genomes, values: Floats) -> None:
-        """As children of the best, if there is one yet."""
-        ledger, best = self._ledger_for(1), self.population.ids[:1]
-        if count := min(len(genomes), len(ledger.fitness) - ledger.scored):
-            if self.keep_history or self._keep_recent:
-                self.scored_genomes.append(genomes[:count])
-            parents = np.zeros((count * len(best), 2), np.int64)
-            self.admit(ledger.enter(genomes[:count], values[:count], parents, best, NO_IDS))

@@ -59,6 +59,7 @@ class MixedSearch:
         self._landscape = Landscape.from_shape(shape, space)
         self._logs = self._learnt = self._landscape.logs
         self._fitted_at = 0
+        search.catch_up()
         self._niche, self._turned_at = EVERYWHERE, search.ledger.scored
 
     def run(self) -> Shape:
