@@ -51,7 +51,7 @@ def test_an_installed_method_and_list_run_against_a_chosen_baseline(visit, tmp_p
         assert settings.methods[-2:] == ("simplex", "simplex-no-memory")
         page.goto(f"{server.url}/explain?id={address(page)['id']}&method=simplex")
         expect(page.get_by_text("Nelder-Mead, repeat 1 of 10")).to_be_visible()
-        expect(page.locator(".js-plotly-plot").first).to_be_visible()
+        expect(page.get_by_text("The search tried")).to_be_visible()
 
 
 def test_results_of_code_that_is_not_installed_open_without_it(operator_at, server, monkeypatch):
