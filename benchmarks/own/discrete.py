@@ -59,11 +59,22 @@ def depots(rng):
         yield Day(partial(cost, demand=demand))
 
 
-@stream("Split of a network, noisy, 40 bits", Bits(40), 1500, held_out=True, noise=0.1)
+@stream("Split of a network, noisy, 40 bits", Bits(40), 1500, noise=0.1)
 def network(rng):
     one, other = rng.integers(40, size=(2, 70))
     for weights in drifting(rng, rng.normal(0.5, 1, 70), 0.4):
         yield Day(lambda x, w=weights: -((x[:, one] != x[:, other]) @ w))
+
+
+@stream("Sensors to switch on, noisy, 36 bits", Bits(36), 1500, held_out=True, noise=0.15)
+def sensors(rng):
+    def cost(x, risks):
+        return np.exp(x @ log_misses) @ np.exp(risks) + x @ upkeep
+
+    log_misses = np.log1p(-rng.uniform(0.5, 0.95, (36, 60)) * (rng.random((36, 60)) < 0.1))
+    upkeep = rng.uniform(0.8, 1.6, 36)
+    for risks in drifting(rng, rng.normal(0, 0.5, 60), 0.3, -1.5, 1.5):
+        yield Day(partial(cost, risks=risks))
 
 
 def _shifted_pbo(rng, number, size):

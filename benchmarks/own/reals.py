@@ -121,6 +121,20 @@ def portfolio(rng):
         yield Day(lambda x, r=returns: ((x @ risk) * x).sum(axis=1) - x @ r, np.full(12, 0.3))
 
 
+@stream("Calibration of a rough simulation, 6 reals", Reals(6, 0, 1), 1000, held_out=True)
+def calibration(rng):
+    """A slanted cone, scaled by ripples of eight wavelengths."""
+
+    def misfit(x, truth):
+        ripples = np.sin((x - truth) @ waves + phases).mean(axis=1)
+        return np.linalg.norm((x - truth) @ axes, axis=1) * np.exp(ripples)
+
+    axes = ortho_group.rvs(6, random_state=rng) * np.linspace(1, 6, 6)
+    waves, phases = rng.normal(size=(6, 8)) * 20 * 2.5 ** np.arange(8), rng.uniform(0, 7, 8)
+    for truth in drifting(rng, rng.uniform(0.3, 0.7, 6), 0.03, 0.1, 0.9):
+        yield Day(partial(misfit, truth=truth), truth)
+
+
 def _shifted_bbob(rng, number, size):
     problem = ioh.get_problem(number, int(rng.integers(1, 100)), size, ioh.ProblemClass.BBOB)
     optimum = np.array(problem.optimum.x)
@@ -133,7 +147,7 @@ for number, title, size, held_out in (
     (13, "sharp ridge", 5, False),
     (21, "101 peaks", 5, False),
     (9, "rotated Rosenbrock", 8, True),
-    (17, "Schaffer", 5, True),
+    (17, "Schaffer", 5, False),
 ):
     register = stream(
         f"BBOB {number}, {title}, {size} reals", Reals(size, -5, 5), 1000, held_out=held_out
