@@ -140,12 +140,12 @@ def long(bench: Bench) -> None:
 def timing(bench: Bench) -> None:
     def seconds(domain: str, method: str, problems: int) -> float:
         runner = Task(domain, problems=problems).runner(method, bench.seed, 0)
-        start = time.perf_counter()
+        start = time.process_time()
         runner.advance()
-        return time.perf_counter() - start
+        return time.process_time() - start
 
     def compare(name: str, turns: int, *runners: tuple[str, int]) -> Row:
-        """The shortest time of one (method, problems) over that of another, taking turns."""
+        """The least CPU time of one (method, problems) over that of another, taking turns."""
         ratios = []
         for domain in DOMAINS:
             times = [[seconds(domain, *runner) for runner in runners] for _ in range(turns)]

@@ -17,6 +17,7 @@ TEXTURES = {
     Texture.KINKED: "kinked, with sharp creases",
     Texture.STEPPED: "made of flat steps",
     Texture.NOISY: "noisy: one point scores differently each time",
+    Texture.RUGGED: "rugged, with many small dips",
 }
 
 

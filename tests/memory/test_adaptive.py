@@ -175,6 +175,38 @@ def test_hidden_groups_are_found_and_remembered():
     assert runs[-1].evaluations_to_best < runs[0].evaluations_to_best / 3
 
 
+@pytest.mark.parametrize("noise", [0, 0.05])
+def test_links_that_form_no_separate_groups_are_found_even_under_noise(noise):
+    rng = np.random.default_rng(3)
+    ring = rng.permutation(LENGTH)
+
+    class Ring(Match):
+        def evaluate(self, genomes):
+            agree = genomes[:, ring] == genomes[:, np.roll(ring, 1)]
+            return agree @ self.target + rng.normal(0, noise, len(genomes))
+
+    runs = solve_all(map(Ring, rng.uniform(1, 2, (3, LENGTH))), evaluations=3000).case_base.runs
+    links = Blocks.from_shape(runs[-1].shape, Bits(LENGTH)).links
+    found = {frozenset((row[0], other)) for row in links for other in row[1:] if other >= 0}
+    true = set(map(frozenset, zip(ring, np.roll(ring, 1), strict=True)))
+    assert len(found & true) >= 50
+    assert len(found - true) <= 3
+
+
+def test_one_lucky_score_does_not_hold_the_search():
+    true = []
+
+    class Lucky(Match):
+        def evaluate(self, genomes):
+            values = super().evaluate(genomes)
+            true.extend(values)
+            values[0] += 100 * (self.scored == len(genomes))
+            return values
+
+    solve_all([Lucky(targets(1)[0])], evaluations=170)
+    assert max(true[100:]) >= max(true[:24]) + 6
+
+
 def test_scale_offset_and_direction_of_the_objective_change_nothing():
     plain = solve_all([Match(target) for target in drifting(12)])
     turned = solve_all(

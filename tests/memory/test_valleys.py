@@ -16,6 +16,7 @@ FUNCTIONS = {
     Texture.KINKED: lambda z, rng: np.abs(z).sum(),
     Texture.STEPPED: lambda z, rng: np.floor(np.abs(z)).sum(),
     Texture.NOISY: lambda z, rng: z @ z + rng.normal(0, 0.01),
+    Texture.RUGGED: lambda z, rng: np.linalg.norm(z) * (2 + np.sin(30 * np.log1p(z @ z))),
 }
 
 
@@ -72,6 +73,17 @@ def test_many_optima_are_noticed_and_the_deepest_is_kept(workspace):
     days = values_of_each_day(dents, drift(6, 0.02), evaluations=1000)
     assert learnt(workspace).many_optima
     assert calls_until(days[-1], 0.01) < 40
+
+
+def test_a_rugged_function_is_searched_across_its_dips():
+    days = values_of_each_day(FUNCTIONS[Texture.RUGGED], drift(5), evaluations=1000)
+    assert min(days[-1]) < 0.05 * days[-1][0]
+
+
+def test_a_function_that_stops_being_rugged_is_noticed(workspace):
+    values_of_each_day(FUNCTIONS[Texture.RUGGED], drift(3))
+    values_of_each_day(FUNCTIONS[Texture.SMOOTH], drift(3))
+    assert learnt(workspace).texture == Texture.SMOOTH
 
 
 def test_a_few_dozen_calls_a_problem_are_enough_to_learn():

@@ -7,7 +7,7 @@ import numpy as np
 from cigar_core.encodings import Bits, Permutation, Sequence, Tour
 from cigar_core.engine.run import Shape
 from cigar_core.memory.adaptive.discrete import order_moves, string_moves
-from cigar_core.memory.adaptive.discrete.linkage import UNTESTED
+from cigar_core.memory.adaptive.discrete.linkage import MOST_LINKS, UNTESTED
 from cigar_core.numerics.problem import Floats, Ints
 
 Discrete = Bits | Sequence | Permutation | Tour
@@ -22,26 +22,31 @@ class Blocks(NamedTuple):
     """How often a move paid at each gene or item. Strings have a further row for each window."""
     groups: Ints
     """For each gene, the first of the genes that it acts together with, or UNTESTED."""
+    links: Ints
+    """For each bit: itself and then bits that it interacts with, also of other groups."""
 
     @classmethod
     def blank(cls, encoding: Discrete) -> "Blocks":
         length, rows = encoding.length, 1 + string_moves.WINDOWS * bool(symbols_of(encoding))
-        groups = np.full(length, UNTESTED) if isinstance(encoding, Bits) else np.arange(length)
-        return cls(np.zeros((2, len(priors_of(encoding)))), np.zeros((rows, length)), groups)
+        bits = isinstance(encoding, Bits)
+        groups = np.full(length, UNTESTED) if bits else np.arange(length)
+        links = np.full((length * bits, 1 + MOST_LINKS), UNTESTED)
+        return cls(np.zeros((2, len(priors_of(encoding)))), np.zeros((rows, length)), groups, links)
 
     @classmethod
     def from_shape(cls, shape: Shape, encoding: Discrete) -> "Blocks | None":
         """None for the shape of another kind of genome, or of a method that learns none."""
-        tallies, sites, groups = cls.blank(encoding)
-        if len(shape) != tallies.size + sites.size + groups.size:
+        blocks, start = cls.blank(encoding), 0
+        if len(shape) != sum(part.size for part in blocks):
             return None
-        counts = np.abs(shape[: -groups.size])
-        tallies.flat[:], sites.flat[:] = counts[: tallies.size], counts[tallies.size :]
-        groups[:] = shape[-groups.size :].clip(UNTESTED, len(groups) - 1)
-        return cls(tallies, sites, groups)
+        for part in blocks:
+            stored = shape[start : (start := start + part.size)].reshape(part.shape)
+            counts = part.dtype == np.float64
+            part[:] = np.abs(stored) if counts else stored.clip(UNTESTED, encoding.length - 1)
+        return blocks
 
     def to_shape(self) -> Shape:
-        parts = FADING * self.tallies, FADING * self.sites, self.groups
+        parts = FADING * self.tallies, FADING * self.sites, self.groups, self.links
         return np.concatenate(parts, axis=None, dtype=np.float32)
 
     @property

@@ -14,7 +14,13 @@ from cigar_core.engine import Population
 from cigar_core.memory.adaptive.discrete.blocks import Blocks
 from cigar_core.memory.adaptive.discrete.draws import draw, scramble, spin
 from cigar_core.memory.adaptive.discrete.order_moves import change_order
-from cigar_core.memory.adaptive.discrete.string_moves import TWO_GENES, change_string, window_of
+from cigar_core.memory.adaptive.discrete.string_moves import (
+    LINKED,
+    TWO_GENES,
+    change_string,
+    copies_block,
+    window_of,
+)
 from cigar_core.numerics.compiled import copy_genes, inner_kernel, jitable_methods, kernel
 from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints, Table
 
@@ -33,17 +39,20 @@ NEUTRAL_TRIES = 4
 """A move that leaves the value as it was counts as this many failures, so that bolder ones gain."""
 BLIND_SITES = 4
 """Sites that are drawn blindly, for each that is drawn by its record."""
+LUCK = 1.5
+"""A gain of up to this many standard deviations of noise counts as none."""
 
 STATE = np.dtype(
     [(name, "<i8") for name in ("symbols", "parent", "donors", "repeats", "kicks")]
     + [(name, "<i8") for name in ("clock", "moved_at", "improved_at")]
-    + [("fitness", "<f8"), ("best", "<f8")]
+    + [(name, "<f8") for name in ("fitness", "best", "noise")]
 )
 PARENT, BEST, DONORS = range(3)
 TRIED, PAID = range(2)
 PRIOR, OPEN, WHEEL = range(3)
 KIND, SITE, DONOR, SEED = range(4)
-KICK = -1
+KICK, AGAIN = -1, -2
+UNKNOWN = -1
 
 
 @jitable_methods
@@ -51,7 +60,7 @@ class Mixing(NamedTuple):
     """A `Variation` of the engine. It is plain arrays, so that the compiled loop can run it."""
 
     state: Table
-    """One row. Times count the children made."""
+    """One row. Times count the children made. `noise` is a standard deviation, or UNKNOWN."""
     genomes: Genomes
     """The parent, the best so far, and then the donors, the most promising first."""
     blocks: Blocks
@@ -87,7 +96,8 @@ def start_mixing(
     genomes = np.empty((DONORS + len(donors) + OWN_DONORS, donors.shape[1]), donors.dtype)
     genomes[:DONORS], genomes[DONORS:-OWN_DONORS] = population.genomes[0], donors
     best = population.fitness[0]
-    state = np.array([(symbols, population.ids[0], len(donors), 0, 0, 1, 1, 1, best, best)], STATE)
+    counts = symbols, population.ids[0], len(donors), 0, 0, 1, 1, 1
+    state = np.array([(*counts, best, best, UNKNOWN)], STATE)
     weights = np.ones((3, len(priors)))
     weights[PRIOR] = priors
     moves, seen = np.zeros((BATCH, 4), np.int64), np.zeros(1 << 13, np.int32)
@@ -108,6 +118,9 @@ def _propose(mixing: Mixing, count: int) -> Genomes:
             _weigh_kinds(mixing)
         for row in range(count):
             _make_new_child(mixing, children, row)
+        if state.noise and (state.clock - state.moved_at) // BATCH % 8 == 2:
+            copy_genes(children, count - 1, mixing.genomes, PARENT, 0, length)
+            mixing.moves[count - 1, KIND] = AGAIN
     return children
 
 
@@ -173,8 +186,8 @@ def _apply(mixing: Mixing, move: Ints, child: Genome) -> None:
     symbols, donor, rng = mixing.state[0].symbols, mixing.genomes[move[DONOR]], mixing.rng[1:]
     rng[0] = move[SEED]
     if symbols:
-        groups, wheel = mixing.blocks.groups, mixing.wheels[0]
-        change_string(child, move[KIND], move[SITE], donor, rng, symbols, groups, wheel)
+        groups, links, wheel = mixing.blocks.groups, mixing.blocks.links, mixing.wheels[0]
+        change_string(child, move[KIND], move[SITE], donor, rng, symbols, groups, links, wheel)
     else:
         change_order(child, move[KIND], move[SITE], donor, rng)
 
@@ -194,18 +207,24 @@ def _hash_of_change(parent: Genome, child: Genome) -> np.uint32:
 def _accept(mixing: Mixing, children: Genomes, fitness: Floats, ids: Ints) -> None:
     """The best child becomes the parent, unless it is worse."""
     state, moves, best = mixing.state[0], mixing.moves, int(fitness.argmax())
-    repeats = 0
-    for row in range(state.repeats, len(children) if moves[0, KIND] != KICK else 0):
-        tries = NEUTRAL_TRIES if fitness[row] == state.fitness else 1
+    repeats, count = 0, len(children) if moves[0, KIND] != KICK else 0
+    if count and moves[count - 1, KIND] == AGAIN:
+        count -= 1
+        _correct_luck(mixing, fitness[count])
+    margin = LUCK * max(state.noise, 0)
+    for row in range(state.repeats, count):
+        tries = NEUTRAL_TRIES if abs(fitness[row] - state.fitness) <= margin else 1
         mixing.blocks.tallies[TRIED, moves[row, KIND]] += tries
-        if fitness[row] > state.fitness:
+        if fitness[row] > state.fitness + margin:
             _credit(mixing, moves[row], children[row], 1.0 if fitness[row] > state.best else 0.5)
             if row != best:
                 copy_genes(moves, repeats, moves, row, 0, 4 * (repeats < row))
                 repeats += 1
     state.repeats = min(repeats, MOST_REPEATED)
-    if fitness[best] > state.fitness:
+    if fitness[best] > state.fitness + margin:
         state.improved_at = state.clock
+        if state.kicks and not _hash_of_change(mixing.genomes[BEST], children[best]):
+            state.improved_at -= (PATIENCE + 1) * children.shape[1]  # the kick is undone
         mixing.weights[OPEN] = 1.0
         _weigh_sites(mixing)
     for kept, bar in (PARENT, state.fitness), (BEST, state.best):
@@ -214,6 +233,21 @@ def _accept(mixing: Mixing, children: Genomes, fitness: Floats, ids: Ints) -> No
     if fitness[best] >= state.fitness:
         state.fitness, state.parent, state.moved_at = fitness[best], ids[best], state.clock
         state.best = max(state.best, state.fitness)
+
+
+@inner_kernel
+def _correct_luck(mixing: Mixing, again: float) -> None:
+    """Replace the parent's score, which was chosen for being high, with a fresh one."""
+    state = mixing.state[0]
+    gap = abs(again - state.fitness)
+    if not 1e-6 * abs(again) < gap < np.inf:
+        state.noise = max(state.noise, 0)
+        return
+    # A lucky score and a fresh one are about two standard deviations apart.
+    state.noise = gap / 2 if state.noise == UNKNOWN else 0.75 * state.noise + 0.25 * gap / 2
+    if state.best == state.fitness:
+        state.best = again
+    state.fitness = again
 
 
 @inner_kernel
@@ -239,9 +273,13 @@ def _weigh_kinds(mixing: Mixing) -> None:
     tried, paid = mixing.blocks.tallies[TRIED], mixing.blocks.tallies[PAID]
     weights, total = mixing.weights, 0.0
     tries_per_success = (tried.sum() + 30) / (paid.sum() + 1)
+    # Among linked bits, donors would lead straight back to the optimum that a kick has left.
+    state = mixing.state[0]
+    leaving = state.symbols == 2 and weights[PRIOR, LINKED] > 0 and state.fitness < state.best
     for kind in range(len(tried)):
         rate = (paid[kind] + 1) / (tried[kind] + tries_per_success)
-        total += rate * np.sqrt(rate) * weights[PRIOR, kind] * weights[OPEN, kind]
+        if not (leaving and copies_block(kind)):
+            total += rate * np.sqrt(rate) * weights[PRIOR, kind] * weights[OPEN, kind]
         weights[WHEEL, kind] = total
 
 

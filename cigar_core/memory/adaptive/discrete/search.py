@@ -7,9 +7,9 @@ import numpy as np
 from cigar_core.engine import Search
 from cigar_core.engine.search import SearchOverError
 from cigar_core.memory.adaptive.discrete.blocks import Blocks, Discrete, priors_of, symbols_of
-from cigar_core.memory.adaptive.discrete.linkage import UNTESTED, find_groups
+from cigar_core.memory.adaptive.discrete.linkage import UNTESTED, find_links
 from cigar_core.memory.adaptive.discrete.mixing import BATCH, PRIOR, start_mixing
-from cigar_core.memory.adaptive.discrete.string_moves import DONOR_GROUP, RANDOM_GROUP
+from cigar_core.memory.adaptive.discrete.string_moves import DONOR_GROUP, LINKED, RANDOM_GROUP
 from cigar_core.numerics.problem import Floats, Genomes
 
 
@@ -20,9 +20,9 @@ def search_discrete(search: Search, encoding: Discrete, donors: Genomes, blocks:
     state = mixing.state[0]
     with suppress(SearchOverError), np.errstate(invalid="ignore", over="ignore"):
         while not search.over:
-            untested = UNTESTED in blocks.groups
+            untested = UNTESTED in blocks.links[:, 0]
             if untested and state["kicks"]:
-                find_groups(search, blocks.groups)
+                find_links(search, blocks.groups, blocks.links, state["noise"])
                 mixing.weights[PRIOR] = _priors(encoding, blocks)
             search.vary(mixing, encoding.length // BATCH + 1 if untested else search.remaining)
 
@@ -30,5 +30,5 @@ def search_discrete(search: Search, encoding: Discrete, donors: Genomes, blocks:
 def _priors(encoding: Discrete, blocks: Blocks) -> Floats:
     priors = priors_of(encoding).copy()
     if symbols_of(encoding) and (blocks.labels == np.arange(encoding.length)).all():
-        priors[[DONOR_GROUP, RANDOM_GROUP]] = 0
+        priors[[LINKED, DONOR_GROUP, RANDOM_GROUP]] = 0
     return priors

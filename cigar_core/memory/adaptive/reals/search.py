@@ -11,8 +11,15 @@ from cigar_core.memory.adaptive.reals.descent import Descent
 from cigar_core.memory.adaptive.reals.metric import Metric
 from cigar_core.memory.adaptive.reals.objective import Objective
 from cigar_core.memory.adaptive.reals.surface import CLEAR_OF_NOISE, Surface
-from cigar_core.memory.adaptive.reals.texture import find_texture, measure_noise
+from cigar_core.memory.adaptive.reals.texture import (
+    RAY_LENGTH,
+    RAY_POINTS,
+    count_dips,
+    find_texture,
+    measure_noise,
+)
 from cigar_core.memory.adaptive.reals.valley import Texture, Valley
+from cigar_core.numerics.problem import Floats
 
 FIRST_RADIUS = 0.2
 SURPRISE = 20
@@ -26,6 +33,9 @@ CONFIRMED = 3
 DOUBT = 0.3
 """How far off a confirmed metric is taken to be."""
 LARGEST_CLOUD = 700
+RUGGED_DIPS = 2
+WIDENING, LARGER_POPULATION = 2.5, 1.25
+"""For CMA-ES on a rugged function: over the answer's usual move, and over its own default."""
 
 
 class RealSearch:
@@ -53,17 +63,27 @@ class RealSearch:
                 self._descend()
                 self._descend_from_runners_up()
             if valley.metric.coupled:
-                if valley.texture != Texture.SMOOTH:
-                    self._follow_surface()
-                self._measure_curvature()
-                if valley.texture != Texture.SMOOTH:
-                    self._polish()
+                self._refine()
             while True:
                 self._explore()
         with np.errstate(all="ignore"):
             metric = self._descent.learnt() if self._descent else valley.metric
             metric = metric.at(self._expected_gain()).bounded()
         return replace(valley, metric=metric, problems=valley.problems + 1)
+
+    def _refine(self) -> None:
+        valley = self.valley
+        if valley.texture == Texture.RUGGED:
+            self._cross_dips()
+        elif valley.texture != Texture.SMOOTH:
+            self._follow_surface()
+        if valley.texture not in (Texture.STEPPED, Texture.NOISY) and self._time_to_measure():
+            self._check_ruggedness()
+        while valley.texture == Texture.RUGGED:
+            self._evolve(valley.metric.stretched(WIDENING), -1, LARGER_POPULATION)  # to the end
+        self._measure_curvature()
+        if valley.texture != Texture.SMOOTH:
+            self._polish()
 
     def _expected_gain(self) -> float:
         """The guess at how much worse than its own optimum the next problem finds this answer."""
@@ -90,6 +110,47 @@ class RealSearch:
     def _check_noise(self) -> None:
         if noise := measure_noise(self.objective, self._usual_gain):
             self.valley.texture, self.valley.noise = Texture.NOISY, noise
+
+    def _time_to_measure(self) -> bool:
+        """A settled family is measured only every fourth problem."""
+        valley = self.valley
+        return not valley.measured or valley.problems <= 4 or not valley.problems % 4
+
+    def _check_ruggedness(self) -> None:
+        valley, dips = self.valley, count_dips(self.objective, self._negligible())
+        if valley.texture == Texture.RUGGED:
+            if not dips:
+                valley.texture, valley.measured = Texture.KINKED, False
+        elif dips >= RUGGED_DIPS:
+            valley.texture, valley.measured, self._descent = Texture.RUGGED, True, None
+            valley.metric = Metric.round(self.objective.size, RAY_LENGTH / 2, self._usual_gain)
+
+    def _cross_dips(self) -> None:
+        """CMA-ES, from a cloud wider than the answer usually moves. It corrects the metric."""
+        objective, metric = self.objective, self.valley.metric
+        start = objective.best.place
+        clouds = self._evolve(metric.stretched(WIDENING), 2 * RAY_POINTS, LARGER_POPULATION)
+        if len(clouds) > objective.size:
+            late = clouds[len(clouds) // 3 :]
+            steps = np.concatenate([(c - c.mean(axis=0)) / c.std(axis=0).mean() for c in late])
+            _, spread, directions = np.linalg.svd(steps, full_matrices=False)
+            spread = (spread / np.exp(np.log(spread).mean())) ** 0.5
+            metric = Metric(spread[:, None] * directions @ metric.axes, self._expected_gain())
+            moved = np.linalg.norm(metric.coordinates(objective.best.place - start))
+            self.valley.metric = metric.stretched(max(moved, 0.3) ** 0.5).bounded()
+
+    def _evolve(self, metric: Metric, spare: int, larger: float = 1) -> list[Floats]:
+        """CMA-ES from the best point, leaving `spare` evaluations. Returns each generation."""
+        objective, size = self.objective, self.objective.size
+        clouds: list[Floats] = []
+        start, seed = objective.best.place, int(objective.rng.integers(2**31))
+        count = int(larger * (4 + 3 * np.log(size)))
+        cma = CMA(np.zeros(size), size**-0.5, seed=seed, population_size=count)
+        while self.search.remaining > spare and not cma.should_stop():
+            points = np.array([cma.ask() for _ in range(count)])
+            cma.tell(list(zip(points, objective(start + metric.steps(points)), strict=True)))
+            clouds.append(points)
+        return clouds
 
     def _descend(self) -> None:
         valley, objective = self.valley, self.objective
@@ -132,12 +193,12 @@ class RealSearch:
                 valley.metric, self._descent = surface.metric, None
 
     def _measure_curvature(self) -> None:
-        """In rounds, until the metric is confirmed. Once it is, only every fourth problem."""
+        """In rounds, until the metric is confirmed."""
         valley, smooth = self.valley, self.valley.texture == Texture.SMOOTH
         if valley.measured:
             self._descent = None
-            if valley.problems > 4 and valley.problems % 4:
-                return
+        if not self._time_to_measure():
+            return
         rise = self._expected_gain() * (1e-3 if smooth else 0.3)
         metric = valley.metric.at(max(rise, 2 * CLEAR_OF_NOISE * valley.noise))
         surface = Surface(self.objective, metric, valley.noise)
@@ -158,13 +219,8 @@ class RealSearch:
             surface = Surface(objective, metric, valley.noise)
             while True:
                 surface.step(DOUBT)
-        start, end = objective.best.place, self.search.remaining // 3
         metric = metric.bounded().stretched(0.1 if valley.texture == Texture.KINKED else 1)
-        seed = int(objective.rng.integers(2**31))
-        cma = CMA(np.zeros(objective.size), objective.size**-0.5, seed=seed)
-        while self.search.remaining > end and not cma.should_stop():
-            points = np.array([cma.ask() for _ in range(cma.population_size)])
-            cma.tell(list(zip(points, objective(start + metric.steps(points)), strict=True)))
+        self._evolve(metric, self.search.remaining // 3)
 
     def _explore(self) -> None:
         """Try to leave this optimum for a better one: by mutation, or else by a restart."""

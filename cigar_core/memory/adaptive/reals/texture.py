@@ -1,4 +1,4 @@
-"""Finding out from a few calls whether a function is smooth, kinked, stepped or noisy."""
+"""Finding from a few calls whether a function is smooth, kinked, stepped, noisy or rugged."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from cigar_core.memory.adaptive.reals.valley import Texture
 
 NUDGE = 1e-11
 NOISE_DRAWS = 4
+RAY_LENGTH, RAY_POINTS = 0.05, 24
 
 
 def measure_noise(objective: Objective, rise: float) -> float:
@@ -41,3 +42,12 @@ def find_texture(objective: Objective, metric: Metric) -> Texture | None:
     if wide < 3 * narrow:
         return Texture.NOISY
     return Texture.SMOOTH if wide >= 40 * narrow else Texture.KINKED
+
+
+def count_dips(objective: Objective, least: float) -> int:
+    """The further local optima along a short ray from the best point, towards the middle."""
+    best = objective.best
+    ray = np.abs(objective.rng.normal(size=objective.size)) * np.where(best.place < 0.5, 1, -1)
+    distances = np.linspace(0, RAY_LENGTH, RAY_POINTS + 1)[1:, None]
+    rises = np.diff(objective(best.place + distances * ray / np.linalg.norm(ray)))
+    return int(((rises[:-1] < -least) & (rises[1:] > 0)).sum())

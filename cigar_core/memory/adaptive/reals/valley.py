@@ -19,6 +19,7 @@ class Texture(IntEnum):
     KINKED = 1
     STEPPED = 2
     NOISY = 3
+    RUGGED = 4
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Valley:
         rise = float(np.exp(np.clip(log_rise, -600, 600)))
         return cls(
             Metric(shape[NUMBERS:].reshape(form).astype(np.float64), rise).bounded(),
-            Texture(int(np.clip(texture, 0, Texture.NOISY))),
+            Texture(int(np.clip(texture, 0, max(Texture)))),
             min(abs(noise) * rise, 1e199),
             int(problems),
             bool(measured),
