@@ -16,7 +16,7 @@ FUNCTIONS = {
     Texture.KINKED: lambda z, rng: np.abs(z).sum(),
     Texture.STEPPED: lambda z, rng: np.floor(np.abs(z)).sum(),
     Texture.NOISY: lambda z, rng: z @ z + rng.normal(0, 0.01),
-    Texture.RUGGED: lambda z, rng: np.linalg.norm(z) * (2 + np.sin(30 * np.log1p(z @ z))),
+    Texture.RUGGED: lambda z, rng: np.linalg.norm(z) * (2 + np.sin(40 * z).mean()),
 }
 
 

@@ -72,16 +72,17 @@ class RealSearch:
         return replace(valley, metric=metric, problems=valley.problems + 1)
 
     def _refine(self) -> None:
-        valley = self.valley
+        valley, due = self.valley, self._time_to_measure()
         if valley.texture == Texture.RUGGED:
             self._cross_dips()
-        elif valley.texture != Texture.SMOOTH:
-            self._follow_surface()
-        if valley.texture not in (Texture.STEPPED, Texture.NOISY) and self._time_to_measure():
+        else:
+            if valley.texture != Texture.SMOOTH:
+                self._follow_surface()
+            self._measure_curvature()
+        if due and valley.texture not in (Texture.STEPPED, Texture.NOISY):
             self._check_ruggedness()
         while valley.texture == Texture.RUGGED:
             self._evolve(valley.metric.stretched(WIDENING), -1, LARGER_POPULATION)  # to the end
-        self._measure_curvature()
         if valley.texture != Texture.SMOOTH:
             self._polish()
 
@@ -118,7 +119,10 @@ class RealSearch:
 
     def _check_ruggedness(self) -> None:
         valley, dips = self.valley, count_dips(self.objective, self._negligible())
-        if valley.texture == Texture.RUGGED:
+        rugged = valley.texture == Texture.RUGGED
+        if dips == (0 if rugged else 1):  # too few to change the verdict on
+            dips += count_dips(self.objective, self._negligible())
+        if rugged:
             if not dips:
                 valley.texture, valley.measured = Texture.KINKED, False
         elif dips >= RUGGED_DIPS:
@@ -129,7 +133,7 @@ class RealSearch:
         """CMA-ES, from a cloud wider than the answer usually moves. It corrects the metric."""
         objective, metric = self.objective, self.valley.metric
         start = objective.best.place
-        clouds = self._evolve(metric.stretched(WIDENING), 2 * RAY_POINTS, LARGER_POPULATION)
+        clouds = self._evolve(metric.stretched(WIDENING), 3 * RAY_POINTS, LARGER_POPULATION)
         if len(clouds) > objective.size:
             late = clouds[len(clouds) // 3 :]
             steps = np.concatenate([(c - c.mean(axis=0)) / c.std(axis=0).mean() for c in late])

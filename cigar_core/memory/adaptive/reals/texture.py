@@ -27,6 +27,7 @@ def find_texture(objective: Objective, metric: Metric) -> Texture | None:
     """From second differences at the best point; None if they say nothing.
 
     With a tenth of the step, they fall a hundredfold on a smooth function and tenfold at a kink.
+    They vanish if only the longer step crosses one.
     """
     best, size = objective.best, objective.size
     step = 0.1 * metric.steps(objective.rng.normal(size=size)) / np.sqrt(size)
@@ -41,7 +42,7 @@ def find_texture(objective: Objective, metric: Metric) -> Texture | None:
         return Texture.STEPPED
     if wide < 3 * narrow:
         return Texture.NOISY
-    return Texture.SMOOTH if wide >= 40 * narrow else Texture.KINKED
+    return Texture.SMOOTH if 40 * narrow <= wide <= 1e5 * narrow else Texture.KINKED
 
 
 def count_dips(objective: Objective, least: float) -> int:
