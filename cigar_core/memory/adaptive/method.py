@@ -27,6 +27,7 @@ from cigar_core.settings.search import SearchSettings
 
 RANDOM_STARTS = 8
 STALLED_GENERATIONS = 8
+BRED_DONORS, KEPT_DONORS = 9, 4
 RECALL_SHARE = 0.02
 """Of the budget, for scoring stored strings or orders beyond one of each family."""
 USUAL_LOSS = 3
@@ -62,6 +63,11 @@ class Adaptive(Method):
             # and crossover finds a better one than moves do.
             if isinstance(encoding, Tour) or (isinstance(encoding, Sequence) and not recalled):
                 _breed(search, STALLED_GENERATIONS)
+                # What was bred suits this problem, while many stored answers may not.
+                bred = search.population.genomes
+                donors = np.concatenate(
+                    [bred[:: len(bred) // BRED_DONORS + 1], donors[:KEPT_DONORS]]
+                )
             blocks = Blocks.from_shape(shape, encoding) or Blocks.blank(encoding)
             search_discrete(search, encoding, donors, blocks)
             shape = blocks.to_shape()
