@@ -54,6 +54,13 @@ class Blocks(NamedTuple):
         """`groups`, with each untested gene alone."""
         return np.where(self.groups == UNTESTED, np.arange(len(self.groups)), self.groups)
 
+    @property
+    def groups_overlap(self) -> bool:
+        """Whether many links join genes of different groups."""
+        genes, columns = np.nonzero(self.links[:, 1:] != UNTESTED)
+        across = self.groups[genes] != self.groups[self.links[genes, 1 + columns]]
+        return bool(4 * across.sum() > len(across))
+
     def linked_genes(self) -> list[Ints]:
         """The groups of more than one gene."""
         labels = self.labels

@@ -18,8 +18,8 @@ ROOM = 100
 """Evaluations that must be left to start on another gene."""
 
 
-def find_links(search: Search, groups: Ints, links: Ints, noise: float) -> None:
-    """Fill in `Blocks.groups`, and then the rest of `Blocks.links`, at the best genome.
+def find_links(search: Search, groups: Ints, links: Ints, wanted: Ints, noise: float) -> None:
+    """Test genes at the best genome, until none is UNTESTED in `wanted`: `groups` or `links[:, 0]`.
 
     Once a second gene has too many partners there is nothing to find, and the rest are left alone.
     """
@@ -29,7 +29,8 @@ def find_links(search: Search, groups: Ints, links: Ints, noise: float) -> None:
         return search.try_children(genomes, parent).fitness
 
     crowded = 0
-    while len(untested := np.flatnonzero(links[:, 0] == UNTESTED)) and search.remaining > ROOM:
+    while UNTESTED in wanted and search.remaining > ROOM:
+        untested = np.flatnonzero((links[:, 0] == UNTESTED) | (groups == UNTESTED))
         gene = untested[groups[untested].argmin()]
         apart = (groups[untested] == UNTESTED) | (groups[untested] != groups[gene])
         partners = _partners(genome, gene, untested[apart & (untested != gene)], evaluate, noise)
@@ -41,7 +42,7 @@ def find_links(search: Search, groups: Ints, links: Ints, noise: float) -> None:
                 links[one, 1 + links[one, 1:].argmin()] = to
         if partners is None and (crowded := crowded + 1) > 1:
             links[untested, 0] = untested
-            np.copyto(groups, links[:, 0], where=groups == UNTESTED)
+            np.copyto(groups, np.arange(len(groups)), where=groups == UNTESTED)
 
 
 def _partners(

@@ -18,11 +18,13 @@ def search_discrete(search: Search, encoding: Discrete, donors: Genomes, blocks:
     priors, symbols = _priors(encoding, blocks), symbols_of(encoding)
     mixing = start_mixing(search.population, donors, blocks, priors, symbols, search.rng)
     state = mixing.state[0]
+    # Links between groups are worth their evaluations only in a family that has come back.
+    wanted = blocks.groups if UNTESTED in blocks.groups else blocks.links[:, 0]
     with suppress(SearchOverError), np.errstate(invalid="ignore", over="ignore"):
         while not search.over:
-            untested = UNTESTED in blocks.links[:, 0]
+            untested = UNTESTED in wanted
             if untested and state["kicks"]:
-                find_links(search, blocks.groups, blocks.links, state["noise"])
+                find_links(search, blocks.groups, blocks.links, wanted, state["noise"])
                 mixing.weights[PRIOR] = _priors(encoding, blocks)
             search.vary(mixing, encoding.length // BATCH + 1 if untested else search.remaining)
 
@@ -30,5 +32,7 @@ def search_discrete(search: Search, encoding: Discrete, donors: Genomes, blocks:
 def _priors(encoding: Discrete, blocks: Blocks) -> Floats:
     priors = priors_of(encoding).copy()
     if symbols_of(encoding) and (blocks.labels == np.arange(encoding.length)).all():
-        priors[[LINKED, DONOR_GROUP, RANDOM_GROUP]] = 0
+        priors[[DONOR_GROUP, RANDOM_GROUP]] = 0
+    if symbols_of(encoding) and not blocks.groups_overlap:
+        priors[LINKED] = 0
     return priors
