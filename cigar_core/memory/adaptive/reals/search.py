@@ -140,7 +140,7 @@ class RealSearch:
             _, spread, directions = np.linalg.svd(steps, full_matrices=False)
             spread = (spread / np.exp(np.log(spread).mean())) ** 0.5
             metric = Metric(spread[:, None] * directions @ metric.axes, self._expected_gain())
-            moved = np.linalg.norm(metric.coordinates(objective.best.place - start))
+            moved = float(np.linalg.norm(metric.coordinates(objective.best.place - start)))
             self.valley.metric = metric.stretched(max(moved, 0.3) ** 0.5).bounded()
 
     def _evolve(self, metric: Metric, spare: int, larger: float = 1) -> list[Floats]:
