@@ -67,18 +67,23 @@ class Descent:
             losses[-2] - point.loss <= self._tolerance * (losses[0] - point.loss)
         ):
             raise StalledError
-        steps = np.where(point.place + self._differences > 1, -1, 1) * self._differences
-        size = len(steps)
-        moved = [
-            self.objective(point.place + np.eye(min(BATCH, size - first), size, first) * steps)
-            for first in range(0, size, BATCH)
-        ]
+        steps = self._steps(point.place)
+        moved = [self.objective(self._probes(point.place, k)) for k in range(0, len(steps), BATCH)]
         gradient: Floats = (np.concatenate(moved) - point.loss) / steps
         gradient[~np.isfinite(gradient)] = 0
         if not gradient.any():
             raise StalledError
         self._path.append((point, gradient))
         return gradient
+
+    def _steps(self, place: Floats) -> Floats:
+        return np.where(place + self._differences > 1, -self._differences, self._differences)
+
+    def _probes(self, place: Floats, first: int = 0) -> Floats:
+        """The place with each gene moved in turn, for a batch of genes."""
+        return place + np.eye(min(BATCH, len(place) - first), len(place), first) * self._steps(
+            place
+        )
 
     def _scale_by_line_search(self, start: Point, gradient: Floats) -> None:
         """Find how long the first step should be, since a few calls here save whole gradients."""
@@ -109,6 +114,8 @@ class Descent:
                 backtracks = calls - size - max(self._path[-1][0].id, start.id)
                 if backtracks > MOST_BACKTRACKS or not np.isfinite(place).all():
                     raise StalledError
+                if self.objective.search.at_once > 1:
+                    self.objective.expect(self._probes(place))
                 latest = Point(place, self.objective.at(place), calls)
             return min((latest.loss - start.loss) / (2 * metric.rise), 1e6)
 

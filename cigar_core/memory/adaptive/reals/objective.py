@@ -35,6 +35,9 @@ class Objective:
     def at(self, place: Floats) -> float:
         return float(self(place[None])[0])
 
+    def expect(self, places: Floats) -> None:
+        self.search.expect(self._genomes(places))
+
     def restart(self, places: Floats) -> None:
         """Go on from the best of these places, which descend from nothing found so far."""
         self.best = self._best_of(self.search.try_newcomers(self._genomes(places), NO_IDS))
