@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Editable, so that a change to the source needs no reinstall.
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
-# The packages that only compute: their tests need no server, browser or other program.
-QUICK := domains encodings engine experiment explain figures memory planning settings studies tables
+# The packages whose tests are short, and need no server, browser or other program.
+QUICK := domains encodings engine explain figures planning settings
 
 .PHONY: run test test-quick test-browser test-windows lint benchmarks requirements check-wheels
 

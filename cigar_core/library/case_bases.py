@@ -109,7 +109,7 @@ class NamedCaseBase:
             loaded = Loaded(space)
         stored = len(self.numbers(record))
         for problem in self.problems(record, len(loaded.problems)):
-            self._check_fit(problem, space)
+            self._check_space(problem, space)
             loaded.add(problem, encoding)
         if (damaged := stored - len(loaded.problems)) > 0:
             warnings.warn(
@@ -135,7 +135,7 @@ class NamedCaseBase:
             numbers = self.numbers(record := self._record_or_new())
             # Another search may have been the first to end since this one began.
             for last in self.problems(record, max(len(numbers) - 1, 0)):
-                self._check_fit(last, about.space)
+                self._check_space(last, about.space)
             number = number or max(numbers, default=0) + 1
             self.put([(OwnProblem(number, about, run, signature), history)])
         return number
@@ -194,7 +194,7 @@ class NamedCaseBase:
             journal.remove()
         return Journal.begin(self._journals(record), about, like)
 
-    def _check_fit(self, problem: OwnProblem, space: Space) -> None:
+    def _check_space(self, problem: OwnProblem, space: Space) -> None:
         if not problem.about.space.carries_into(space):
             raise SettingsError(
                 f"The memory {self.name!r} holds {problem.about.space}, not {space}. "

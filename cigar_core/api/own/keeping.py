@@ -98,10 +98,10 @@ def warn_caller(message: str) -> None:
 
 
 @contextmanager
-def _warning(consequence: str, *more: type[Exception]) -> Iterator[None]:
+def _warning(consequence: str, also: type[Exception] = StoreError) -> Iterator[None]:
     try:
         yield
-    except (StoreError, NotFoundError, OSError, *more) as error:
+    except (StoreError, NotFoundError, OSError, also) as error:
         warn_caller(f"{consequence} {error}")
 
 

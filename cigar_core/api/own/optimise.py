@@ -103,8 +103,8 @@ def _run(
         for task in tasks:
             try:
                 future = executor.submit(evaluate, [trial.parameters for trial in task])
-            except RuntimeError as error:
-                raise CigarError(f"The executor takes no work: {error}.") from error
+            except RuntimeError as refusal:
+                raise CigarError(f"The executor takes no work: {refusal}.") from refusal
             running[future] = task
             future.add_done_callback(ended.put)
         while running:
