@@ -25,7 +25,8 @@ WRITES = {
 
 def test_these_tests_know_every_way_into_the_store():
     public = {name for name in vars(Workspace) if not name.startswith("_")}
-    assert public == {*READS, *WRITES, "own", "records", "damage_warning", "gallery", "transaction"}
+    others = {"own", "folder", "records", "damage_warning", "gallery", "transaction"}
+    assert public == {*READS, *WRITES, *others}
 
 
 @pytest.mark.parametrize("kind", [*SHAREABLE, *PRIVATE])
@@ -35,7 +36,7 @@ def test_others_may_at_most_look(workspace, new_visitor, kind):
     for other in (new_visitor(), workspace):
         assert other.records(kind) == []
         for record in records:
-            for attempt in (*WRITES.values(), Workspace.own):
+            for attempt in (*WRITES.values(), Workspace.own, Workspace.folder):
                 with pytest.raises((NotFoundError, LimitError)):
                     attempt(other, record.id)
             with pytest.raises(StoreError, match="already"):
