@@ -38,7 +38,7 @@ class _Problem(BaseModel):
     problem: dict[str, Any]
     plan: Annotated[
         list[Annotated[int, Field(ge=0, lt=2**62)] | float],
-        Field(max_length=MAX_ROWS, fail_fast=True),
+        Field(max_length=2 * MAX_ROWS, fail_fast=True),
     ]
 
 

@@ -2,6 +2,7 @@
 
 import time
 import warnings
+from collections.abc import Sequence
 
 from cigar_core.errors import DamageError, NotFoundError, SettingsError, StoreError
 from cigar_core.library.memory_file import LONGEST_TITLE, Saved, read_memory, write_memory
@@ -88,8 +89,13 @@ class PlanMemory:
                     ]
                 del related[unusable[0]]
 
-    def remember(self, plan: Plan, title: str) -> None:
-        self._add([Saved(title, time.time(), plan)])
+    def latest(self, recalled: Sequence[EarlierPlan]) -> EarlierPlan | None:
+        """The one of these that was remembered last."""
+        by_id = {one.id: one for one in recalled}
+        return next((by_id[entry.id] for entry in self.entries() if entry.id in by_id), None)
+
+    def remember(self, plan: Plan, title: str, *, even_if_worse: bool = False) -> None:
+        self._add([Saved(title, time.time(), plan)], even_if_worse)
 
     def remove(self, problem: str) -> None:
         """Forget the problem with this id or title."""
@@ -114,7 +120,7 @@ class PlanMemory:
         """Add a file's problems, all or none, and say how many were new."""
         return self._add(read_memory(data))
 
-    def _add(self, plans: list[Saved]) -> int:
+    def _add(self, plans: list[Saved], even_if_worse: bool = False) -> int:
         """Add plans. Of two sound ones for one problem the better stays, under the newer title."""
         new = [packed(saved._replace(title=tidy_title(saved.title))) for saved in plans]
         with self.workspace.transaction():
@@ -127,7 +133,7 @@ class PlanMemory:
             for entry, its_parts in new:
                 known = entries.pop(entry.id, None)
                 usable = its_parts.keys() <= parts.keys() or stored.is_sound(entry.id)
-                if known and usable and known.objective <= entry.objective:
+                if known and usable and known.objective <= entry.objective and not even_if_worse:
                     entries[entry.id] = under_newer_title(known, entry)
                 else:
                     entries[entry.id] = under_newer_title(entry, known or entry)

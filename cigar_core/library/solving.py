@@ -7,7 +7,7 @@ from functools import partial
 from math import inf
 
 from cigar_core.domains.kinds import kind_of
-from cigar_core.errors import CigarError, NotFoundError
+from cigar_core.errors import CigarError, NotFoundError, SettingsError
 from cigar_core.library.plan_memory import PlanMemory
 from cigar_core.planning.changes import Changes
 from cigar_core.planning.outcome import Outcome
@@ -19,6 +19,7 @@ from cigar_core.planning.warming import noticing_compilation, warm
 from cigar_core.store import Record
 
 PREPARING = "Getting ready. The clock has not started."
+NOTHING_TO_KEEP = "The memory has no earlier plan of this work to keep close to."
 COMPILING = (
     "Compiling the solver. This happens once after installing, can take a minute or two, and "
     "does not count against the time limit."
@@ -33,33 +34,48 @@ def solve_and_remember(
     *,
     record: Record | None = None,
     start: Plan | None = None,
+    steady: bool | EarlierPlan = False,
     announce: Callable[[str], None] = lambda stage: None,
     report: Callable[[Outcome], None] | None = None,
     stop: Callable[[], bool] = lambda: False,
 ) -> Outcome:
-    """Solve with the memory's help, and add the plan. `record` is the stored solve, if any."""
+    """Solve with the memory's help, and add the plan. `record` is the stored solve, if any.
+
+    `steady` keeps close to the plan that is given, or else to the memory's latest related one.
+    """
+    kind = kind_of(problem)
+    if steady and not kind.steady_planner:
+        raise SettingsError(f"A plan of {kind.subject} cannot be kept steady.")
+    if steady is True and not memory:
+        raise SettingsError("A steady plan needs a memory, which holds the plan to keep close to.")
     first_id = (record and record.request.get("memory_id")) or memory_id(memory)
     with noticing_compilation(lambda: announce(COMPILING)):
-        warm(kind_of(problem))
-    announce(PREPARING)
-    earlier = memory.recall(problem) if memory else []
-    outcome = solve(
-        kind_of(problem), problem, limits, earlier, start=start, report=report, stop=stop
-    )
+        warm(kind)
+        announce(PREPARING)
+        earlier = memory.recall(problem) if memory else []
+        kept = steady if isinstance(steady, EarlierPlan) else None
+        if steady is True and memory and not (kept := memory.latest(earlier)):
+            announce(NOTHING_TO_KEEP)
+        outcome = solve(
+            kind, problem, limits, earlier, start=start, steady=kept, report=report, stop=stop
+        )
     if not memory:
         return outcome
     account = outcome.account
     if not record:  # a stored solve must not hold the names of other problems
         with suppress(CigarError):
             account = replace(account, warning=memory.warning())
-            account = replace(account, changes=_changes(outcome.plan, title, memory, earlier))
+            changes = kept and kind.changes_since(kept.plan, outcome.plan, kept.title)
+            changes = changes or _changes(outcome.plan, title, memory, earlier)
+            account = replace(account, changes=changes)
     try:
         with memory.workspace.transaction():
             if record:
                 memory.workspace.own(record.id)  # raises if it has been deleted
             if first_id not in (None, memory_id(memory)):
                 raise NotFoundError(f"The memory “{memory.name}” was deleted in the meantime.")
-            memory.remember(outcome.plan, title)
+            # Tomorrow's plan must keep close to the one that is handed out today.
+            memory.remember(outcome.plan, title, even_if_worse=bool(kept))
     except CigarError as error:  # a full store must not cost the user the plan
         account = replace(account, warning=f"The plan was not remembered. {error}")
     else:

@@ -20,6 +20,8 @@ class Changes:
     rows: list[Row]
     since: str = ""
     """The earlier problem's title."""
+    moved: int | None = None
+    """How many things in both plans have another place, for a kind that counts them."""
 
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(self.rows, columns=["what", "change", "before", "now"], dtype="str")

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, ConfigDict, Field, GetPydanticSchema, creat
 from cigar_core.errors import CigarError
 from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.planning.problem import UserProblem
-from cigar_core.tables.limits import MAX_NUMBER, MAX_ROWS, MAX_SQUARE
+from cigar_core.tables.limits import MAX_NUMBER, MAX_PAIRS, MAX_ROWS, MAX_SQUARE
 
 STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 P = TypeVar("P", bound=UserProblem)
@@ -32,7 +32,7 @@ def _grid(rows: list[list[float]]) -> Floats:
     return np.array(rows)
 
 
-_Coordinate = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+_Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Amount: TypeAlias = Annotated[float, Field(ge=0, le=MAX_NUMBER)]
 Amounts: TypeAlias = Annotated[Floats, _read_as(_list(Amount), np.array)]
 Indices: TypeAlias = Annotated[
@@ -41,7 +41,14 @@ Indices: TypeAlias = Annotated[
 Names: TypeAlias = Annotated[
     tuple[str, ...], _read_as(_list(Annotated[str, Field(min_length=1)]), tuple)
 ]
-Points: TypeAlias = Annotated[Floats, _read_as(_list(_list(_Coordinate, 2)), _grid)]
+Points: TypeAlias = Annotated[Floats, _read_as(_list(_list(_Number, 2)), _grid)]
+Texts: TypeAlias = Annotated[tuple[str, ...], _read_as(_list(str, 100 * MAX_ROWS), tuple)]
+"""Cells, which may be empty."""
+Times: TypeAlias = Annotated[
+    Floats, _read_as(_list(_Number | None), lambda times: np.array(times, np.float64))
+]
+"""NaN stands for none."""
+Rows: TypeAlias = Annotated[Floats, _read_as(_list(_list(_Number, 4), MAX_PAIRS), _grid)]
 Matrix: TypeAlias = Annotated[Floats, _read_as(_list(_list(Amount, MAX_SQUARE), MAX_SQUARE), _grid)]
 
 

@@ -57,6 +57,8 @@ class Kind:
     """Takes a problem and the unit that its file names, if any."""
     warm_up: tuple[Callable[[int], UserProblem], int] | None = None
     """For a compiled solver: a maker of small problems, and enough moves to run every kernel."""
+    steady_planner: Callable[[Any, Any], Planner[Any]] | None = None
+    """Makes a planner, from a problem and an earlier plan, that puts a price on each change."""
     views: Mapping[str, Callable[[Any], View]] = field(default_factory=dict)
     files: Mapping[str, Download] = field(default_factory=COMMON_FILES.copy)
     """Its downloads, by suffix."""
@@ -69,8 +71,7 @@ class Kind:
         return plan
 
     def changes_since(self, earlier: Plan, plan: Plan, title: str = "") -> Changes:
-        earlier = replace(earlier, problem=earlier.problem.spelled_as_in(plan.problem))
-        return replace(self.changes(earlier, plan), since=title)
+        return replace(self.changes(earlier.spelled_as_in(plan.problem), plan), since=title)
 
     def file(self, plan: Plan, suffix: str) -> bytes:
         """The content of a file whose name ends in `suffix`."""

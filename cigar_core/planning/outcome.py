@@ -41,6 +41,8 @@ class Account:
     memory: str | None = None
     """Where the plan is remembered."""
     warning: str = ""
+    kept_close_to: str | None = None
+    """The id, among `recalled`, of the plan from which each change had a price."""
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,12 @@ class Outcome:
         rule = f"the simple rule “{self.plan.rule}” ({amount(self.account.by_rule)})"
         better = self.plan.better
         gain = f"{percent(self.gain)} {better} than by" if self.gain > 1e-12 else "The same as by"
+        if self.objective > self.account.by_rule * (1 + 1e-9):
+            gain = "For the sake of few changes, worse than by"
         if self.account.ending == "optimal":
             return f"{gain} {rule}. No plan can be {better}."
+        if not self.account.lower_bound:
+            return f"{gain} {rule}."
         bound, left = amount(self.account.lower_bound), percent(self.gap)
         left = left if left.startswith("under") else f"at most {left}"
         return f"{gain} {rule}. No plan can be below {bound}, so {left} is left to gain."
@@ -95,6 +101,8 @@ class Outcome:
         if not self.account.recalled:
             return "No earlier problem was used."
         first = self.account.recalled[0]
+        if self.account.kept_close_to:
+            return f"Kept close to the plan of “{first.title}”: work moved only where that paid."
         fitted = f"fitted to this problem, it gave {amount(first.repaired)}"
         if not self.helped_by:
             return f"The plan of “{first.title}” was tried: {fitted}, no better than the rule."

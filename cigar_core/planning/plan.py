@@ -2,8 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -27,10 +27,15 @@ class PlanOf(ABC, Generic[P]):
     decisions: NDArray[Any]
     """A vector of numbers, such as start times or an order."""
 
-    rule: ClassVar[str]
-    """The simple rule that plans are compared with, in a few words."""
-    better: ClassVar[str] = "better"
-    """The word for a plan with a lower objective, such as `shorter`."""
+    @property
+    @abstractmethod
+    def rule(self) -> str:
+        """The simple rule that plans are compared with, in a few words."""
+
+    @property
+    def better(self) -> str:
+        """The word for a plan with a lower objective, such as `shorter`."""
+        return "better"
 
     @property
     @abstractmethod
@@ -53,6 +58,9 @@ class PlanOf(ABC, Generic[P]):
     def table(self) -> pd.DataFrame:
         """The plan as it is printed and downloaded."""
 
+    def spelled_as_in(self, problem: P) -> Self:
+        return replace(self, problem=self.problem.spelled_as_in(problem))
+
     def as_data(self, *, numbered: bool) -> dict[str, Any]:
         """Its keys in `cigar solve --json`. With `numbered`, names are given as numbers."""
         return {"plan": self.table().to_dict("records")}
@@ -65,7 +73,7 @@ class PlanOf(ABC, Generic[P]):
 Plan: TypeAlias = PlanOf[Any]
 
 
-def check_objective(what: str, actual: float, claimed: float) -> None:
-    if not math.isclose(actual, claimed, rel_tol=1e-10, abs_tol=1e-9):
+def check_objective(what: str, actual: float, claimed: float, rounding: float = 0) -> None:
+    if not math.isclose(actual, claimed, rel_tol=1e-10, abs_tol=1e-9 + rounding):
         found, said = number(actual, 15), number(claimed, 15)
         raise InvalidPlanError(f"The plan's {what} is {found}, not {said} as claimed.")

@@ -76,5 +76,5 @@ class UserProblem(ABC):
 
 def _plain(value: object) -> object:
     if isinstance(value, np.ndarray):
-        return value.tolist()
+        return np.ma.masked_invalid(value).tolist()  # NaN becomes None
     return list(value) if isinstance(value, tuple) else value

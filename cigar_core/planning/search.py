@@ -54,8 +54,8 @@ def search_plan(
         )
 
         def survive(parents: Population, children: Population) -> Population:
-            spent = max(1 - search.remaining / individuals, local.share_of_time)
-            return strategy.survive(parents, children, min(spent, 1.0))
+            local.spent = min(max(1 - search.remaining / individuals, local.share_of_time), 1.0)
+            return strategy.survive(parents, children, local.spent)
 
         rules = Rules(
             strategy.population, individuals, crossover=1.0, mutation=0.0, survive=survive,
@@ -135,7 +135,8 @@ class _ParallelLocalSearch:
 
     def __post_init__(self) -> None:
         self.halt = np.zeros(1, np.bool_)
-        self._goal = self.planner.lower_bound + ROUNDING * abs(self.planner.lower_bound)
+        self._goal = self.planner.least_score + ROUNDING * abs(self.planner.least_score)
+        self.spent = 0.0
         self._lock = Lock()
         self._best: tuple[Genome, float] = np.empty(0), math.inf
         self._reported = math.inf
@@ -176,7 +177,7 @@ class _ParallelLocalSearch:
                 if not tasks:
                     return
                 genome, rng = tasks.popleft()
-            self.planner.improve(genome, effort, rng, self.halt)
+            self.planner.improve(genome, effort, rng, self.halt, self.spent)
             self.offer(genome)
 
     def _watch(self) -> None:

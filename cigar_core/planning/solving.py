@@ -65,34 +65,42 @@ def solve(
     earlier: Sequence[EarlierPlan] = (),
     *,
     start: Plan | None = None,
+    steady: EarlierPlan | None = None,
     report: Callable[[Outcome], None] | None = None,
     stop: Callable[[], bool] = lambda: False,
 ) -> Outcome:
     """A plan no worse than the rule's, `start` (of this problem) or any repaired `earlier` one.
 
+    With `steady`, that plan is the only earlier one, and each change from it has a price.
     `report` gets the best plan so far, checked: at once, and then about twice a second.
     """
-    planner = kind.planner(problem, limits.threads)
+    if steady and kind.steady_planner:
+        planner = kind.steady_planner(problem, steady.plan.spelled_as_in(problem))
+        earlier, kept_close_to = [steady], steady.id
+    else:
+        planner, kept_close_to = kind.planner(problem, limits.threads), None
     seeds = _seeds(planner, problem, earlier, start)
-    by_rule = float(planner.evaluate(planner.by_rule()[None])[0])
+    by_rule = planner.objective(planner.by_rule())
     tried = [seed.origin for seed in seeds if seed.origin]
-    account = Account(by_rule, by_rule, planner.lower_bound, recalled=tried)
+    bound = planner.lower_bound
+    account = Account(by_rule, by_rule, bound, recalled=tried, kept_close_to=kept_close_to)
     started = report_due = time.monotonic()
-    best: tuple[Genome, float] | None = None
+    best: Genome | None = None
 
-    def checked(genome: Genome, value: float, **more: Any) -> Outcome:
+    def checked(genome: Genome, **more: Any) -> Outcome:
+        value = planner.objective(genome)
         now = replace(account, objective=value, seconds=time.monotonic() - started, **more)
         return Outcome(kind.checked_plan(problem, planner.decode(genome), value), now)
 
     def report_if_due() -> None:
         nonlocal report_due
-        if report and best and (now := time.monotonic()) >= report_due:
-            report(checked(*best))
+        if report and best is not None and (now := time.monotonic()) >= report_due:
+            report(checked(best))
             report_due = now + max(REPORT_SECONDS, (time.monotonic() - now) / REPORTING_SHARE)
 
-    def on_best(genome: Genome, value: float) -> None:
+    def on_best(genome: Genome, score: float) -> None:
         nonlocal best
-        best = genome, value
+        best = genome
         report_if_due()
 
     def poll() -> bool:
@@ -114,8 +122,8 @@ def solve(
     recalled.sort(key=lambda one: (-one.share, one.repaired >= by_rule))
     ending: Ending = "exhausted" if run.evaluations == MAX_INDIVIDUALS else "limit"
     ending = "stopped" if stop() else ending
-    ending = "optimal" if run.best <= planner.lower_bound * (1 + ROUNDING) else ending
-    return checked(run.best_genome, run.best, ending=ending, recalled=recalled)
+    ending = "optimal" if planner.objective(run.best_genome) <= bound * (1 + ROUNDING) else ending
+    return checked(run.best_genome, ending=ending, recalled=recalled)
 
 
 def pick_seeds(likenesses: list[float], values: list[float]) -> list[int]:
@@ -146,7 +154,8 @@ def _seeds(
     seeds, values, likenesses = [], [], [one.likeness for one in earlier]
     for one in earlier:
         genome, value = fitted(one.plan)
-        seeds.append(_Seed(genome, RecalledPlan(one.id, one.title, one.likeness, value)))
+        origin = RecalledPlan(one.id, one.title, one.likeness, planner.objective(genome))
+        seeds.append(_Seed(genome, origin))
         values.append(value)
     if start and (own := fitted(start))[1] < min(values, default=math.inf):
         seeds.append(_Seed(own[0], None))

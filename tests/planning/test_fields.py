@@ -77,8 +77,8 @@ def test_digests_are_those_that_the_first_release_stored(source, digest):
 class Shop(shop.Shop):
     """The shop as it would be with two more columns."""
 
-    due: Amounts | None = None
-    family: Names | None = None
+    price: Amounts | None = None
+    colour: Names | None = None
 
 
 @pytest.fixture
@@ -90,11 +90,11 @@ def extended(monkeypatch):
 
 
 OLD = read_problem(shop_table(0, 2, 2)).problem
-NEW = Shop(**vars(OLD), due=np.array([5, 7.5]), family=("red", "blue"))
+NEW = Shop(**vars(OLD), price=np.array([5, 7.5]), colour=("red", "blue"))
 
 
 def test_a_new_field_counts_in_the_digest_once_it_has_a_value():
-    variants = OLD, NEW, replace(NEW, due=NEW.due + 1), replace(NEW, family=None)
+    variants = OLD, NEW, replace(NEW, price=NEW.price + 1), replace(NEW, colour=None)
     assert len({variant.digest() for variant in variants}) == 4
     assert Shop(**vars(OLD)).digest() == OLD.digest()
 
@@ -104,11 +104,11 @@ def test_a_new_field_is_stored_exported_and_checked_on_import(extended, home):
     exported = plan_memory("one").export_data()
     plan_memory("two").import_data(exported)
     back = plan_memory("two").plan("week").problem
-    assert (back.due.tolist(), back.family) == ([5, 7.5], ("red", "blue"))
-    with pytest.raises(CigarError, match="due"):
+    assert (back.price.tolist(), back.colour) == ([5, 7.5], ("red", "blue"))
+    with pytest.raises(CigarError, match="price"):
         plan_memory("three").import_data(exported.replace(b"7.5", b"-7.5"))
 
 
 def test_a_problem_stored_before_a_field_was_added_still_opens(extended):
     for back in unpack_problem(pack_problem(OLD)), problem_from_data(problem_to_data(OLD)):
-        assert (type(back), back.due, back.digest()) == (Shop, None, OLD.digest())
+        assert (type(back), back.price, back.digest()) == (Shop, None, OLD.digest())

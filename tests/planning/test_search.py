@@ -69,7 +69,7 @@ def test_stopping_interrupts_local_search_and_keeps_its_gain(limit):
     planner, stop = planner_of(strategy=Strategy(2, 10**12)), threading.Event()
     improve = planner.improve
 
-    def stop_midway(plan, effort, rng, halt):
+    def stop_midway(plan, effort, rng, halt, spent):
         improve(plan, 1000, rng, halt)
         stop.set()
         improve(plan, effort, rng, halt)

@@ -1,34 +1,86 @@
 """The plan of a job shop."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cigar_core.domains.jobshop.calendar import Calendar
 from cigar_core.domains.jobshop.checker import check_schedule
 from cigar_core.domains.jobshop.shop import Shop
-from cigar_core.numerics.problem import Floats
+from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.planning.plan import PlanOf
 
 
 class Schedule(PlanOf[Shop]):
-    rule = "most work left goes first"
-    measure = "Finishing time"
-    better = "shorter"
+    """Its decisions are the starts, followed by the machines if the shop has alternatives."""
+
+    @property
+    def rule(self) -> str:
+        late = self.problem.goal == "lateness"
+        return "earliest due goes first" if late else "most work left goes first"
+
+    @property
+    def measure(self) -> str:
+        return "Weighted lateness" if self.problem.goal == "lateness" else "Finishing time"
+
+    @property
+    def better(self) -> str:
+        return "less late" if self.problem.goal == "lateness" else "shorter"
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return Calendar(self.problem)
 
     @property
     def start(self) -> Floats:
         """The start of each operation, in the shop's order."""
-        return np.asarray(self.decisions, np.float64)
+        return np.asarray(self.decisions[: len(self.problem.job)], np.float64)
 
     @property
+    def machine(self) -> Ints:
+        chosen = self.decisions[len(self.problem.job) :]
+        return chosen.astype(np.int64) if len(chosen) else self.problem.machine
+
+    @cached_property
+    def duration(self) -> Floats:
+        """Each operation's work on its machine, without pauses."""
+        return self.problem.modes.duration[self.problem.mode_on(self.machine)]
+
+    @cached_property
     def end(self) -> Floats:
-        return self.start + self.problem.duration
+        return self.calendar.ends(self.machine, self.start, self.duration)
+
+    @cached_property
+    def queued(self) -> Ints:
+        """The operations that take time on a machine, by machine and then in the order of work."""
+        order = np.lexsort((self.end, self.start, self.machine))
+        return order[self.duration[order] > 0]
+
+    @property
+    def makespan(self) -> float:
+        return float(self.end.max())
+
+    @property
+    def finish(self) -> Floats:
+        """When each job ends."""
+        return self.end[self.problem.is_last_step]
+
+    @property
+    def late_by(self) -> Floats:
+        """Each job's time past its due time."""
+        late = self.finish - self.problem.job_due
+        return np.where(late > 1e-12 * np.abs(self.finish), late, 0.0)
+
+    @property
+    def lateness(self) -> float:
+        return float(self.problem.job_weight @ self.late_by)
 
     @property
     def objective(self) -> float:
-        """The makespan."""
-        return float(self.end.max())
+        return self.lateness if self.problem.goal == "lateness" else self.makespan
 
     @property
     def bottleneck(self) -> str:
@@ -36,10 +88,14 @@ class Schedule(PlanOf[Shop]):
         return self.problem.machine_names[int(self.machine_load()["busy"].argmax())]
 
     def check(self, claimed: float) -> None:
-        check_schedule(self.problem, self.start, claimed)
+        check_schedule(self.problem, self.decisions, claimed)
+
+    def operations(self) -> list[tuple[str, str, str, float]]:
+        """The job, step, machine and duration of each operation, as it is planned."""
+        return replace(self.problem, machine=self.machine, duration=self.duration).operations()
 
     def table(self) -> pd.DataFrame:
-        rows = [operation[:3] for operation in self.problem.operations()]
+        rows = [operation[:3] for operation in self.operations()]
         table = pd.DataFrame(rows, columns=["job", "step", "machine"])
         return table.assign(start=self.start, end=self.end)
 
@@ -56,14 +112,14 @@ class Schedule(PlanOf[Shop]):
 
     def machine_load(self) -> pd.DataFrame:
         """A row for each machine. `load` is its busy share of the makespan."""
-        shop, names = self.problem, self.problem.machine_names
-        busy = np.bincount(shop.machine, shop.duration, len(names))
+        names = self.problem.machine_names
+        busy = np.bincount(self.machine, self.duration, len(names))
         return pd.DataFrame(
             {
                 "machine": list(names),
-                "operations": np.bincount(shop.machine, minlength=len(names)),
+                "operations": np.bincount(self.machine, minlength=len(names)),
                 "busy": busy,
-                "idle": np.maximum(self.objective - busy, 0),
-                "load": busy / (self.objective or 1),
+                "idle": np.maximum(self.makespan - busy, 0),
+                "load": busy / (self.makespan or 1),
             }
         )

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cigar_core.domains.jobshop.checker import check_schedule
+from cigar_core.domains.jobshop.moved import match_operations
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
-from cigar_core.domains.jobshop.search.repair import match_operations
 from cigar_core.domains.jobshop.search.routing import Routing
 from cigar_core.domains.jobshop.search.survival import SpacedSurvival
 from cigar_core.domains.jobshop.search.tabu import TabuSearch

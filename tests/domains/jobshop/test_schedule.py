@@ -56,10 +56,10 @@ def test_changes_of_a_schedule():
         Schedule(then, np.array([0.0, 2, 3, 2])), Schedule(now, np.array([0.0, 3, 4, 3]))
     )
     assert changes.rows == [
+        ("A, step 2", "other machine", "Mill", "Drill"),
         ("C", "new job", "", ""),
         ("B", "job gone", "", ""),
         ("A, step 1", "other duration", "2", "3"),
-        ("A, step 2", "other machine", "Mill", "Drill"),
         ("A, step 4", "new step", "", "Paint"),
         ("A, step 3", "step gone", "Wash", ""),
         ("A", "finishes later", "4", "5"),

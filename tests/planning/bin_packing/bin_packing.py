@@ -20,7 +20,7 @@ from cigar_core.planning.fields import Amounts, Names, distinct, require
 from cigar_core.planning.kind import Kind
 from cigar_core.planning.likeness import named_items
 from cigar_core.planning.plan import InvalidPlanError, PlanOf, check_objective
-from cigar_core.planning.planner import Strategy
+from cigar_core.planning.planner import Planner, Strategy
 from cigar_core.planning.problem import UserProblem, name_key
 from cigar_core.tables.layouts import Formats, Layout
 from cigar_core.tables.values import real, thousands_marks
@@ -88,10 +88,9 @@ class Packing(PlanOf[Items]):
         return pd.DataFrame({"item": items.names, "weight": items.weights, "bin": self.decisions})
 
 
-class FirstFit:
+class FirstFit(Planner):
     """A genome is an order of the items, and each goes into the first bin with room."""
 
-    maximise = False
     moves_per_second = 1000
 
     def __init__(self, items, threads):
@@ -122,7 +121,7 @@ class FirstFit:
     def strategy(self, moves, remembered):
         return Strategy(population=6, effort=200)
 
-    def improve(self, genome, effort, rng, halt):
+    def improve(self, genome, effort, rng, halt, spent=0):
         """Swap two items whenever that leaves fewer bins, or fuller ones."""
         for pair in rng.integers(len(genome), size=(effort, 2)):
             trial = genome.copy()

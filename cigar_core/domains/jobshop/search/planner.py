@@ -5,17 +5,18 @@ import math
 import numpy as np
 from numpy.random import Generator
 
+from cigar_core.domains.jobshop.moved import match_operations
 from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
 from cigar_core.domains.jobshop.search.orders import OperationOrders
-from cigar_core.domains.jobshop.search.repair import match_operations, repair
+from cigar_core.domains.jobshop.search.repair import repair
 from cigar_core.domains.jobshop.search.routing import Routing
 from cigar_core.domains.jobshop.search.rules import dispatch, lower_bound
 from cigar_core.domains.jobshop.search.survival import SpacedSurvival
 from cigar_core.domains.jobshop.search.tabu import TabuSearch
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.numerics.problem import Floats, Genome, Genomes
-from cigar_core.planning.planner import Halt, Strategy
+from cigar_core.planning.planner import Halt, Planner, Strategy
 
 LARGEST_POPULATION = 32
 GENERATIONS = 20
@@ -23,10 +24,10 @@ LEAST_MOVES_PER_OPERATION = 6
 LONGEST_SEARCH_SECONDS = 0.4
 
 
-class ShopPlanner:
+class ShopPlanner(Planner[Shop]):
     """A job shop as a `Planner`. A genome is an order of its operations; the aim is makespan."""
 
-    maximise = False
+    encoding: OperationOrders
 
     def __init__(self, shop: Shop) -> None:
         self.shop = shop
@@ -78,6 +79,8 @@ class ShopPlanner:
             variant=self.encoding.variant,
         )
 
-    def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
+    def improve(
+        self, genome: Genome, effort: int, rng: Generator, halt: Halt, spent: float = 0
+    ) -> None:
         spent = self._insertion.improve(genome, effort, rng, halt)
         self._tabu.improve(genome, effort - spent, rng, halt)

@@ -1,32 +1,9 @@
 """Fitting an earlier shop's plan to this one, by dropping and inserting operations."""
 
-from operator import itemgetter
-
 import numpy as np
 
 from cigar_core.domains.jobshop.search.routing import Routing
-from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.numerics.problem import Floats, Genome, Ints
-
-
-def match_operations(earlier: Shop, shop: Shop) -> Ints:
-    """For each operation of `shop`, its number in `earlier`, or -1.
-
-    The job must be the same. Steps may be mere positions, which shift when a routing changes, so
-    step and machine together are tried first, then the machine alone, then the step alone.
-    """
-    matches, taken = np.full(len(shop.job), -1), set()
-    then, now = earlier.operations(), shop.operations()
-    for key in itemgetter(0, 1, 2), itemgetter(0, 2), itemgetter(0, 1):
-        candidates: dict[tuple[str, ...], list[int]] = {}
-        for old in reversed(range(len(then))):
-            if old not in taken:
-                candidates.setdefault(key(then[old]), []).append(old)
-        for new in np.flatnonzero(matches < 0).tolist():
-            if found := candidates.get(key(now[new])):
-                matches[new] = old = found.pop()
-                taken.add(old)
-    return matches
 
 
 def repair(routing: Routing, matches: Ints, earlier_times: Floats) -> Genome:

@@ -12,7 +12,7 @@ from cigar_core.domains.tsp.search.network import Network
 from cigar_core.domains.tsp.search.repair import carry_over
 from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.problem import Floats, Genome, Genomes
-from cigar_core.planning.planner import Halt, Strategy
+from cigar_core.planning.planner import Halt, Planner, Strategy
 
 GENERATIONS = 18
 """About how many a population needs to converge."""
@@ -23,14 +23,14 @@ RESTARTS = 6
 """A population grows past the usual size only if it can converge this often."""
 
 
-class TourPlanner:
+class TourPlanner(Planner[Stops]):
     """A round trip as a `Planner`. A genome is the order of the stops.
 
     A move stands for one kick of local search with the descent that follows, and for a share of
     the crossover, which is most of the work and runs on `threads` threads (by default, all).
     """
 
-    maximise = False
+    encoding: EdgeAssembly
 
     def __init__(self, stops: Stops, threads: int | None = None) -> None:
         self.stops = stops
@@ -75,5 +75,7 @@ class TourPlanner:
             polish=polish,
         )
 
-    def improve(self, genome: Genome, effort: int, rng: Generator, halt: Halt) -> None:
+    def improve(
+        self, genome: Genome, effort: int, rng: Generator, halt: Halt, spent: float = 0
+    ) -> None:
         self.network.improve(genome, effort, rng, halt)
