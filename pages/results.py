@@ -13,7 +13,7 @@ from pages.common.links import linked_tab
 from pages.common.progress import POLL_SECONDS, show_progress, show_unfinished, watch
 from pages.common.session import earlier_record, experiment_of, linked_record, verdict_of
 from pages.common.text import heading
-from pages.views.results import details, injections, learning, similarity, solutions
+from pages.views.results import details, injections, learning, race, similarity, solutions
 from pages.views.results.actions import show_actions
 
 
@@ -57,6 +57,7 @@ show_actions(record)
 if any(experiment_of(record).solved):
     views = {
         "Learning": learning,
+        "Race": race,
         "Solutions": solutions,
         "Similarity": similarity,
         "Injections": injections,

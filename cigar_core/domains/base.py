@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 from numpy.random import Generator
 
 from cigar_core.numerics.problem import Floats, Genome, Genomes, Improve, Problem
+from cigar_core.output.sketch import Sketch
 from cigar_core.settings.search import Settings
 
 if TYPE_CHECKING:
@@ -81,6 +82,10 @@ class Domain(ABC, Generic[S, P]):
 
     def draw(self, problem: P, genome: Genome, population: Genomes | None = None) -> Drawing | None:
         """A picture of one solution, among the rest of its population where that helps."""
+        return None
+
+    def sketch(self, problem: P, genomes: Genomes) -> Sketch | None:
+        """Plain pictures of these solutions on one scale, for the race. Else it draws the genes."""
         return None
 
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from cigar_core.domains import make_settings
 from cigar_core.jobs.direct import run_directly
-from cigar_core.library.example import EXAMPLES
+from cigar_core.library.example import EXAMPLE, EXAMPLES
 from cigar_core.library.experiments import create_experiment, save_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
 from harness.processes import Server
@@ -17,7 +17,8 @@ NOTES = "<script>document.title = 1</script> [link](/markup) =1+1"
 @pytest.fixture(scope="module")
 def own_server(browser, tmp_path_factory):
     home = tmp_path_factory.mktemp("hosted") / "home"
-    save_experiment(Workspace(open_store(home), EXAMPLES), run_directly(make_settings(SMALL)))
+    example = run_directly(make_settings(EXAMPLE | {"repeats": 1}))
+    save_experiment(Workspace(open_store(home), EXAMPLES), example)
     with Server(home) as running:
         yield running
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from cigar_core.domains import make_settings
 from cigar_core.jobs.direct import run_directly
-from cigar_core.library.example import EXAMPLES
+from cigar_core.library.example import EXAMPLE, EXAMPLES
 from cigar_core.library.experiments import save_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
 from harness.processes import Server, eventually, free_port
@@ -52,7 +52,8 @@ SELF_SIGNED = (
 @pytest.fixture(scope="module")
 def backend(tmp_path_factory):
     home = tmp_path_factory.mktemp("proxied") / "home"
-    save_experiment(Workspace(open_store(home), EXAMPLES), run_directly(make_settings(SMALL)))
+    example = run_directly(make_settings(EXAMPLE | {"repeats": 1}))
+    save_experiment(Workspace(open_store(home), EXAMPLES), example)
     with Server(home) as running:
         yield running
 

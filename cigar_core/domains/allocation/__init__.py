@@ -9,6 +9,7 @@ from numpy.random import Generator
 from cigar_core.domains.allocation.problem import KINDS, Assignment
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.numerics.problem import Genome, Genomes
+from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
 from cigar_core.settings.search import (
     Crossover,
@@ -91,6 +92,11 @@ class Allocation(Domain[AllocationSettings, Assignment]):
             order, other = orders[axis], (one + 1 + step) % size
             order[one], order[other] = order[other], order[one]
         return replace(previous, risk=previous.risk[np.ix_(*orders)])
+
+    def sketch(self, problem: Assignment, genomes: Genomes) -> Sketch:
+        from cigar_core.domains.allocation.sketch import sketch
+
+        return sketch(problem, genomes)
 
     def draw(
         self, problem: Assignment, genome: Genome, population: Genomes | None = None

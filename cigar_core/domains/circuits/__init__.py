@@ -11,6 +11,7 @@ from pydantic import model_validator
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.circuits.problem import Circuit, input_table
 from cigar_core.numerics.problem import Genome, Genomes
+from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
 from cigar_core.settings.search import Generations, PopulationSize, Settings
 
@@ -120,6 +121,11 @@ class Circuits(Domain[CircuitSettings, Circuit]):
 
     def is_sound(self, problem: Circuit) -> bool:
         return bool((problem.table <= 1).all())
+
+    def sketch(self, problem: Circuit, genomes: Genomes) -> Sketch:
+        from cigar_core.domains.circuits.sketch import sketch
+
+        return sketch(problem, genomes)
 
     def draw(self, problem: Circuit, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.circuits.figure import draw

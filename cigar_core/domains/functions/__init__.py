@@ -8,6 +8,7 @@ from numpy.random import Generator
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.functions.problem import FUNCTIONS, Landscape
 from cigar_core.numerics.problem import Genome, Genomes
+from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
 from cigar_core.settings.search import Settings
 
@@ -59,6 +60,11 @@ class Functions(Domain[FunctionSettings, Landscape]):
         drift = rng.normal(0, 2 * reach * settings.change / 100, settings.dimensions)
         optimum = np.clip(previous.optimum + drift, -INNER_BOX * reach, INNER_BOX * reach)
         return Landscape(settings.function, optimum)
+
+    def sketch(self, problem: Landscape, genomes: Genomes) -> Sketch:
+        from cigar_core.domains.functions.sketch import sketch
+
+        return sketch(problem, genomes)
 
     def draw(
         self, problem: Landscape, genome: Genome, population: Genomes | None = None

@@ -18,7 +18,7 @@ GRID_POINTS = 101
 def draw(landscape: Landscape, genome: Genome, population: Genomes | None = None) -> Drawing:
     figure = theme.blank_figure("Number 1", "Number 2", height=440)
     axis, heights = ground(landscape)
-    _add_ground(figure, axis, heights)
+    _add_ground(figure, axis, shades(heights))
     hover = "Height %{customdata:,.5~r}<extra></extra>"
     for name, points, colour, size, symbol in (
         ("Population", population, "white", 6, "circle"),
@@ -51,18 +51,22 @@ def draw(landscape: Landscape, genome: Genome, population: Genomes | None = None
     return Drawing(figure, caption, facts)
 
 
-def ground(landscape: Landscape) -> tuple[Floats, Floats]:
+def ground(landscape: Landscape, size: int = GRID_POINTS) -> tuple[Floats, Floats]:
     """An axis, and the heights by second and first coordinate in a slice through the optimum."""
     box = landscape.encoding
-    axis = np.linspace(box.bounds[0, 0], box.bounds[1, 0], GRID_POINTS)
-    points = np.tile(landscape.optimum, (GRID_POINTS**2, 1))
-    points[:, 0], points[:, 1] = np.tile(axis, GRID_POINTS), axis.repeat(GRID_POINTS)
-    return axis, landscape.evaluate(points).reshape(GRID_POINTS, GRID_POINTS)
+    axis = np.linspace(box.bounds[0, 0], box.bounds[1, 0], size)
+    points = np.tile(landscape.optimum, (size**2, 1))
+    points[:, 0], points[:, 1] = np.tile(axis, size), axis.repeat(size)
+    return axis, landscape.evaluate(points).reshape(size, size)
 
 
-def _add_ground(figure: go.Figure, axis: Floats, heights: Floats) -> None:
-    # The square root spends more of the colours on low ground, where the search ends up.
-    shade = np.sqrt((heights - heights.min()) / np.ptp(heights))
+def shades(heights: Floats) -> Floats:
+    """From 0 to 1. The square root spends more of them on low ground, where the search ends up."""
+    scaled: Floats = np.sqrt((heights - heights.min()) / np.ptp(heights))
+    return scaled
+
+
+def _add_ground(figure: go.Figure, axis: Floats, shade: Floats) -> None:
     figure.add_contour(
         x=axis,
         y=axis,

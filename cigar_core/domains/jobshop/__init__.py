@@ -9,6 +9,7 @@ from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.jobshop.problem import LONGEST_TASK, Workshop
 from cigar_core.domains.local_search import LocalSearchSettings
 from cigar_core.numerics.problem import Genome, Genomes, Improve
+from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
 from cigar_core.settings.search import (
     Crossover,
@@ -91,6 +92,11 @@ class JobShop(Domain[JobShopSettings, Workshop]):
         # A shift can at most double the longest task.
         lasts = (problem.durations >= 1) & (problem.durations <= 2 * LONGEST_TASK)
         return bool((visits_each_once & lasts).all())
+
+    def sketch(self, problem: Workshop, genomes: Genomes) -> Sketch:
+        from cigar_core.domains.jobshop.sketch import sketch
+
+        return sketch(problem, genomes)
 
     def draw(self, problem: Workshop, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.jobshop.gantt import CAPTION, gantt

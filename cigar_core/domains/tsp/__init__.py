@@ -10,6 +10,7 @@ from cigar_core.domains.local_search import LocalSearchSettings
 from cigar_core.domains.tsp.problem import MAP_SIZE, Cities
 from cigar_core.encodings.permutations import normalise_tours
 from cigar_core.numerics.problem import Genome, Genomes, Improve
+from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
 from cigar_core.settings.search import Crossover, Generations, PopulationSize
 
@@ -68,6 +69,11 @@ class Tsp(Domain[TspSettings, Cities]):
 
     def is_sound(self, problem: Cities) -> bool:
         return bool(((problem.points >= 0) & (problem.points <= MAP_SIZE)).all())
+
+    def sketch(self, problem: Cities, genomes: Genomes) -> Sketch:
+        from cigar_core.domains.tsp.sketch import sketch
+
+        return sketch(problem, genomes)
 
     def draw(self, problem: Cities, genome: Genome, population: Genomes | None = None) -> Drawing:
         from cigar_core.domains.tsp.map import CAPTION, tour_map
