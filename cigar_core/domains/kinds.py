@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields
+from datetime import datetime
 from functools import cache
 from importlib.metadata import entry_points
 
@@ -59,15 +60,20 @@ def files_in_words() -> tuple[str, str]:
 
 def read_problem(
     source: Source,
-    *,
+    *more: Source,
     instance: str | None = None,
     columns: Mapping[str, str | None] | None = None,
     answers: Mapping[str, str | int] | None = None,
+    start: str | datetime | None = None,
+    objective: str | None = None,
 ) -> Reading:
-    """A problem of whichever kind the source holds."""
-    reading = Reading(instance, columns or {}, answers or {})
+    """A problem of whichever kind the source holds. `more` are its other tables, in any order.
+
+    `start` replaces the file's own; `StartNeededError` says that one is needed.
+    """
+    reading = Reading(instance, columns or {}, answers or {}, str(start or ""), objective or "")
     try:
-        read_file(source, all_formats(), reading)
+        read_file(source, more, all_formats(), reading)
     except InputError as error:
         error.reading = reading
         raise

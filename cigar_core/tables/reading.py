@@ -1,10 +1,11 @@
 """Reading a file: find the table in it and its layout, and have that layout read it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mode
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,40 +14,61 @@ from openpyxl.utils import get_column_letter
 from cigar_core.tables import sheets
 from cigar_core.tables.layouts import HEADLESS, LIKELY, SURELY, Formats, Layout
 from cigar_core.tables.limits import MAX_FILE_MB, MAX_ROWS
-from cigar_core.tables.table import Cells, InputError, Reading, Table, choose, listed, require
-from cigar_core.tables.values import numeric, plain_number
+from cigar_core.tables.table import (
+    Cells,
+    InputError,
+    Reading,
+    Table,
+    choose,
+    listed,
+    quoted,
+    require,
+)
+from cigar_core.tables.values import distinct_names, numeric, plain_number
 from cigar_core.tables.words import AVERAGES, PIECE, TOTALS, UNITS, Role, folded
 
-Source = Path | str | bytes | pd.DataFrame | Table
+
+class NamedFile(NamedTuple):
+    """A file's content with its name, which may say what its table holds."""
+
+    name: str
+    content: bytes
+
+
+Source = Path | str | bytes | NamedFile | pd.DataFrame | Table
 Start = tuple[int, list[str], str]  # a table's first row, its headings if any, and its layout
+Book = list[tuple[Table, bool]]  # sheets, and whether each is visible
+_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _UNITS = "|".join([*UNITS["time"], *UNITS["length"], PIECE, "mm|kg|deg|degrees"])
 _UNIT = re.compile(rf"[(\[]\D*[)\]]|[-–:°%]*|({_UNITS})(/\w+)?")
 
 
-def read_file(source: Source, formats: Formats, reading: Reading) -> None:
-    """Read a path, a file's content, a data frame or an edited sheet into `reading`."""
-    if isinstance(source, pd.DataFrame):
-        source = sheets.sheet_of(sheets.rows_of_frame(source), reading)
+def read_file(source: Source, more: Sequence[Source], formats: Formats, reading: Reading) -> None:
+    """Read a path, a file's content or a data frame into `reading`, with any further tables.
+
+    An edited sheet has its further tables with it.
+    """
     if isinstance(source, Table):
         return _read_sheet(formats, replace(source, reading=reading))
-    if not isinstance(source, bytes):
-        try:
-            with Path(source).open("rb") as file:
-                source = file.read(MAX_FILE_MB * 2**20 + 1)
-        except OSError as error:
-            raise InputError(f"Cannot read {source!s}: {error.strerror}.") from error
-    require(len(source) <= MAX_FILE_MB * 2**20, f"The file is over the limit of {MAX_FILE_MB} MB.")
-    if source.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(source, formats, reading)
-    heads = sheets.heads_of(text := sheets.text_of(source, reading))
-    starts = ((s, _known_start(sheets.sheet_of(heads[s], reading), formats.layouts)) for s in heads)
-    separator, start = next((found for found in starts if found[1]), (next(iter(heads)), None))
+    if isinstance(source, pd.DataFrame) and not more:
+        return _read_sheet(formats, sheets.sheet_of(sheets.rows_of_frame(source), reading))
+    if more:
+        book = [one for file in (source, *more) for one in _sheets_in(file, formats, reading)]
+        names = distinct_names([sheet.name for sheet, _ in book])
+        book = [
+            (replace(s, name=name), shown) for name, (s, shown) in zip(names, book, strict=True)
+        ]
+        return _read_book(book, formats, reading)
+    reading.file_name, data = file = _loaded(source)
+    if data.startswith(_WORKBOOK):
+        return _read_book(_sheets_in(file, formats, reading), formats, reading)
+    separator, start = _separator(text := sheets.text_of(data, reading), formats, reading)
     known = [*filter(None, start[1])] if start and not formats.layouts[start[2]].shape else []
     for read_text in formats.texts if not known or (separator == " " and known[2:]) else ():
         if problem := read_text(text, reading):
             reading.problem = problem
             return None
-    return _read_sheet(formats, *sheets.sheet_of_text(text, separator, reading))
+    return _read_sheet(formats, sheets.sheet_of_text(text, separator, reading))
 
 
 def side_table(sheet: Table, reading: Reading) -> Table:
@@ -60,14 +82,49 @@ def is_units(cells: list[str]) -> bool:
     return all(_UNIT.fullmatch(folded(cell)) for cell in cells)
 
 
-def _read_workbook(data: bytes, formats: Formats, reading: Reading) -> None:
-    book = sheets.sheets_of(data, reading)
-    found = {name: sheets.sheet_of(rows or [], reading, name=name) for name, _, rows in book}
-    names = [name for name, _, rows in book if rows is None or len(found[name].rows)]
-    require(names, "The workbook is empty.")
-    visible = [name for name, shown, _ in book if shown and name in names] or names
+def _loaded(source: Path | str | bytes | NamedFile | Any) -> NamedFile:
+    if isinstance(source, bytes):
+        source = NamedFile("", source)
+    elif not isinstance(source, NamedFile):
+        try:
+            with Path(source).open("rb") as file:
+                source = NamedFile(Path(source).name, file.read(MAX_FILE_MB * 2**20 + 1))
+        except OSError as error:
+            raise InputError(f"Cannot read {source!s}: {error.strerror}.") from error
+    fits = len(source.content) <= MAX_FILE_MB * 2**20
+    require(fits, f"The file is over the limit of {MAX_FILE_MB} MB.")
+    return NamedFile(*source)
+
+
+def _separator(text: str, formats: Formats, reading: Reading) -> tuple[str, Start | None]:
+    heads = sheets.heads_of(text)
+    starts = ((s, _known_start(sheets.sheet_of(heads[s], reading), formats.layouts)) for s in heads)
+    return next((found for found in starts if found[1]), (next(iter(heads)), None))
+
+
+def _sheets_in(source: Source, formats: Formats, reading: Reading) -> Book:
+    if isinstance(source, pd.DataFrame):
+        return [(sheets.sheet_of(sheets.rows_of_frame(source), reading, "Table"), True)]
+    name, data = _loaded(source)
+    if data.startswith(_WORKBOOK):
+        return [
+            (replace(sheets.sheet_of(rows or [], reading, title), too_large=rows is None), shown)
+            for title, shown, rows in sheets.sheets_of(data, reading)
+        ]
+    try:
+        separator, _ = _separator(text := sheets.text_of(data, reading), formats, reading)
+        sheet = sheets.sheet_of_text(text, separator, reading)
+    except InputError as error:
+        raise InputError(f"{quoted(name)}: {error}" if name else str(error)) from error
+    return [(replace(sheet, name=Path(name).stem or "Table"), True)]
+
+
+def _read_book(book: Book, formats: Formats, reading: Reading) -> None:
+    found = {sheet.name: sheet for sheet, _ in book if sheet.too_large or len(sheet.rows)}
+    require(names := list(found), "The workbook is empty.")
+    visible = [sheet.name for sheet, shown in book if shown and sheet.name in found] or names
     known = [name for name in visible if _known_start(found[name], formats.layouts)]
-    known += [name for name, _, rows in book if rows is None]
+    known += [name for name in names if found[name].too_large]
     main = [name for name in known if not Role("labels", formats.side_sheets).rank(name)]
     likely = names if reading.instance else main or known or visible
     reading.sheets = tuple(dict.fromkeys(likely + names))
@@ -80,7 +137,7 @@ def _read_workbook(data: bytes, formats: Formats, reading: Reading) -> None:
         sheet.note(f"Unused sheets: {listed(unused)}.")
 
 
-def _read_sheet(formats: Formats, sheet: Table, widths: Cells | None = None) -> None:
+def _read_sheet(formats: Formats, sheet: Table) -> None:
     require(len(sheet.rows), "The table is empty.")
     require(len(sheet.rows) <= MAX_ROWS + 2 * sheets.HEAD, sheets.TOO_LARGE)
     reading, layouts = sheet.reading, _allowed(formats, sheet.reading)
@@ -92,7 +149,7 @@ def _read_sheet(formats: Formats, sheet: Table, widths: Cells | None = None) -> 
         sheet.refuse(np.arange(row + 1) == row, "a table begins below other rows of numbers")
     reading.table, reading.layout_name, reading.layout = table, name, layout.description
     _assign(table, layout, formats.needs)
-    if widths is not None and headings and layout.roles:
+    if (widths := sheet.widths) is not None and headings and layout.roles:
         beyond = (sheet.rows[:, widths[sheet.row_numbers[row] - 1] :] != "").any(axis=1)
         cause = "there are more cells than headings. Put any cell with a separator in quotes"
         table.refuse(np.isin(table.row_numbers, sheet.row_numbers[beyond]), cause)
@@ -198,7 +255,7 @@ def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
     under = sheet.units or {heading: units[at] for heading, at in header.items()}
     rows = rows if kept.all() and len(header) == len(units) else rows[kept][:, [*header.values()]]
     table = replace(sheet, header=tuple(header), rows=rows, row_numbers=numbers[kept])
-    return replace(table, units=under, columns={})
+    return replace(table, units=under, columns={}, widths=None)
 
 
 def _is_remark(cells: list[str], above: Cells) -> bool:

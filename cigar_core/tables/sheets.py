@@ -10,6 +10,7 @@ import sys
 import unicodedata
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any
@@ -55,8 +56,7 @@ def heads_of(text: str) -> dict[str, Head]:
     return {one: heads[one] for one in sorted(heads, key=lambda one: (-regular[one], one == ","))}
 
 
-def sheet_of_text(text: str, separator: str, reading: Reading) -> tuple[Table, Cells]:
-    """The sheet, and the number of cells in each row of the file."""
+def sheet_of_text(text: str, separator: str, reading: Reading) -> Table:
     text = re.sub(r'(?i)\A"?sep=."?\n', "", text, count=1).rstrip(separator + "\n")
     require(text.count(separator) <= 2 * MAX_CELLS and text.count("\n") < 5 * MAX_ROWS, TOO_LARGE)
     if '"' in text or separator not in ",\t;|":
@@ -72,7 +72,7 @@ def sheet_of_text(text: str, separator: str, reading: Reading) -> tuple[Table, C
         ends = (text + "\n").encode().translate(None, bytes({*range(256)} - {10, ord(separator)}))
         widths = np.diff(np.flatnonzero(np.frombuffer(ends, "S1") == b"\n"), prepend=-1)
     texts = np.fromiter(map(str.strip, cells), object, len(cells))
-    return _without_blanks(texts, widths, reading, separator=separator), widths
+    return replace(_without_blanks(texts, widths, reading, separator=separator), widths=widths)
 
 
 def rows_of_frame(frame: pd.DataFrame) -> list[list[Any]]:

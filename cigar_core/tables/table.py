@@ -31,6 +31,9 @@ class Reading:
     instance: str | None = None  # the sheet or the problem that is wanted
     given: Mapping[str, str | None] = field(default_factory=dict)  # None keeps a role empty
     answers: Mapping[str, str | int] = field(default_factory=dict)  # a choice, or its position
+    start: str = ""  # the plan's start on the wall clock, as typed
+    objective: str = ""  # the goal, if the kind has several
+    file_name: str = ""
     problem: Any = None
     layout: str = ""  # completes `read from …`
     layout_name: str = ""
@@ -61,6 +64,8 @@ class Table:
     name: str = ""  # of its sheet
     units: Mapping[str, str] = field(default_factory=dict)  # from a row under the headings
     others: Sequence["Table"] = ()  # the workbook's other visible sheets
+    widths: Cells | None = None  # the number of cells in each row of a text file
+    too_large: bool = False  # then it has no rows
 
     def __getitem__(self, role: str) -> Cells:
         return self.column(self.columns[role])
@@ -130,6 +135,10 @@ class InputError(CigarError, ValueError):
 
     reading: Reading  # as far as it came
     names: tuple[str, ...] = ()  # the sheets or instances to choose from, if that is the cause
+
+
+class StartNeededError(InputError):
+    """The file has dates or shifts, and nothing says when the plan starts."""
 
 
 @dataclass(eq=False)

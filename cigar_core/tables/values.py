@@ -46,7 +46,7 @@ def numbered(table: Table, role: str) -> tuple[tuple[str, ...], Cells]:
     return tuple(name for _, name in first.values()), numbers
 
 
-def distinct_names(cells: Cells) -> list[str]:
+def distinct_names(cells: Iterable[str]) -> list[str]:
     """The names, with `(2)` and so on after those that have occurred."""
     names = pd.Series(list(map(str, cells)), dtype=object)
     while (before := names.groupby(names).cumcount()).any():

@@ -12,7 +12,16 @@ from numpy.typing import NDArray
 from cigar_core.errors import CigarError
 from cigar_core.numerics.problem import Floats, Ints, Table
 from cigar_core.output.wording import counted
-from cigar_core.planning.fields import Amounts, Indices, Names, Rows, Times, distinct, require
+from cigar_core.planning.fields import (
+    Amounts,
+    Indices,
+    Names,
+    Rows,
+    Texts,
+    Times,
+    distinct,
+    require,
+)
 from cigar_core.planning.likeness import hashed, named_items
 from cigar_core.planning.problem import UserProblem, name_key
 
@@ -72,6 +81,9 @@ class Shop(UserProblem):
     unit: Literal["seconds", "minutes", "hours", "days"] | None = None
     chosen_goal: Goal | None = None
     """Only where it is not the default."""
+    other_headings: Names | None = None
+    other_cells: Texts | None = None
+    """The file's other columns, for the downloads: a cell for each operation, column by column."""
 
     kind = "jobshop"
     name_fields = ("job_names", "machine_names")
@@ -187,6 +199,9 @@ class Shop(UserProblem):
         for name in by_job + by_operation:
             values, length = getattr(self, name), jobs if name in by_job else count
             require(values is None or len(values) == length, f"{name} has the wrong length")
+        headings = self.other_headings or ()
+        filled = len(self.other_cells or ()) == len(headings) * count
+        require(filled and distinct(headings), "the other columns do not match their headings")
         families = len(self.family_names or ())
         require(self.families.max() <= families, "a family has no name")
         operation, machine, shared = range(count), range(machines), range(EVERY_MACHINE, machines)
@@ -225,7 +240,7 @@ class Shop(UserProblem):
     def in_canonical_order(self) -> tuple[bytes, tuple[str, ...]]:
         rows = sorted(self.operations(), key=lambda row: row[0])
         covered = "job_names", "machine_names", "job", "machine", "duration", "step_names"
-        shown_only = () if self.start else ("unit",)
+        shown_only = ("other_headings", "other_cells", *(() if self.start else ("unit",)))
         if any(value is not None for value in self.values((*covered, *shown_only)).values()):
             return b"", shown_only  # the other fields refer to the rows by their numbers
         return json.dumps(rows).encode(), (*covered, *shown_only)
