@@ -33,6 +33,13 @@ def inner_kernel(function: Function) -> Function:
     return cast(Function, njit(error_model="numpy", **options)(function))
 
 
+def inlined_kernel(function: Function) -> Function:
+    """An `inner_kernel` that is copied into each caller, so that its arrays need not be passed."""
+    dispatcher: Any = inner_kernel(function)
+    dispatcher.targetoptions["forceinline"] = True
+    return cast(Function, dispatcher)
+
+
 def jitable(function: Function) -> Function:
     """Plain Python when Python calls it, and compiled when a kernel does."""
     return cast(Function, register_jitable(error_model="numpy")(function))

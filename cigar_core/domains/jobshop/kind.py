@@ -31,6 +31,7 @@ JOB_SHOP = Kind(
     changes=schedule_changes,
     summary=shop_summary,
     warm_up=(small_shop, 5_000),
+    steady_planner=ShopPlanner,
     views={"Machines": machines_view},
     files=COMMON_FILES
     | {

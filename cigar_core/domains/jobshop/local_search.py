@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.jobshop.problem import Workshop
-from cigar_core.domains.jobshop.search.routing import Routing
+from cigar_core.domains.jobshop.search.routing import Routings
 from cigar_core.domains.jobshop.search.tabu import TabuSearch
 from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Genome, Genomes, Improve
@@ -13,8 +13,8 @@ from cigar_core.numerics.problem import Genome, Genomes, Improve
 def tabu_step(shop: Workshop, moves: int) -> Improve:
     jobs, steps = shop.machines.shape
     job = np.arange(jobs).repeat(steps)
-    routing = Routing.of(job, shop.machines.ravel(), shop.durations.ravel())
-    search, never = TabuSearch(routing), np.zeros(1, np.bool_)
+    routings = Routings(job, np.arange(len(job)), shop.machines.ravel(), shop.durations.ravel() / 1)
+    search, never = TabuSearch(routings), np.zeros(1, np.bool_)
 
     def improve(genomes: Genomes, rng: Generator) -> None:
         for genome in genomes:

@@ -32,15 +32,17 @@ def match_operations(earlier: Shop, shop: Shop) -> Ints:
 
 
 def earlier_places(earlier: Schedule, shop: Shop, matches: Ints) -> tuple[Ints, Ints]:
-    """Each operation's earlier machine, and its rank in `earlier.queued`; -1 where it had none.
+    """Each operation's earlier machine, and its rank by machine and queue; -1 where it had none.
 
     A machine that is gone gets a number beyond the shop's.
     """
     numbers = {name: number for number, name in enumerate(shop.machine_names)}
     renumbered = [numbers.get(name, len(numbers)) for name in earlier.problem.machine_names]
     rank = np.full(len(earlier.machine) + 1, -1)
-    rank[earlier.queued] = np.arange(len(earlier.queued))
-    return np.append(np.array(renumbered)[earlier.machine], -1)[matches], rank[matches]
+    machine = np.append(np.array(renumbered)[earlier.machine], -1)
+    queued = earlier.queued[np.argsort(machine[earlier.queued], kind="stable")]
+    rank[queued] = np.arange(len(queued))
+    return machine[matches], rank[matches]
 
 
 def moved_operations(earlier: Schedule, plan: Schedule, matches: Ints) -> NDArray[np.bool_]:
@@ -48,7 +50,7 @@ def moved_operations(earlier: Schedule, plan: Schedule, matches: Ints) -> NDArra
     machine, rank = earlier_places(earlier, plan.problem, matches)
     stayed = plan.queued[((machine == plan.machine) & (rank >= 0))[plan.queued]]
     moved = (matches >= 0) & (machine != plan.machine)
-    moved[stayed] = ~longest_rising(plan.machine[stayed] * len(earlier.machine) + rank[stayed])
+    moved[stayed] = ~longest_rising(rank[stayed])
     return np.asarray(moved)
 
 

@@ -11,7 +11,7 @@ from cigar_core.domains.jobshop.checker import check_schedule
 from cigar_core.domains.jobshop.moved import match_operations
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
-from cigar_core.domains.jobshop.search.routing import Routing
+from cigar_core.domains.jobshop.search.routing import Routing, Routings
 from cigar_core.domains.jobshop.search.survival import SpacedSurvival
 from cigar_core.domains.jobshop.search.tabu import TabuSearch
 from cigar_core.domains.jobshop.shop import Shop
@@ -25,8 +25,8 @@ seeded = settings(derandomize=True, deadline=None, max_examples=120, database=No
 
 
 def tabu_improve(order, job, machine, duration, effort, rng):
-    routing = Routing.of(job, machine, duration)
-    TabuSearch(routing).improve(order, effort, rng, np.zeros(1, bool))
+    routings = Routings(job, np.arange(len(job)), machine, duration)
+    TabuSearch(routings).improve(order, effort, rng, np.zeros(1, bool))
 
 
 def shop_of(jobs):
@@ -52,7 +52,7 @@ def shops(jobs=7, steps=6, durations=AWKWARD_DURATIONS):
 
 def checked(planner, plan):
     makespan = planner.evaluate(plan[None])[0]
-    assert plan.dtype == np.int16
+    assert plan.dtype == np.int32
     check_schedule(planner.shop, planner.decode(plan), makespan)
     return makespan
 
@@ -65,7 +65,7 @@ def test_every_operator_gives_valid_plans_and_tabu_never_worsens_one(shop, seed)
     for _ in range(10):
         planner.encoding.mutate(parents, 1.0, rng)
     children = planner.encoding.cross(parents, np.array([[0, 1], [1, 0]]), rng)
-    variant = planner.encoding.variant(children[0], rng)
+    variant = planner.strategy(1, 1).variant(children[0], rng)
     for plan in (planner.by_rule(), *parents, *children, variant):
         before = checked(planner, plan)
         planner.improve(plan, 300, rng, NEVER)
@@ -212,7 +212,7 @@ def test_variants_resemble_their_plan_more_than_fresh_plans_do():
     rng = np.random.default_rng(6)
     planner = ShopPlanner(random_shop(20, 10, rng))
     plan, encoding = search_plan(planner, [], seed=0, moves=20_000).best_genome, planner.encoding
-    variants = np.array([encoding.variant(plan, rng) for _ in range(10)])
+    variants = np.array([planner.strategy(1, 1).variant(plan, rng) for _ in range(10)])
     near = encoding.similarity(plan[None], variants)
     assert encoding.similarity(plan[None], encoding.random(10, rng)).mean() < near.mean()
     assert len(np.unique(variants, axis=0)) == 10

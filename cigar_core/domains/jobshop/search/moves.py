@@ -6,13 +6,14 @@ just after it, and its `reach` is the longest path from its start to the end of 
 is written for one side and serves both. The last node, of no duration, stands for "none".
 """
 
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.numerics.compiled import kernel
-from cigar_core.numerics.problem import Genome, Table
+from cigar_core.domains.jobshop.search.draws import below, following
+from cigar_core.numerics.compiled import inner_kernel, kernel
+from cigar_core.numerics.problem import Genome, Ints, Table
 
 BEFORE, AFTER = 0, 1
 NODE = np.dtype(
@@ -37,12 +38,27 @@ Expiries: TypeAlias = NDArray[np.int64]
 Move: TypeAlias = tuple[int, int, int]
 """A score, the index in the path of an operation, and that of the last one it jumps."""
 
+MODE = np.dtype([("duration", "i4"), ("machine", "u4"), ("expiry", "i8")])
+
+
+class Choices(NamedTuple):
+    """The machines that operations may move to. `modes` is empty if there is no choice."""
+
+    modes: Table
+    first: Ints
+    """Each operation's first mode."""
+    chosen: Genome
+    somewhere_on: Operations
+    """Any one operation of each machine's queue."""
+    knobs: Any
+
 
 @kernel
 def search(
     graph: Table,
     order: Operations,
     best_order: Genome,
+    choices: Choices,
     last_of_jobs: Operations,
     scratch: Operations,
     tabu: Expiries,
@@ -61,36 +77,46 @@ def search(
     best, low, high = NO_MOVE, 0, len(order) - 1
     for now in range(1, moves + 2):
         _update_reach(graph, order, low, high)
-        random = _next(random)
+        random = following(random)
         makespan, last = _latest(graph, last_of_jobs, random)
         if makespan < best:
             best = makespan
             for place in range(len(order)):
-                best_order[place] = order[place]
+                best_order[place] = choices.chosen[order[place]]
         if best <= bound or halt[0]:
             break
         length = _trace_critical_path(graph, last, path, random)
         score, source, target = _choose(graph, path, length, tabu, now, best, random)
+        random = following(random)
+        if len(choices.modes):
+            other = _choose_machine(graph, choices, path, length, now, best, random)
+            if other[0] < score:
+                _, operation, mode, before, after = other
+                wait = int(choices.knobs[0] + choices.knobs[1] * length)
+                expiry = now + wait + below(wait + 1, random)
+                if choices.knobs[3]:
+                    for number in range(choices.first[operation], choices.first[operation + 1]):
+                        choices.modes[number]["expiry"] = now + (expiry - now) * choices.knobs[3]
+                choices.modes[choices.chosen[operation]]["expiry"] = expiry
+                _change_machine(graph, choices, operation, mode, before, after)
+                low = high = np.int64(graph[BEFORE, operation]["place"])
+                if before < len(order) and graph[BEFORE, before]["place"] > low:
+                    low, high = _reorder(
+                        graph, AFTER, np.uint16(operation), np.uint16(before), order, delayed
+                    )
+                elif after < len(order) and graph[BEFORE, after]["place"] < low:
+                    low, high = _reorder(
+                        graph, BEFORE, np.uint16(operation), np.uint16(after), order, delayed
+                    )
+                continue
         if score == NO_MOVE:
             break
-        random = _next(random)
         side, step = (AFTER, -1) if target < source else (BEFORE, 1)
         # Any way back jumps the old neighbour, so forbidding that one pair is enough.
         way_back = _slot(path[source], path[source + step], -step)
-        tabu[way_back] = now + tenure + _below(tenure + 1, random)
+        tabu[way_back] = now + tenure + below(tenure + 1, random)
         _relink(graph, side, path[source], path[target])
         low, high = _reorder(graph, side, path[source], path[target], order, delayed)
-
-
-@kernel
-def _next(random: int) -> int:
-    """The next state of a multiplicative generator. It is odd, and its high bits are random."""
-    return random * 6364136223846793005
-
-
-@kernel
-def _below(limit: int, random: int) -> int:
-    return ((random >> 40) & 0xFFFFFF) * limit >> 24
 
 
 @kernel
@@ -152,10 +178,10 @@ def _choose(
             continue
         if last > first:
             if last + 1 < length:
-                random = _next(random)
+                random = following(random)
                 choice = _scan(graph, BEFORE, path, last, first, tabu, now, best, random, choice)
             if first > 0 and (last > first + 1 or last + 1 == length):
-                random = _next(random)
+                random = following(random)
                 choice = _scan(graph, AFTER, path, first, last, tabu, now, best, random, choice)
         first = last + 1
     return choice
@@ -194,12 +220,12 @@ def _scan(
         operation = path[np.uint32(index)]
         ready, time, rest = _job_times(graph, side, operation)
         behind = graph[other, graph[other, operation]["on_machine"]]["reach"]
-        random = _next(random)
+        random = following(random)
 
         moved_end = max(moved_end, ready) + time
         moved_out = max(moved_out, moved_end + rest)
         span = max(moved_out, max(moved_end, head_ready) + head_time + max(head_rest, behind))
-        score = span << NOISE_BITS | _below(1 << NOISE_BITS, random)
+        score = span << NOISE_BITS | below(1 << NOISE_BITS, random)
         if score < choice[0] and (distance == 1 or _can_jump(graph, other, head, operation)):
             if span >= best and _is_tabu(path, edge, index, tabu, now):
                 score = _forbidden(random)
@@ -208,7 +234,7 @@ def _scan(
 
         end = max(free, ready) + time
         span = max(end + max(rest, start_out, work + behind), in_out, in_end + behind)
-        score = span << NOISE_BITS | _below(1 << NOISE_BITS, random << 10)
+        score = span << NOISE_BITS | below(1 << NOISE_BITS, random << 10)
         if distance > 1 and score < choice[0] and _can_jump(graph, side, operation, head):
             if span >= best and _is_tabu(path, index, edge, tabu, now):
                 score = _forbidden(random << 10)
@@ -224,7 +250,7 @@ def _scan(
 
 @kernel
 def _forbidden(random: int) -> int:
-    return (FORBIDDEN << NOISE_BITS) + _below(1 << NOISE_BITS, random)
+    return (FORBIDDEN << NOISE_BITS) + below(1 << NOISE_BITS, random)
 
 
 @kernel
@@ -304,3 +330,84 @@ def _reorder(
         graph[AFTER, current]["place"] = 0
         free += step
     return min(start, stop), max(start, stop)
+
+
+@inner_kernel
+def _choose_machine(
+    graph: Table, choices: Choices, path: Operations, length: int, now: int, best: int, random: int
+) -> tuple[int, int, int, int, int]:
+    """The best move of a critical operation to another machine: score, operation, mode, neighbours.
+
+    As Mastrolilli and Gambardella showed, the best place lies after all that end before the
+    operation is ready, and before all with a shorter path to the end. None of those makes a cycle.
+    """
+    _none, choice = graph.shape[1] - 1, (NO_MOVE, 0, 0, 0, 0)
+    for index in range(length):
+        operation = path[index]
+        ready, time, rest = _job_times(graph, BEFORE, operation)
+        closed = graph[BEFORE, graph[BEFORE, operation]["on_machine"]]["reach"]
+        closed += graph[AFTER, graph[AFTER, operation]["on_machine"]]["reach"]
+        for number in range(choices.first[operation], choices.first[operation + 1]):
+            mode = choices.modes[number]
+            if number == choices.chosen[operation] or not (time and mode["duration"]):
+                continue
+            extra = int(choices.knobs[2] * (mode["duration"] - time))
+            random = following(random)
+            forbidden = mode["expiry"] > now
+            if (
+                _forbidden(random)
+                if forbidden
+                else (max(closed, ready + mode["duration"] + rest) + extra) << NOISE_BITS
+            ) >= choice[0]:
+                continue
+            before, after = _first_free(graph, choices.somewhere_on, mode["machine"], ready)
+            while True:
+                behind = graph[AFTER, after]["reach"]
+                span = (
+                    max(ready, graph[BEFORE, before]["reach"])
+                    + mode["duration"]
+                    + max(rest, behind)
+                )
+                random = following(random)
+                score = (max(span, closed) + extra) << NOISE_BITS | below(1 << NOISE_BITS, random)
+                score = _forbidden(random) if forbidden else score
+                if score < choice[0]:
+                    choice = (score, np.int64(operation), number, np.int64(before), np.int64(after))
+                if behind <= rest:
+                    break
+                before, after = after, graph[AFTER, after]["on_machine"]
+    return choice
+
+
+@inner_kernel
+def _first_free(
+    graph: Table, somewhere_on: Operations, machine: int, ready: int
+) -> tuple[int, int]:
+    """The last operation on a machine that ends by `ready`, and the one after it."""
+    none = np.uint16(graph.shape[1] - 1)
+    before = after = somewhere_on[machine]
+    if graph[BEFORE, before]["reach"] > ready:
+        while graph[BEFORE, before]["reach"] > ready:
+            before, after = graph[BEFORE, before]["on_machine"], before
+    else:
+        while after != none and graph[BEFORE, after]["reach"] <= ready:
+            before, after = after, graph[AFTER, after]["on_machine"]
+    somewhere_on[machine] = min(before, after)
+    return before, after
+
+
+@inner_kernel
+def _change_machine(
+    graph: Table, choices: Choices, operation: int, mode: int, before: int, after: int
+) -> None:
+    ahead, behind = graph[BEFORE, operation]["on_machine"], graph[AFTER, operation]["on_machine"]
+    graph[AFTER, ahead]["on_machine"], graph[BEFORE, behind]["on_machine"] = behind, ahead
+    choices.somewhere_on[choices.modes[choices.chosen[operation]]["machine"]] = min(ahead, behind)
+    choices.somewhere_on[choices.modes[mode]["machine"]], choices.chosen[operation] = (
+        operation,
+        mode,
+    )
+    graph[BEFORE, operation]["on_machine"], graph[AFTER, operation]["on_machine"] = before, after
+    graph[AFTER, before]["on_machine"] = graph[BEFORE, after]["on_machine"] = operation
+    for side in BEFORE, AFTER:
+        graph[side, operation]["duration"] = choices.modes[mode]["duration"]

@@ -1,86 +1,92 @@
-"""The solver's encoding: an order of all operations."""
+"""The solver's encoding: an order of modes, one for each operation."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.domains.jobshop.search.routing import Routing, sorted_by
-from cigar_core.domains.jobshop.search.rules import dispatch
+from cigar_core.domains.jobshop.search.routing import Routings, sorted_by
 from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
-
-LEAD = 0.06
-"""How far a job typically runs ahead or behind in mid-plan, as a share of the makespan. More
-leaves whole jobs so late that tabu search takes long to fetch them."""
-KEPT_SHARE = 0.6
-"""The share of a plan's departures from an even pace that its variants keep."""
 
 
 class OperationOrders:
-    """The encoding of a shop's plans: random plans, crossover, mutation and similarity."""
+    """The encoding of a shop's plans: crossover, mutation and similarity."""
 
-    def __init__(self, routing: Routing) -> None:
-        self._routing = routing
-        self._even_pace = routing.even_pace()
-        loads = np.bincount(routing.machine[routing.duration > 0])
+    def __init__(self, routings: Routings, fresh: Callable[[Generator], Genome]) -> None:
+        self._routings, self._fresh = routings, fresh
+        shares = (routings.duration > 0) / np.bincount(routings.operation)[routings.operation]
+        loads = np.bincount(routings.machine, shares)
         self._widest_distance = max(int((loads**2 // 2).sum()), 1)
 
     @property
     def length(self) -> int:
-        return len(self._routing.job)
+        return len(self._routings.job)
 
     def random(self, count: int, rng: Generator) -> Genomes:
-        """Plans with jobs at about an even pace, from which tabu search does best."""
-        orders = np.empty((count, self.length), np.int16)
-        for order in orders:
-            order[:] = self._dispatch_near(self._even_pace, rng)
-        return orders
-
-    def variant(self, order: Genome, rng: Generator) -> Genome:
-        """A random plan near `order`, so that crossover has different plans to combine."""
-        departures = self._routing.times(order) - self._even_pace
-        return self._dispatch_near(self._even_pace + KEPT_SHARE * departures, rng)
+        genomes = np.empty((count, self.length), np.int32)
+        for genome in genomes:
+            genome[:] = self._fresh(rng)
+        return genomes
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
         children = genomes[parents[:, 0]]
         for child, (mother, father) in zip(children, parents, strict=True):
             if mother != father:
-                child[:] = self._between(genomes[mother], genomes[father], rng)
+                child[:] = self._child(genomes[mother], genomes[father], rng)
         return children
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         """Exchange the jobs at two places."""
         for row in np.flatnonzero(rng.random(len(genomes)) < rate):
+            order, modes, routing = self._routings.split(genomes[row])
             places = rng.integers(self.length, size=2)
-            genomes[row, places] = genomes[row, places[::-1]]
-            genomes[row] = self._routing.in_step_order(genomes[row])
+            order[places] = order[places[::-1]]
+            genomes[row] = modes[routing.in_step_order(order)]
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         """1 less the mean distance between an operation's places in two plans' machine queues."""
         ours = self._queue_places(these)
-        theirs = ours if those is these else self._queue_places(those)
-        apart = np.array([abs(theirs - places).sum(axis=1) for places in ours])
-        return np.asarray(1 - apart / self._widest_distance)
+        modes, places = ours if those is these else self._queue_places(those)
+        other_machine = min(self._widest_distance // self.length + 1, 2**14)
+        apart = [
+            np.where(modes == mode, abs(places - place), other_machine).sum(axis=1)
+            for mode, place in zip(*ours, strict=True)
+        ]
+        return np.asarray(np.maximum(1 - np.array(apart) / self._widest_distance, 0))
 
-    def _dispatch_near(self, times: Floats, rng: Generator) -> Genome:
-        job = self._routing.job
-        leads = rng.normal(0, LEAD, job[-1] + 1)[job] * 4 * times * (1 - times)
-        return dispatch(*self._routing, leads - times)
-
-    def _between(self, mother: Genome, father: Genome, rng: Generator) -> Genome:
+    def _child(self, mother: Genome, father: Genome, rng: Generator) -> Genome:
         """Path relinking in one step: slide every operation part of the way to its other place.
 
         Two operations pass each other only if the parents disagree on them, so the child lies on
         a shortest path of swaps between the parents, and keeps every job's steps in order.
         """
         pull, places = rng.integers(30, 71), np.arange(self.length)
+        (hers, modes, her_routing), (his, his_modes, his_routing) = map(
+            self._routings.split, (mother, father)
+        )
         blend = np.empty(self.length, np.int64)
-        blend[self._routing.by_time(father)] = pull * places
-        mother = self._routing.by_time(mother)
-        blend[mother] += (100 - pull) * places
-        return sorted_by(mother, blend)
+        blend[his_routing.by_time(his)] = pull * places
+        hers = her_routing.by_time(hers)
+        blend[hers] += (100 - pull) * places
+        if self._routings.has_choice:
+            modes = np.where(rng.integers(100, size=self.length) < pull, his_modes, modes)
+        return modes[sorted_by(hers, blend)]
 
-    def _queue_places(self, orders: Genomes) -> Genomes:
-        places = np.zeros(orders.shape, np.int16)
-        for row, order in zip(places, orders, strict=True):
-            queues = self._routing.queues(order)
-            row[queues] = np.arange(len(queues))
-        return places
+    def _queue_places(self, genomes: Genomes) -> tuple[Genomes, Genomes]:
+        modes, places = np.empty_like(genomes), np.zeros(genomes.shape, np.int16)
+        for row, genome in enumerate(genomes):
+            order, modes[row], routing = self._routings.split(genome)
+            machine = routing.machine[queues := routing.queues(order)]
+            places[row, queues] = np.arange(len(queues)) - np.searchsorted(machine, machine)
+        return modes, places
+
+
+class SplicedOrders(OperationOrders):
+    """For plans whose jobs are spread over time, and whose genomes are in the order of starts."""
+
+    def _child(self, mother: Genome, father: Genome, rng: Generator) -> Genome:
+        """The mother's plan up to a moment, and the father's for the operations that are left."""
+        operation, cut = self._routings.operation, rng.integers(self.length + 1)
+        done = np.zeros(self.length, np.bool_)
+        done[operation[mother[:cut]]] = True
+        return np.concatenate([mother[:cut], father[~done[operation[father]]]])

@@ -1,19 +1,24 @@
-"""The planner of a user's job shop."""
+"""The planner of a user's shop."""
 
 import math
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
-from cigar_core.domains.jobshop.moved import match_operations
+from cigar_core.domains.jobshop.conflicts import ImpossibleShopError, refuse_conflicts
+from cigar_core.domains.jobshop.moved import earlier_places, match_operations
 from cigar_core.domains.jobshop.schedule import Schedule
+from cigar_core.domains.jobshop.search.annealing import Annealing
+from cigar_core.domains.jobshop.search.bounds import lower_bound
+from cigar_core.domains.jobshop.search.first_plans import FirstPlans
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
-from cigar_core.domains.jobshop.search.orders import OperationOrders
+from cigar_core.domains.jobshop.search.orders import OperationOrders, SplicedOrders
 from cigar_core.domains.jobshop.search.repair import repair
-from cigar_core.domains.jobshop.search.routing import Routing
-from cigar_core.domains.jobshop.search.rules import dispatch, lower_bound
+from cigar_core.domains.jobshop.search.routing import Routing, Routings
+from cigar_core.domains.jobshop.search.scoring import Score, Scoring, score
 from cigar_core.domains.jobshop.search.survival import SpacedSurvival
 from cigar_core.domains.jobshop.search.tabu import TabuSearch
+from cigar_core.domains.jobshop.search.timing import Timing
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.numerics.problem import Floats, Genome, Genomes
 from cigar_core.planning.planner import Halt, Planner, Strategy
@@ -22,45 +27,90 @@ LARGEST_POPULATION = 32
 GENERATIONS = 20
 LEAST_MOVES_PER_OPERATION = 6
 LONGEST_SEARCH_SECONDS = 0.4
+MOVES_TO_FIT = 500_000
+"""Of annealing, to make a plan keep its fixed starts and end within the shifts."""
+P = {"per": 20000, "gens": 20, "cross": "splice", "spaced": 0, "fpop": 8, "fgens": 20}
 
 
 class ShopPlanner(Planner[Shop]):
-    """A job shop as a `Planner`. A genome is an order of its operations; the aim is makespan."""
+    """A shop as a `Planner`. A genome is an order of modes, one for each operation.
+
+    Tabu search improves the makespan where only jobs and queues decide the times. Annealing does
+    the rest: lateness, changeovers, calendars, and staying close to an `earlier` plan.
+    """
 
     encoding: OperationOrders
 
-    def __init__(self, shop: Shop) -> None:
-        self.shop = shop
-        self._routing = Routing.of(shop.job, shop.machine, shop.duration)
-        self.encoding = OperationOrders(self._routing)
-        self.lower_bound = lower_bound(self._routing)
-        self.moves_per_second = 1e9 / (450 + 1.4 * len(shop.job))
-        self._insertion = JobInsertion(self._routing)
-        self._tabu = TabuSearch(self._routing, self.lower_bound)
+    def __init__(self, shop: Shop, earlier: Schedule | None = None) -> None:
+        refuse_conflicts(shop)
+        self.shop, self._routings, self._timing = shop, Routings.of(shop), Timing.of(shop)
+        self._scoring = Scoring.of(shop, self._timing, earlier)
+        self._first_plans = FirstPlans(shop, self._routings, self._timing)
+        self._set_bounds()
+        rules = shop.release, shop.changeovers, shop.fixed_start, shop.downtime, shop.shifts
+        plain = shop.goal == "makespan" and all(rule is None for rule in rules)
+        self._tabu = TabuSearch(self._routings, self.lower_bound) if plain else None
+        self._annealing = None
+        if earlier or not plain:
+            self._annealing = Annealing(self._timing, self._scoring, self._least_lateness)
+            self.moves_per_second = 3e6
+        else:
+            self.moves_per_second = 1e9 / (450 + 1.4 * len(shop.job))
+            self.moves_per_second /= 3 if self._routings.has_choice else 1
+        orders = OperationOrders if plain or P["cross"] == "blend" else SplicedOrders
+        self.encoding = orders(self._routings, self._first_plans.fresh)
+        self._by_rule = self._fitted(self._first_plans.by_rule())
+        if self._score(self._by_rule).overrun:
+            raise self._why_nothing_fits()
+
+    @property
+    def least_score(self) -> float:
+        scoring = self._scoring
+        return scoring.least + self._least_lateness + scoring.makespan_weight * self._least_makespan
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return self._routing.makespans(genomes)
+        return np.array([self._score(genome).total for genome in genomes])
+
+    def objective(self, genome: Genome) -> float:
+        found = self._score(genome)
+        return found.lateness if self.shop.goal == "lateness" else found.makespan
 
     def encode(self, plan: Schedule) -> Genome:
-        routing = Routing.of(plan.problem.job, plan.problem.machine, plan.problem.duration)
-        return routing.in_step_order(np.argsort(plan.start, kind="stable"))
+        modes = plan.problem.mode_on(plan.machine).astype(np.int32)
+        routing = Routings.of(plan.problem).with_modes(modes)
+        return modes[routing.in_step_order(np.argsort(plan.start, kind="stable"))]
 
     def decode(self, genome: Genome) -> Floats:
-        """The start time of each operation, in the shop's own order."""
-        return self._routing.starts(genome)
+        return _decisions(self.shop, self._timing, genome)
 
     def by_rule(self) -> Genome:
-        return dispatch(*self._routing, self._routing.work_after() + self._routing.duration)
+        return self._by_rule.copy()
 
     def carry_over(self, earlier: Shop, plan: Genome) -> Genome:
-        routing = Routing.of(earlier.job, earlier.machine, earlier.duration)
-        matches = match_operations(earlier, self.shop)
+        """Operations keep their order and, if they may, their machine.
+
+        A new job that is due runs just in time. Any other is spread evenly over the plan, which
+        disturbs every machine a little, and is mended far sooner than one packed into early gaps.
+        """
+        shop, matches = self.shop, match_operations(earlier, self.shop)
         if (matches < 0).all():
             return self.by_rule()
-        known = np.bincount(self._routing.job, matches >= 0) > 0
-        return self._insertion.insert_new_jobs(
-            repair(self._routing, matches, routing.times(plan)), known
-        )
+        then = Schedule(earlier, _decisions(earlier, Timing.of(earlier), plan))
+        kept = shop.mode_on(earlier_places(then, shop, matches)[0])
+        modes = np.where(kept >= 0, kept, self._routings.split(self._by_rule)[1]).astype(np.int32)
+        routing = self._routings.with_modes(modes)
+        if self._tabu:
+            order, _, old_routing = Routings.of(earlier).split(plan)
+            order = repair(routing, matches, old_routing.times(order), routing.even_pace())
+            known = np.bincount(shop.job, matches >= 0) > 0
+            return modes[JobInsertion(Routing.of(*routing)).insert_new_jobs(order, known)]
+        waiting = matches[(matches >= 0) & ~shop.is_fixed]
+        now = then.start[waiting].min(initial=then.makespan)
+        length = then.makespan - now or 1.0
+        due = self._first_plans.just_in_time() / length
+        new_times = due if shop.goal == "lateness" else routing.even_pace()
+        carried = modes[repair(routing, matches, (then.start - now) / length, new_times)]
+        return self.by_rule() if self._score(self._fitted(carried)).overrun else carried
 
     def strategy(self, moves: int, remembered: int) -> Strategy:
         """A population and an effort for each individual that both grow with the budget.
@@ -69,18 +119,93 @@ class ShopPlanner(Planner[Shop]):
         bottleneck needs a plan of another shape, which tabu search is slow to reach.
         """
         operations = self.encoding.length
-        population = min(2 * max(round(math.sqrt(moves / operations) / 8), 1), LARGEST_POPULATION)
-        effort = max(moves // (population * GENERATIONS), LEAST_MOVES_PER_OPERATION * operations)
+        longest = int(LONGEST_SEARCH_SECONDS * self.moves_per_second)
+        if self._annealing:
+            population = min(
+                2 * max(round(moves / operations / P["per"] / 2), 1), LARGEST_POPULATION
+            )
+            effort = max(
+                moves // (population * P["gens"]), 2 * LEAST_MOVES_PER_OPERATION * operations
+            )
+            seeded = population if self._scoring.price else population // 2
+            more = {"survive": SpacedSurvival(self.encoding)} if P["spaced"] else {}
+            return Strategy(
+                population, min(effort, longest), seeded=seeded if remembered else 0, **more
+            )
+        population = min(
+            2 * max(round(math.sqrt(moves / operations) / P["fpop"]), 1), LARGEST_POPULATION
+        )
+        effort = max(moves // (population * P["fgens"]), LEAST_MOVES_PER_OPERATION * operations)
         return Strategy(
             population,
-            effort=min(effort, int(LONGEST_SEARCH_SECONDS * self.moves_per_second)),
+            effort=min(effort, longest),
             survive=SpacedSurvival(self.encoding),
             seeded=population // 2 if remembered else 0,
-            variant=self.encoding.variant,
+            variant=self._first_plans.variant,
         )
 
     def improve(
         self, genome: Genome, effort: int, rng: Generator, halt: Halt, spent: float = 0
     ) -> None:
-        spent = self._insertion.improve(genome, effort, rng, halt)
-        self._tabu.improve(genome, effort - spent, rng, halt)
+        if self._tabu:
+            # Tabu search does not count changes, so a steady plan takes its result only if it pays.
+            trial, moves = genome.copy(), effort // 20 if self._annealing else effort
+            order, modes, routing = self._routings.split(trial)
+            moves -= JobInsertion(Routing.of(*routing)).improve(order, moves, rng, halt)
+            trial[:] = modes[order]
+            self._tabu.improve(trial, moves, rng, halt)
+            if not self._annealing or self._score(trial).total < self._score(genome).total:
+                genome[:] = trial
+        if self._annealing:
+            self._annealing.improve(genome, effort, rng, halt, spent)
+
+    def _score(self, genome: Genome) -> Score:
+        genome = np.array(genome, np.int32)
+        return score(self._timing, self._scoring, genome, self._timing.times(genome)[1])
+
+    def _set_bounds(self) -> None:
+        shop, routings = self.shop, self._routings
+        alone = score(
+            self._timing,
+            self._scoring._replace(price=0.0),
+            np.empty(0, np.int32),
+            self._timing.ends_alone(),
+        )
+        waiting = routings._replace(duration=routings.duration * ~shop.is_fixed[routings.operation])
+        least = 0.0 if shop.is_fixed.all() else lower_bound(waiting)
+        whole = self._timing.rounding and all((t % 1 == 0).all() for t in (routings.duration,))
+        self._least_makespan = max(alone.makespan, math.ceil(least - 1e-9) if whole else least)
+        self._least_lateness = alone.lateness
+        late = shop.goal == "lateness"
+        self.lower_bound = float(self._least_lateness if late else self._least_makespan)
+
+    def _fitted(self, genome: Genome) -> Genome:
+        """Anneal in place until the plan keeps its fixed starts and the shifts, if it can.
+
+        One round runs in any case, so that the kernels are compiled before the clock starts.
+        """
+        rng, never = default_rng(0), np.zeros(1, np.bool_)
+        if self._annealing:
+            self._annealing.improve(genome, 0, rng, never, 0)
+            for spent in np.linspace(0, 1, 10):
+                if self._score(genome).overrun:
+                    self._annealing.improve(genome, MOVES_TO_FIT, rng, never, spent)
+        return genome
+
+    def _why_nothing_fits(self) -> ImpossibleShopError:
+        shop, ends = self.shop, self._timing.times(self._by_rule)[1]
+        one = int((ends > self._scoring.aims["deadline"] + self._timing.rounding).argmax())
+        if ends[one] > self._timing.horizon:
+            return ImpossibleShopError(
+                f"the shifts end before {shop.named(one)} can be done", [one]
+            )
+        cause = f"no plan was found that ends {shop.named(one)} before its next step's fixed start"
+        return ImpossibleShopError(cause, [one, one + 1])
+
+
+def _decisions(shop: Shop, timing: Timing, genome: Genome) -> Floats:
+    """The start of each operation and, if there is a choice, its machine."""
+    starts = timing.times(genome)[0]
+    if shop.alternatives is None:
+        return starts
+    return np.append(starts, shop.modes.machine[np.sort(genome)])

@@ -6,15 +6,13 @@ from cigar_core.domains.jobshop.search.routing import Routing
 from cigar_core.numerics.problem import Floats, Genome, Ints
 
 
-def repair(routing: Routing, matches: Ints, earlier_times: Floats) -> Genome:
+def repair(routing: Routing, matches: Ints, earlier_times: Floats, new_times: Floats) -> Genome:
     """Order operations by when they ran before. Times are shares of the earlier plan's length.
 
-    A new job is spread evenly from the start to the end, and a new step between its job's known
-    ones. That disturbs every machine a little, which tabu search mends far sooner than a job that
-    was packed into the earliest gaps.
+    A new job gets its `new_times`, and a new step goes between its job's known ones.
     """
     job, known, progress = routing.job, matches >= 0, routing.even_pace()
-    times = np.where(known, earlier_times[matches], progress)
+    times = np.where(known, earlier_times[matches], new_times)
     for steps in np.split(np.arange(len(job)), np.flatnonzero(np.diff(job)) + 1):
         kept, new = steps[known[steps]], steps[~known[steps]]
         if len(kept) and len(new):

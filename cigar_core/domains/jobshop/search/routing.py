@@ -1,12 +1,13 @@
-"""A shop's operations as arrays, and the timing of any order of them."""
+"""A shop's routes as arrays, and the timing of any order of them where no other rule holds."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.numerics.compiled import inner_kernel, kernel
-from cigar_core.numerics.problem import Floats, Genome, Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genome, Ints
 
 
 class Routing(NamedTuple):
@@ -35,8 +36,8 @@ class Routing(NamedTuple):
         """The start of each operation. A reversed order gives the longest path after its end."""
         return _starts(*self, np.array(order, np.int16))
 
-    def makespans(self, orders: Genomes) -> Floats:
-        return np.array([(self.starts(order) + self.duration).max() for order in orders])
+    def makespan(self, order: Genome) -> float:
+        return float((self.starts(order) + self.duration).max())
 
     def times(self, order: Genome) -> Floats:
         """The middle of each operation's window of possible times, as a share of the makespan."""
@@ -66,6 +67,39 @@ class Routing(NamedTuple):
         return self._replace(machine=self.job).starts(np.arange(len(self.job))[::-1])
 
 
+class Routings(NamedTuple):
+    """All the routings that a choice of machines gives. A genome is an order of modes."""
+
+    job: Ints
+    """By operation. The other fields are by mode."""
+    operation: Ints
+    machine: Ints
+    duration: Floats
+
+    @classmethod
+    def of(cls, shop: Shop) -> "Routings":
+        operation, machine, duration = shop.modes
+        return cls(shop.job, operation, np.unique(machine, return_inverse=True)[1], duration)
+
+    @property
+    def has_choice(self) -> bool:
+        return len(self.operation) > len(self.job)
+
+    def with_modes(self, modes: Genome) -> Routing:
+        return Routing(self.job, self.machine[modes], self.duration[modes])
+
+    def split(self, genome: Genome) -> tuple[Genome, Genome, Routing]:
+        """A genome's order of operations, the mode of each operation, and the routing of those."""
+        order, modes = self.operation[genome], np.empty(len(genome), np.int32)
+        modes[order] = genome
+        return order, modes, self.with_modes(modes)
+
+    def quickest(self) -> Genome:
+        """The shortest mode of each operation."""
+        firsts = np.searchsorted(self.operation, np.arange(len(self.job)))
+        return np.lexsort((self.duration, self.operation))[firsts].astype(np.int32)
+
+
 def sorted_by(order: Genome, key: NDArray[Any]) -> Genome:
     """`order` sorted by its operations' keys, with ties left as they are."""
     return np.asarray(order[np.argsort(key[order], kind="stable")])
@@ -74,7 +108,8 @@ def sorted_by(order: Genome, key: NDArray[Any]) -> Genome:
 @kernel
 def _starts(job: Ints, machine: Ints, duration: Floats, order: Genome) -> Floats:
     starts = np.empty(len(job))
-    time_operations(job, machine, duration, order, np.empty((2, len(job))), starts)
+    free = np.empty((2, max(job[-1], machine.max()) + 1))
+    time_operations(job, machine, duration, order, free, starts)
     return starts
 
 
@@ -84,8 +119,8 @@ def time_operations(
 ) -> float:
     """The makespan of `order`. Fills in `starts`, if given; `free` is a work array of two rows.
 
-    This defines a shop's timing. For speed alone, `moves._update_reach` keeps the same times up
-    to date after each move, and the experiments' decoder has its own loop in whole numbers.
+    This is the plain case of `timing.time_modes`. For speed alone, `moves._update_reach` keeps the
+    same times up to date, and the experiments' decoder has its own loop in whole numbers.
     """
     for slot in range(free.shape[1]):
         free[0, slot] = free[1, slot] = 0.0
