@@ -15,6 +15,7 @@ def main() -> None:
     page = st.navigation(
         [
             st.Page("pages/experiment.py", title="Experiment", default=True),
+            st.Page("pages/playground.py", title="Playground"),
             st.Page("pages/results.py", title="Results"),
             st.Page("pages/history.py", title="History"),
             st.Page("pages/case_base.py", title="Case base", url_path="case-base"),

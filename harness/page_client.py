@@ -6,6 +6,7 @@ with PageClient(server.url) as client:  # or the operator's link
     client.press("Run experiment", until="Tweak and rerun")
 """
 
+import json
 import time
 from contextlib import ExitStack
 from urllib.parse import urlencode, urlsplit
@@ -16,6 +17,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 PATIENCE_SECONDS = 300
+EVENTS = "$$STREAMLIT_INTERNAL_KEY_{}__events"
 PROBLEM_MARK = 'role="alert"'
 
 
@@ -65,6 +67,21 @@ class PageClient(ExitStack):
         self._values[self._widget(label)] = True
         return self._run(until)
 
+    def trigger(self, event, value):
+        """Send an event from the page's custom component, which reruns only its fragment."""
+        began, (component, fragment) = time.perf_counter(), self._component
+        message = self._message(fragment)
+        entry = message.rerun_script.widget_states.widgets.add(id=EVENTS.format(component))
+        entry.json_trigger_value = json.dumps([{"event": event, "value": value}])
+        self._socket.send(message.SerializeToString())
+        self._receive(None)
+        return time.perf_counter() - began
+
+    @property
+    def component(self):
+        """The element of the page's custom component."""
+        return next(_body(one) for one in self.elements.values() if one.HasField("bidi_component"))
+
     def shows(self, wanted):
         return any(
             wanted == element.WhichOneof("type") or wanted in _text(element)
@@ -108,12 +125,19 @@ class PageClient(ExitStack):
         return 0.0 if self.shows(wanted) else self._run(wanted)
 
     def _send(self, pressed=None, fragment=""):
+        message = self._message(fragment)
+        message.rerun_script.is_auto_rerun = bool(fragment)
+        if pressed:
+            message.rerun_script.widget_states.widgets.add(id=pressed, trigger_value=True)
+        self._socket.send(message.SerializeToString())
+
+    def _message(self, fragment):
         message = BackMsg()
         state = message.rerun_script
         state.page_name, state.query_string = self._page, self._query
         state.page_script_hash = self._page_hash
         state.context_info.url = f"http://{self._host}/{self._page}"
-        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        state.fragment_id = fragment
         for widget, value in self._values.items():
             entry = state.widget_states.widgets.add(id=widget)
             if isinstance(value, bool):
@@ -122,9 +146,7 @@ class PageClient(ExitStack):
                 entry.string_array_value.data.append(value)
             else:
                 entry.double_array_value.data.append(value)
-        if pressed:
-            state.widget_states.widgets.add(id=pressed, trigger_value=True)
-        self._socket.send(message.SerializeToString())
+        return message
 
     def _receive(self, until):
         """Read to the script's end, and return the moment at which `until` came, if it did."""
@@ -143,6 +165,8 @@ class PageClient(ExitStack):
                     self._timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
                 case "delta" if message.delta.HasField("new_element"):
                     self.elements[tuple(message.metadata.delta_path)] = message.delta.new_element
+                    if (body := message.delta.new_element.bidi_component).id:
+                        self._component = body.id, message.delta.fragment_id
                     if until and not appeared and self.shows(until):
                         appeared = time.perf_counter()
                 case "script_finished":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
 from numpy.random import Generator
 
+from cigar_core.domains.editing import Editor
 from cigar_core.numerics.problem import Floats, Genome, Genomes, Improve, Problem
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.search import Settings
@@ -86,6 +87,10 @@ class Domain(ABC, Generic[S, P]):
 
     def sketch(self, problem: P, genomes: Genomes) -> Sketch | None:
         """Plain pictures of these solutions on one scale, for the race. Else it draws the genes."""
+        return None
+
+    def editor(self) -> Editor[P] | None:
+        """How a problem is changed by hand. A domain that has one is in the playground."""
         return None
 
 

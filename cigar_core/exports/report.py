@@ -66,7 +66,7 @@ def _races(experiment: Experiment) -> str:
     methods = [method for method in experiment.rivals or experiment.methods if method in units]
     races = []
     for method in methods:
-        typical = typical_problem(experiment, units, method)
+        typical = typical_problem(experiment, method)
         spread = np.linspace(experiment.first, experiment.last, max(MAX_RACES // len(methods), 2))
         others = {round(problem) for problem in spread.tolist()} - {typical}
         problems = [typical, *sorted(others, key=lambda problem: (problem < typical, problem))]

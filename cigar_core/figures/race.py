@@ -12,9 +12,9 @@ from cigar_core.domains import AnyDomain, DomainProblem
 from cigar_core.engine import NO_CASE, Run
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.unit import Unit
-from cigar_core.numerics.problem import Genomes, Ints
+from cigar_core.numerics.problem import Floats, Genomes, Ints
 from cigar_core.output.sketch import METHOD_COLOUR, WIDTH, Layer, Sketch, path
-from cigar_core.output.wording import counted, number, numbered
+from cigar_core.output.wording import counted, number
 from cigar_core.settings.methods import MethodInfo
 
 MAX_STEPS = 120
@@ -54,8 +54,8 @@ def stored_race(
         for name in methods
     ]
     posed, tally = units[method].problems[problem], ""
-    if len(lanes) == 2:
-        gains = _gains(experiment, units, method)
+    if len(lanes) == 2 and repeat in experiment.whole_repeats:
+        gains = _gains(experiment, method)[repeat]
         wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
         tally = (
             f"Of the {counted(len(gains), 'problem')} in repeat {repeat + 1}, "
@@ -65,13 +65,13 @@ def stored_race(
     return shown | {"title": f"Problem {problem + 1:,} of {experiment.last + 1:,}", "tally": tally}
 
 
-def typical_problem(experiment: Experiment, units: dict[str, Unit], method: str) -> int:
-    """Of the later half, the problem with the median gain; of two, the one with the lesser."""
-    if experiment.baseline not in units:
+def typical_problem(experiment: Experiment, method: str) -> int:
+    """The later problem of the first repeat whose gain is nearest the median of all repeats."""
+    gains = _gains(experiment, method)[:, experiment.late]
+    if not np.isfinite(gains[0]).any():
         return experiment.last
-    gains = _gains(experiment, units, method)[experiment.late]
-    median = np.argsort(gains, kind="stable")[(len(gains) - 1) // 2]
-    return experiment.last + 1 - len(gains) + int(median)
+    distances = np.abs(gains[0] - np.median(gains[np.isfinite(gains)]))
+    return experiment.last + 1 - len(distances) + int(np.nanargmin(distances))
 
 
 def race(
@@ -82,7 +82,7 @@ def race(
     maximise: bool,
     noun: str = "problem",
 ) -> Race:
-    """`noun` is what an earlier problem is called. The sketch's last frame is the last lane's."""
+    """`noun` is what an earlier problem is called."""
     runs = [lane.run for lane in lanes]
     most = np.clip(MAX_PICTURED_GENES // runs[0].genomes.shape[1], MIN_PICTURES, MAX_PICTURES)
     digits, described, pictured = _digits([run.best for run in runs]), [], []
@@ -108,6 +108,7 @@ def race(
     sketch = (domain and domain.sketch(problem, genomes)) or _gene_bars(genomes)
     first = winner(runs, maximise)
     return {
+        "goal": domain.summary if domain else "",
         "objective": objective,
         "maximise": maximise,
         "tries": max(run.evaluations for run in runs),
@@ -124,13 +125,10 @@ def winner(runs: Sequence[Run], maximise: bool) -> int | None:
     return None if first == last else int((last > first) == maximise)
 
 
-def _gains(experiment: Experiment, units: dict[str, Unit], method: str) -> Any:
-    """For each of the experiment's own problems, by how much `method` beat the baseline."""
-    ours, theirs = (
-        np.array([run.best for run in units[name].runs[experiment.first :]])
-        for name in (method, experiment.baseline)
-    )
-    return experiment.sign * np.subtract(ours, theirs, np.zeros(len(ours)), where=ours != theirs)
+def _gains(experiment: Experiment, method: str) -> Floats:
+    """By how much `method` beat the baseline, by repeat and problem; NaN where unknown."""
+    with np.errstate(invalid="ignore"):
+        return experiment.sign * (experiment.grid(method) - experiment.grid(experiment.baseline))
 
 
 def _spread(count: int, most: int) -> Ints:
@@ -156,7 +154,7 @@ def _arrivals(lane: Lane, noun: str) -> list[dict[str, Any]]:
     rows = np.sort(np.concatenate(kept))
     sources = lane.sources(arrived["case"][rows]).tolist()
     return [
-        {"tries": tries, "leader": numbered(noun, [source + 1]) if led else None}
+        {"tries": tries, "leader": f"{noun} {source + 1:,}" if led else None}
         for tries, led, source in zip(
             arrived["evaluations"][rows].tolist(), leads[rows].tolist(), sources, strict=True
         )
@@ -171,7 +169,7 @@ def _outcome(lanes: list[dict[str, Any]], first: int | None) -> str:
         return f"{lanes[first]['label']} wins, with {results[first]} against {results[1 - first]}."
     early, late = sorted(lanes, key=lambda lane: lane["tries"][-1])
     sooner = early["tries"][-1] < late["tries"][-1]
-    return f"A draw at {results[0]}." + f" {early['label']} got there first." * sooner
+    return f"A draw at {results[0]}." + (f" {early['label']} got there first." if sooner else "")
 
 
 def _gene_bars(genomes: Genomes) -> Sketch:

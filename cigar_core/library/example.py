@@ -21,16 +21,19 @@ EXAMPLE = {
 
 
 def prepare_example(store: Store, run: Callable[[Settings], Experiment] | None = None) -> None:
-    """Queue the example unless it is stored. Where there is no worker, pass `run`."""
+    """Queue the example unless it is stored.
+
+    Where there is no worker, pass `run`; an earlier version's example will then do.
+    """
     examples, settings = Workspace(store, EXAMPLES), make_settings(EXAMPLE)
     for record in filter(_is_current, examples.records("experiment")):
         if record.status == "finished" or (record.active and not run):
             return
         examples.delete(record.id)
-    if run:
-        save_experiment(examples, run(settings))
-    else:
+    if not run:
         create_experiment(examples, settings)
+    elif not any(record.status == "finished" for record in examples.records("experiment")):
+        save_experiment(examples, run(settings))
 
 
 def find_example(store: Store) -> Record:

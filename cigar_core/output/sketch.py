@@ -28,7 +28,7 @@ class Layer:
     x, y and text; for `shades`, rows of digits from 0 (dark) to 9 that fill the picture."""
     colour: str = TEXT_COLOUR
     size: float = 6
-    """The thickness of a line, or the height of text."""
+    """The thickness of a line or of an area's dark outline, or the height of text."""
     opacity: float = 1.0
 
 
@@ -44,12 +44,14 @@ class Sketch:
         """As JSON holds it."""
         return vars(self) | {"layers": [vars(layer) for layer in self.layers]}
 
-    def thumbnail(self, frame: int) -> "Sketch":
-        """One frame, without what is too fine for a small picture."""
+    def thumbnail(self) -> "Sketch":
+        """Without what is too fine for a small picture."""
         layers = [
-            replace(layer, frames=[layer.frames[frame if len(layer.frames) > 1 else 0]])
+            replace(layer, frames=[[row[::3] for row in rows[::3]] for rows in layer.frames])
+            if layer.kind == "shades"
+            else layer
             for layer in self.layers
-            if layer.kind not in ("text", "shades")
+            if layer.kind != "text"
         ]
         return Sketch(self.height, layers)
 

@@ -31,7 +31,7 @@ def show_race(record: Record, key: str, problem: int | None = None) -> None:
             notice("The race appears once the first repeat has finished.")
             return
         chosen = f"{key}.{record.id}.{problem}"
-        opening = typical_problem(experiment, units, method) if problem is None else problem
+        opening = typical_problem(experiment, method) if problem is None else problem
         shown = st.session_state.get(chosen, opening)
         play_race(record, key, method, 0, shown, lambda to: st.session_state.update({chosen: to}))
 

@@ -46,9 +46,9 @@ def visit(browser, buttons):
 
     with ExitStack() as stack:
 
-        def open_at(link, width=1366, height=1000):
+        def open_at(link, width=1366, height=1000, **options):
             viewport = {"width": width, "height": height}
-            context = stack.enter_context(browser.new_context(viewport=viewport))
+            context = stack.enter_context(browser.new_context(viewport=viewport, **options))
             context.set_default_timeout(90_000)
             context.add_init_script(path=HERE / "buttons.js")
             context.on("console", note)

@@ -125,4 +125,8 @@ def test_the_report_opens_offline(browser, tmp_path):
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "report.html").as_uri())
         expect(page.locator(".js-plotly-plot")).to_have_count(len(results.charts()))
+        title = page.locator(".race .top strong").inner_text()
+        page.get_by_role("button", name="Next problem").click()
+        expect(page.locator(".race .top strong")).not_to_have_text(title)
+        expect(page.locator(".race")).to_have_attribute("data-state", "playing")
     assert not [url for url in requests if url.startswith("http")]

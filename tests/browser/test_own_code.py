@@ -70,6 +70,8 @@ def test_results_of_code_that_is_not_installed_open_without_it(operator_at, serv
         page = operator_at(f"results?{run}&tab=solutions")
         expect(heading(page, "Nelder-Mead’s answer")).to_be_visible()
         expect(control(page, "Tweak and rerun")).to_have_count(0)
+        press(page, "Race", "tab")
+        expect(page.get_by_role("img", name="Nelder-Mead’s best solution so far")).to_be_visible()
         press(page, "Injections", "tab")
         expect(page.get_by_text(f"cannot be replayed: {reason}")).to_be_visible()
         press(page, "Details", "tab")

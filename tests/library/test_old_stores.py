@@ -55,6 +55,9 @@ def test_a_read_only_server_shows_all_of_it_and_starts_no_work(expected, home):
             for name in BUILT_IN:
                 operator.open("results", id=ids[name], tab="solutions", until="plotly_chart")
                 assert not operator.errors
+                operator.open("results", id=ids[name], tab="race", until="bidi_component")
+            operator.open("playground", domain="tsp", seed=1, moves="similar", until="read-only")
+            assert operator.component.component_name == "race"
             for page, record_id in (("solve", expected["solve"]), ("research", expected["study"])):
                 operator.open(page, id=record_id, until="plotly_chart")
                 assert not operator.errors

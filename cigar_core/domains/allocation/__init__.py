@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from cigar_core.domains.allocation.problem import KINDS, Assignment
 from cigar_core.domains.base import Domain, Drawing
+from cigar_core.domains.editing import Editor
 from cigar_core.numerics.problem import Genome, Genomes
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
@@ -92,6 +93,11 @@ class Allocation(Domain[AllocationSettings, Assignment]):
             order, other = orders[axis], (one + 1 + step) % size
             order[one], order[other] = order[other], order[one]
         return replace(previous, risk=previous.risk[np.ix_(*orders)])
+
+    def editor(self) -> Editor[Assignment]:
+        from cigar_core.domains.allocation.editor import RiskEditor
+
+        return RiskEditor()
 
     def sketch(self, problem: Assignment, genomes: Genomes) -> Sketch:
         from cigar_core.domains.allocation.sketch import sketch

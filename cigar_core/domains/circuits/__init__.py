@@ -10,6 +10,7 @@ from pydantic import model_validator
 
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.circuits.problem import Circuit, input_table
+from cigar_core.domains.editing import Editor
 from cigar_core.numerics.problem import Genome, Genomes
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
@@ -121,6 +122,11 @@ class Circuits(Domain[CircuitSettings, Circuit]):
 
     def is_sound(self, problem: Circuit) -> bool:
         return bool((problem.table <= 1).all())
+
+    def editor(self) -> Editor[Circuit]:
+        from cigar_core.domains.circuits.editor import TableEditor
+
+        return TableEditor()
 
     def sketch(self, problem: Circuit, genomes: Genomes) -> Sketch:
         from cigar_core.domains.circuits.sketch import sketch

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.base import Domain, Drawing
+from cigar_core.domains.editing import Editor
 from cigar_core.domains.functions.problem import FUNCTIONS, Landscape
 from cigar_core.numerics.problem import Genome, Genomes
 from cigar_core.output.sketch import Sketch
@@ -60,6 +61,11 @@ class Functions(Domain[FunctionSettings, Landscape]):
         drift = rng.normal(0, 2 * reach * settings.change / 100, settings.dimensions)
         optimum = np.clip(previous.optimum + drift, -INNER_BOX * reach, INNER_BOX * reach)
         return Landscape(settings.function, optimum)
+
+    def editor(self) -> Editor[Landscape]:
+        from cigar_core.domains.functions.editor import LandscapeEditor
+
+        return LandscapeEditor()
 
     def sketch(self, problem: Landscape, genomes: Genomes) -> Sketch:
         from cigar_core.domains.functions.sketch import sketch

@@ -24,10 +24,7 @@ def sketch(landscape: Landscape, genomes: Genomes) -> Sketch:
     offsets = genomes - landscape.optimum
     pairs = np.pad(offsets, ((0, 0), (0, offsets.shape[1] % 2))).reshape(len(genomes), -1, 2)
     diamonds = [path(DIAMOND, *place(landscape, landscape.optimum[:2] + off).T) for off in pairs]
-    star = [path(STAR, *place(landscape, landscape.optimum[None, :2]).T)]
-    layers = [ground_layer(landscape)]
-    for frames, colour in ((star, "#FFFFFF"), (diamonds, METHOD_COLOUR)):
-        layers += [Layer("line", frames, "#111111", 12), Layer("area", frames, colour)]
+    layers = [*landscape_layers(landscape), Layer("area", diamonds, METHOD_COLOUR)]
     numbers = offsets.shape[1]
     return Sketch(WIDTH, layers, CAPTION + MANY_NUMBERS.format(numbers) * (numbers > 2))
 
@@ -38,7 +35,10 @@ def place(landscape: Landscape, points: Floats) -> Floats:
     return np.clip((shares + 1) * WIDTH / 2, 0, WIDTH)
 
 
-def ground_layer(landscape: Landscape) -> Layer:
+def landscape_layers(landscape: Landscape) -> list[Layer]:
+    """The ground and the star."""
     _, heights = ground(landscape, GRID_POINTS)
     digits = np.rint(9 * shades(heights)[::-1]).astype(np.uint8) + ord("0")
-    return Layer("shades", [[row.tobytes().decode() for row in digits]])
+    star = path(STAR, *place(landscape, landscape.optimum[None, :2]).T)
+    rows = [row.tobytes().decode() for row in digits]
+    return [Layer("shades", [rows]), Layer("area", [star], "#FFFFFF")]

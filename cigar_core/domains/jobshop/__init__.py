@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.base import Domain, Drawing
+from cigar_core.domains.editing import Editor
 from cigar_core.domains.jobshop.problem import LONGEST_TASK, Workshop
 from cigar_core.domains.local_search import LocalSearchSettings
 from cigar_core.numerics.problem import Genome, Genomes, Improve
@@ -92,6 +93,11 @@ class JobShop(Domain[JobShopSettings, Workshop]):
         # A shift can at most double the longest task.
         lasts = (problem.durations >= 1) & (problem.durations <= 2 * LONGEST_TASK)
         return bool((visits_each_once & lasts).all())
+
+    def editor(self) -> Editor[Workshop]:
+        from cigar_core.domains.jobshop.editor import ShopEditor
+
+        return ShopEditor()
 
     def sketch(self, problem: Workshop, genomes: Genomes) -> Sketch:
         from cigar_core.domains.jobshop.sketch import sketch

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.base import Domain, Drawing
+from cigar_core.domains.editing import Editor
 from cigar_core.domains.local_search import LocalSearchSettings
 from cigar_core.domains.tsp.problem import MAP_SIZE, Cities
 from cigar_core.encodings.permutations import normalise_tours
@@ -69,6 +70,11 @@ class Tsp(Domain[TspSettings, Cities]):
 
     def is_sound(self, problem: Cities) -> bool:
         return bool(((problem.points >= 0) & (problem.points <= MAP_SIZE)).all())
+
+    def editor(self) -> Editor[Cities]:
+        from cigar_core.domains.tsp.editor import MapEditor
+
+        return MapEditor()
 
     def sketch(self, problem: Cities, genomes: Genomes) -> Sketch:
         from cigar_core.domains.tsp.sketch import sketch

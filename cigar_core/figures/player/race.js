@@ -105,7 +105,7 @@ class LaneView {
     const leader = recent.findLast((one) => one.leader)?.leader;
     let [news, kind] = ["", ""];
     if (finished) [news, kind] = this.won ? ["★ Winner", "won"] : ["", ""];
-    else if (leader) [news, kind] = [`◆ New best, remembered from ${leader}`, "leads"];
+    else if (leader) [news, kind] = [`◆ Remembered from ${leader}`, "leads"];
     else if (recent.length) news = "◇ Trying remembered solutions";
     setText(this.news, news);
     if (this.root.dataset.news !== kind) this.root.dataset.news = kind;
@@ -114,7 +114,7 @@ class LaneView {
 
 const lineStyle = (race, place) => (place < race.lanes.length - 1 ? "dashed" : "solid");
 
-/** Draws every lane's whole curve, with its arrivals. Returns the part to uncover over time. */
+/** Draws every lane's whole curve, with its arrivals. Returns the function that uncovers it. */
 function addCurves(parent, race) {
   const steps = race.lanes
     .flatMap((lane) => lane.values.map((value, step) => ({ value, text: lane.texts[step] })))
@@ -129,6 +129,7 @@ function addCurves(parent, race) {
   const better = race.maximise ? "higher" : "lower";
   add(plot, "small", { class: better }, `${race.objective}: ${better} is better`);
   const curves = add(plot, "div", { class: "curves", "aria-hidden": true });
+  const marks = [];
   const svg = add(curves, "svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" });
   race.lanes.forEach(({ tries, values, arrivals, colour }, place) => {
     const corners = tries.flatMap((at, step) =>
@@ -142,9 +143,13 @@ function addCurves(parent, race) {
       const mark = add(curves, "i", { class: arrival.leader ? "arrival leads" : "arrival" });
       const top = value === null ? 50 : y(value);
       Object.assign(mark.style, { left: `${x(arrival.tries)}%`, top: `${top}%`, color: colour });
+      marks.push([mark, arrival.tries]);
     }
   });
-  return curves;
+  return (tries) => {
+    svg.style.clipPath = `inset(-4px ${100 - x(tries)}% -4px -4px)`;
+    for (const [mark, arrived] of marks) mark.toggleAttribute("hidden", arrived > tries);
+  };
 }
 
 class RacePlayer {
@@ -154,6 +159,7 @@ class RacePlayer {
     this.root = add(parent, "div", { class: "race" });
     const top = add(this.root, "div", { class: "top" });
     this.title = add(top, "strong");
+    this.goal = add(top, "span", { class: "goal" });
     this.outcome = add(top, "span", { class: "outcome", role: "status" });
     this.stage = add(this.root, "div", { class: "lanes" });
     this.chart = add(this.root, "div", { class: "chart" });
@@ -184,9 +190,11 @@ class RacePlayer {
     this.stage.replaceChildren();
     this.chart.replaceChildren();
     this.lanes = race.lanes.map((_, place) => new LaneView(this.stage, race, place));
-    this.curves = addCurves(this.chart, race);
+    this.uncover = addCurves(this.chart, race);
     this.slider.max = race.tries;
     this.title.textContent = race.title;
+    this.goal.textContent = race.goal;
+    this.outcome.textContent = race.outcome;
     const marked = race.lanes.some((lane) => lane.arrivals.length);
     const marks = "◇ marks remembered solutions arriving, and ◆ one that beat all so far.";
     this.caption.textContent = [race.sketch.caption, marked && marks, race.tally]
@@ -234,11 +242,9 @@ class RacePlayer {
     this.finished = tries >= race.tries;
     const isRecent = (then) => this.timeOf(tries) - this.timeOf(then) < NEWS_MS;
     for (const lane of this.lanes) lane.show(tries, this.finished, isRecent);
-    const hidden = `calc(${100 - (100 * tries) / race.tries}% - ${this.finished ? 12 : 2}px)`;
-    this.curves.style.clipPath = `inset(-12px ${hidden} -12px -12px)`;
+    this.uncover(tries);
     this.slider.value = tries;
     setText(this.counter, `${wholeNumber(tries)} of ${wholeNumber(race.tries)} tries each`);
-    setText(this.outcome, this.finished ? race.outcome : "");
     this.showState();
     this.onProgress?.(tries, this.finished);
   }
