@@ -5,6 +5,7 @@ click: in Chromium, from a click in the playground to the first frame of its rac
 crowd: visitors without browsers, each with a playground of its own, against one visitor alone.
     They make a move every 1 to 7 s (a race plays for 6.6 s), and then all at the same instant.
 frames: the frames a second in Chromium while Results plays each preset's last problem.
+wins: how the playground's races end, over 100 seeds, after five small changes and an unrelated one.
 """
 
 import json
@@ -20,6 +21,8 @@ import numpy as np
 from benchmarks.load import RUN, trivial_server
 from benchmarks.report import command_line, show
 from cigar_core.domains import BUILT_IN, make_settings
+from cigar_core.experiment.playground import SIMILAR, UNRELATED, Playground
+from cigar_core.figures.playground import playground_view
 from cigar_core.jobs.direct import run_directly
 from cigar_core.library.experiments import save_experiment
 from cigar_core.store import OPERATOR, Workspace, open_store
@@ -137,23 +140,47 @@ def frames(server, *_):
     show("Frames a second, at 1920 × 1080", ("preset", "mean", "in the worst second"), rows)
 
 
-PARTS = {"click": click, "crowd": crowd, "frames": frames}
+def wins():
+    rows = []
+    for domain in BUILT_IN:
+        games = (
+            Playground.of(domain, seed).played([*[SIMILAR] * 5, UNRELATED]) for seed in range(100)
+        )
+        results = np.array(
+            [[tile["result"] for tile in playground_view(g)["memory"]] for g in games]
+        )
+        parts = results[:, 1:-1], results[:, -1]
+        rows.append(
+            (domain, *(f"{np.mean(p == 'won'):.0%}, {np.mean(p == 'lost'):.0%}" for p in parts))
+        )
+    show("Races that CIGAR won, lost", ("domain", "small change", "unrelated problem"), rows)
+
+
+SERVED = {"click": click, "crowd": crowd, "frames": frames}
 
 
 def main():
-    parser = command_line(__doc__, PARTS)
+    parser = command_line(__doc__, [*SERVED, "wins"])
     parser.add_argument("--visitors", type=int, default=30)
     parser.add_argument("--moves", type=int, default=10)
     parser.add_argument("--rest", type=float, default=30, help="seconds for the server to warm up")
     options = parser.parse_args()
+    parts = options.parts or [*SERVED, "wins"]
+    if "wins" in parts:
+        wins()
+    if served := [SERVED[name] for name in parts if name in SERVED]:
+        serve(served, options)
+
+
+def serve(parts, options):
     with (
         tempfile.TemporaryDirectory() as scratch,
         Server(Path(scratch) / "home") as server,
         trivial_server(Path(scratch)) as trivial,
     ):
         time.sleep(options.rest)
-        for name in options.parts or PARTS:
-            PARTS[name](server, trivial, options)
+        for part in parts:
+            part(server, trivial, options)
         assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 

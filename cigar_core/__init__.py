@@ -16,6 +16,8 @@ _MODULES = {
     "api.studies": ("check_claims", "compare_experiments", "estimate_seconds", "run_sweep"),
     "settings.controls": ("setting",),
     "domains": ("Domain", "Drawing"),
+    "domains.editing": ("Board", "Editor", "Handle"),
+    "output.sketch": ("Layer", "Sketch"),
     "encodings": ("Bits", "Choice", "Integer", "Permutation", "Real", "Reals", "Sequence", "Tour"),
     "errors": ("CigarError", "FitnessError", "SettingsError"),
     "memory.custom": ("CustomSearch",),

@@ -128,5 +128,5 @@ def test_the_report_opens_offline(browser, tmp_path):
         title = page.locator(".race .top strong").inner_text()
         page.get_by_role("button", name="Next problem").click()
         expect(page.locator(".race .top strong")).not_to_have_text(title)
-        expect(page.locator(".race")).to_have_attribute("data-state", "playing")
+        expect(page.locator(".race")).to_have_attribute("data-state", "finished")
     assert not [url for url in requests if url.startswith("http")]

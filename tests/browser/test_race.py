@@ -36,8 +36,8 @@ def test_a_race_plays_to_the_stored_result_without_the_server(operator_at, serve
     expect(page.locator(".lane .score").first).to_have_text(number(stored[1][0].cases["value"][0]))
     slider.fill("50")  # just after the first injection
     expect(page.get_by_text(re.compile("Remembered from problem"))).to_be_visible()
-    control(race, "Play").click()
-    control(race, "Pause").click()
+    twice = "button => [1, 2].map(() => (button.click(), button.textContent))"
+    assert control(race, "Play").evaluate(twice) == ["Pause", "Play"]
     expect(race).to_have_attribute("data-state", "paused")
     control(race, "Play").click()
     expect_results(page, *stored)
