@@ -9,7 +9,7 @@ from cigar_core.output.theme import better
 from cigar_core.output.wording import number
 from pages.common.links import linked_tab
 from pages.common.text import notice
-from pages.views.explain import ancestry, choice, findings, genes, report, schema, tree
+from pages.views.explain import ancestry, choice, findings, genes, report, schema, solution, tree
 
 if not {"id", "preset"} & st.query_params.keys():
     choice.offer_presets()
@@ -26,9 +26,10 @@ if explanation:
     notes = " ".join(caveats(explanation))
     if not explanation.faithful:
         notice(notes, "bad")
-    elif notes:
-        st.caption(notes)
-    tabs = {
+    tabs = (
+        {"Solution": partial(solution.show, explanation.solution)} if explanation.solution else {}
+    )
+    tabs |= {
         "Findings": partial(findings.show, explanation),
         "Tree": partial(tree.show, explanation),
         "Genes": partial(genes.show, explanation),
@@ -38,4 +39,5 @@ if explanation:
     }
     if not explanation.binary:
         del tabs["Schema"]
-    linked_tab(tabs)
+    if linked_tab(tabs) != "Solution" and explanation.faithful and notes:
+        st.caption(notes)

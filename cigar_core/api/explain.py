@@ -38,7 +38,8 @@ class Explained(Report):
     def charts(self, top: int = 0) -> dict[str, Chart]:
         """The tree and the timeline begin at the case `top`."""
         explanation, top = self.explanation, self.case(top).number
-        charts = {
+        charts = {"solution": explanation.solution.chart()} if explanation.solution else {}
+        charts |= {
             "tree": explain_tree.tree_chart(explanation, top),
             "timeline": explain_tree.timeline_chart(explanation, top),
             "agreement": explain_genes.agreement_chart(explanation),

@@ -86,11 +86,15 @@ def _print_report(report: dict[str, Any], by: str) -> None:
         f"{printable(report['title'])}: {report['individuals']:,} individuals, "
         f"{report['cases']:,} cases. The answer scores {number(report['best'])}.\n"
     )
-    for caveat in report["caveats"]:
+    # A changed replay bears on every finding. The other caveats are about the genes and the tree.
+    first = 0 if report["faithful"] else 1
+    for caveat in report["caveats"][:first]:
         typer.echo(fill(caveat, 100) + "\n")
     for finding in report["findings"]:
         evidence = fill(finding["evidence"], 100, initial_indent="  ", subsequent_indent="  ")
         typer.echo(f"{finding['headline']}\n{evidence}\n")
+    for caveat in report["caveats"][first:]:
+        typer.echo(fill(caveat, 100) + "\n")
     for title, rows in {
         f"Top cases by {by}": report["top"][:5],
         f"Bottom cases by {by}": report["bottom"][:5],

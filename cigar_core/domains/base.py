@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 from numpy.random import Generator
 
 from cigar_core.domains.editing import Editor
+from cigar_core.domains.parts import AnswerParts
 from cigar_core.numerics.problem import Floats, Genome, Genomes, Improve, Problem
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.search import Settings
@@ -79,6 +80,10 @@ class Domain(ABC, Generic[S, P]):
         return True
 
     def local_search(self, problem: P, settings: S) -> Improve | None:
+        return None
+
+    def answer_parts(self, problem: P, answer: Genome) -> AnswerParts | None:
+        """A run's answer in the problem's own terms, which Explain then begins with."""
         return None
 
     def draw(self, problem: P, genome: Genome, population: Genomes | None = None) -> Drawing | None:

@@ -1,12 +1,13 @@
 """The analysis of one run, and its stored form. Cases, genes and generations count from 0."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cigar_core.domains.parts import PartEvidence
 from cigar_core.engine import Run, Search
 from cigar_core.errors import SettingsError
 from cigar_core.explain import schemas
@@ -14,17 +15,15 @@ from cigar_core.explain.genes import agrees, is_binary
 from cigar_core.explain.history import History, record
 from cigar_core.explain.probes import CONTEXTS, Probes, probe
 from cigar_core.explain.settings import ExplainSettings
+from cigar_core.explain.solution import explain_solution
+from cigar_core.explain.solution_findings import SolutionReport
 from cigar_core.explain.subject import Subject
 from cigar_core.explain.subtrees import default_limit, most_promising
 from cigar_core.explain.tree import NO_NODE, Tree, build_tree
 from cigar_core.numerics.problem import Floats
 
-STORED_AS = {
-    "snapshots": "moments",
-    "ancestors": "forebears",
-    "ancestor_genomes": "forebear_genomes",
-}
-"""The fields that have other names in the store."""
+EXPLANATION_VERSION = 2
+"""Raise this when `Explanation.arrays` changes: stored ones are then made again."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,8 @@ class Explanation:
     tree: Tree
     probes: Probes | None
     """None unless genomes are bit strings."""
+    solution: SolutionReport | None
+    """None unless the domain can name the parts of an answer."""
     faithful: bool = True
     """False if the run was replayed, and came out differently from its record."""
 
@@ -124,8 +125,9 @@ class Explanation:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         parts: dict[str, Any] = {"history": self.history, "tree": self.tree, "probes": self.probes}
+        parts["evidence"] = self.solution and self.solution.evidence
         return {"faithful": np.array(self.faithful)} | {
-            f"{name}.{STORED_AS.get(field.name, field.name)}": getattr(part, field.name)
+            f"{name}.{field.name}": getattr(part, field.name)
             for name, part in parts.items()
             if part
             for field in fields(part)
@@ -136,19 +138,30 @@ class Explanation:
         cls, subject: Subject, settings: ExplainSettings, arrays: Mapping[str, NDArray[Any]]
     ) -> "Explanation":
         def part(name: str, kind: type) -> Any:
-            return kind(*(arrays[f"{name}.{STORED_AS.get(f.name, f.name)}"] for f in fields(kind)))
+            return kind(*(arrays[f"{name}.{f.name}"] for f in fields(kind)))
 
         probes = part("probes", Probes) if is_binary(subject.problem.encoding) else None
         history, tree = part("history", History), part("tree", Tree)
-        return cls(subject, settings, history, tree, probes, bool(arrays["faithful"]))
+        solution = None
+        if parts := subject.parts_of(history.answer):
+            solution = SolutionReport(parts, part("evidence", PartEvidence))
+        return cls(subject, settings, history, tree, probes, solution, bool(arrays["faithful"]))
 
 
 def explain(
-    subject: Subject, settings: ExplainSettings, search: Search, run: Run, faithful: bool = True
+    subject: Subject,
+    settings: ExplainSettings,
+    search: Search,
+    run: Run,
+    stop: Callable[[], bool] | None = None,
+    faithful: bool = True,
 ) -> Explanation:
     """Analyse a finished search that kept its history. Its genomes are released, to make room."""
     problem, rng = subject.problem, np.random.default_rng(subject.seed)
     history, individuals, genomes = record(search, run, rng)
+    solution = None
+    if parts := subject.parts_of(history.answer):
+        solution = explain_solution(parts, search, subject.case_base, subject.seed, stop)
     search.scored_genomes.clear()
     tree = build_tree(problem.encoding, individuals, genomes, settings.fitness_weight)
     probes = None
@@ -158,4 +171,4 @@ def explain(
         later = genomes[rng.integers(len(genomes), size=CONTEXTS // 4)]
         worst = individuals["fitness"].min()
         probes = probe(problem, history.answer, np.vstack([early, later]), worst)
-    return Explanation(subject, settings, history, tree, probes, faithful)
+    return Explanation(subject, settings, history, tree, probes, solution, faithful)

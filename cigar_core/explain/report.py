@@ -29,7 +29,9 @@ class Report:
 
     @property
     def findings(self) -> list[Finding]:
-        return findings(self.explanation)
+        """Those about the solution come first, then those about its genes and its search."""
+        solution = self.explanation.solution
+        return [*(solution.findings if solution else ()), *findings(self.explanation)]
 
     @property
     def caveats(self) -> list[str]:
@@ -74,6 +76,11 @@ class Report:
             genome=list(tree.genomes),
         )
         return _blank(table, NOBODY, "mother", "father").sort_values("id", ignore_index=True)
+
+    def parts(self) -> pd.DataFrame:
+        """The parts of the answer that the findings speak of. Empty if its domain names none."""
+        solution = self.explanation.solution
+        return solution.table() if solution else pd.DataFrame()
 
     def genes(self) -> pd.DataFrame:
         """One row for each gene; for bit strings, the most important first."""
@@ -142,6 +149,7 @@ class Report:
             "promising": asdict(self.promising),
             "caveats": self.caveats,
             "findings": [asdict(finding) for finding in self.findings],
+            "parts": _records(self.parts()),
             "top": _records(self.ranked(by)),
             "bottom": _records(self.ranked(by, bottom=True)),
             "subtrees": _records(self.subtrees()),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from cigar_core.domains import Drawing
+from cigar_core.domains.parts import AnswerParts
 from cigar_core.engine import Rules
 from cigar_core.explain.history import check_explainable
 from cigar_core.memory.cases import CaseBase
@@ -12,6 +13,8 @@ from cigar_core.numerics.problem import Genome, Problem
 
 DrawSchema: TypeAlias = Callable[[Any, str, Genome, Sequence[str]], Drawing]
 """A domain's optional `draw_schema`: of a problem, a schema, a solution and a note on each gene."""
+TakeApart: TypeAlias = Callable[[Any, Genome], AnswerParts | None]
+"""A domain's `answer_parts`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +35,13 @@ class Subject:
     about_genes: str = ""
     case_base: CaseBase = field(default_factory=CaseBase)
     """Where injected cases came from."""
+    answer_parts: TakeApart | None = None
 
     def __post_init__(self) -> None:
         check_explainable(self.problem.encoding, self.rules)
+
+    def parts_of(self, answer: Genome) -> AnswerParts | None:
+        return self.answer_parts(self.problem, answer) if self.answer_parts else None
 
     @property
     def full_title(self) -> str:

@@ -1,6 +1,9 @@
 """Every chart of an experiment by name, for reports and exports."""
 
+from cigar_core.errors import CigarError
+from cigar_core.experiment.replay import replay
 from cigar_core.experiment.result import Experiment
+from cigar_core.explain.solution import explain_solution
 from cigar_core.figures import curves, heatmaps
 from cigar_core.figures.runs import convergence_chart
 from cigar_core.figures.shapes import shape_chart
@@ -26,6 +29,8 @@ def all_charts(
     )
     if experiment.domain is None:
         return charts
+    if explained := _explanation_chart(experiment, repeat, problem):
+        charts["explanation"] = explained
     any_unit = next(iter(units.values()))
     if alike := heatmaps.problem_heatmap(any_unit, experiment.domain, experiment.settings):
         charts["problems"] = alike
@@ -45,3 +50,24 @@ def all_charts(
             title = f"{chart.title} ({experiment.label(method)}, {where})"
             charts[f"{name}-{method}"] = chart._replace(title=title)
     return charts
+
+
+def _explanation_chart(experiment: Experiment, repeat: int, problem: int) -> Chart | None:
+    """What Explain begins with, for the first rival. None unless its run replays exactly."""
+    method = (experiment.rivals or experiment.methods)[0]
+    domain, unit = experiment.domain, experiment.unit(method, repeat)
+    if not (domain and unit):
+        return None
+    if not (parts := domain.answer_parts(unit.problems[problem], unit.runs[problem].best_genome)):
+        return None
+    try:
+        replayed = replay(experiment, method, repeat, problem)
+    except CigarError:
+        return None
+    if not replayed.faithful:
+        return None
+    report = explain_solution(parts, replayed.search, unit.case_base, experiment.settings.seed)
+    title, caption, figure = report.chart()
+    said = [f"{finding.headline}. {finding.evidence}" for finding in report.findings]
+    where = f"{experiment.label(method)}, problem {problem + 1}, repeat {repeat + 1}"
+    return Chart(f"{title} ({where})", " ".join([*said, caption]), figure)

@@ -44,7 +44,7 @@ class FreshRun:
         return search, method.solve(search)
 
     def explain(self, settings: ExplainSettings, stop: Stop | None = None) -> Explanation:
-        return explain(self.subject, settings, *self.search(stop))
+        return explain(self.subject, settings, *self.search(stop), stop)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ class StoredRun:
 
     def explain(self, settings: ExplainSettings, stop: Stop | None = None) -> Explanation:
         replayed = replay(self.experiment, *self.place, stop)
-        return explain(self.subject, settings, replayed.search, replayed.run, replayed.faithful)
+        return explain(
+            self.subject, settings, replayed.search, replayed.run, stop, replayed.faithful
+        )
 
 
 def split_settings(changes: Mapping[str, Any]) -> tuple[dict[str, Any], ExplainSettings]:
@@ -90,6 +92,7 @@ def preset_run(source: str | Problem, changes: Mapping[str, Any]) -> FreshRun:
         ),
         optimum=preset.optimum,
         draw_schema=preset.draw_schema,
+        answer_parts=preset.answer_parts,
     )
     return FreshRun(subject, settings)
 
@@ -116,6 +119,7 @@ def stored_run(experiment: Experiment, method: str, repeat: int, problem: int) -
         draw_schema=getattr(experiment.domain, "draw_schema", None),
         about_genes=experiment.domain.about_genes,
         case_base=unit.case_base,
+        answer_parts=experiment.domain.answer_parts,
     )
     return StoredRun(subject, experiment, (method, repeat, problem))
 
@@ -128,8 +132,13 @@ def find_run(workspace: Workspace, source: Mapping[str, Any]) -> FreshRun | Stor
 
 
 def compute_explanation(
-    workspace: Workspace, stop: Stop, source: Mapping[str, Any], fitness_weight: float
+    workspace: Workspace,
+    stop: Stop,
+    source: Mapping[str, Any],
+    fitness_weight: float,
+    version: int = 0,
 ) -> Arrays:
+    """`version` makes the request a new one after the stored form changes."""
     settings = validate(ExplainSettings, {"fitness_weight": fitness_weight})
     return find_run(workspace, source).explain(settings, stop).arrays()
 

@@ -7,14 +7,15 @@ from urllib.parse import urlencode
 import streamlit as st
 
 
-def linked_tab(tabs: Mapping[str, Callable[[], None]]) -> None:
-    """Draw the tabs, and compute only the one that is open."""
+def linked_tab(tabs: Mapping[str, Callable[[], None]], default: str | None = None) -> str:
+    """Draw the tabs, compute only the one that is open, and return its label."""
     by_slug = {label.lower().replace(" ", "-"): label for label in tabs}
     slugs = {label: slug for slug, label in by_slug.items()}
-    shown = by_slug.get(st.query_params.get("tab", ""), next(iter(tabs)))
+    shown = by_slug.get(st.query_params.get("tab", ""), default or next(iter(tabs)))
     containers = st.tabs(list(tabs), **_bound("tab", shown, slugs.__getitem__))
     with containers[list(tabs).index(shown)]:
         tabs[shown]()
+    return shown
 
 
 def linked_choice(

@@ -94,7 +94,9 @@ def test_results_lead_to_the_explanation_of_a_run_and_back_to_it(operator_at, sh
     expect(links).to_have_count(2)
     settle(page)
     links.last.click()
-    expect(page.get_by_text("The most promising group is case")).to_be_visible()
+    for finding in explained.findings[:3]:
+        expect(page.get_by_text(finding.evidence)).to_be_visible()
+    expect(page.locator(".st-key-solution").get_by_text("Critical path").first).to_be_visible()
     assert address(page) == run
     press(page, "Back to this run’s results", "link")
     expect(heading(page, "CIGAR’s answer")).to_be_visible()
@@ -102,6 +104,7 @@ def test_results_lead_to_the_explanation_of_a_run_and_back_to_it(operator_at, sh
 
     page.go_back()
     expect(page.get_by_text("CIGAR, repeat 2 of 2, problem 3 of 4, seed 7")).to_be_visible()
+    press(page, "Findings", "tab")
     expect(page.get_by_text(explained.findings[-1].evidence)).to_be_visible()
     press(page, "Show it in the tree")
     expect(page.get_by_text(f"Weight {explained.promising.weight} of the")).to_be_visible()

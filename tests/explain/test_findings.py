@@ -112,7 +112,7 @@ def test_every_preset_gives_a_report_and_charts(preset):
     subject = explained.explanation.subject
     assert subject.problem.evaluate(np.array([report["answer"]], np.uint8)) == report["best"]
     assert subject.sign * report["best"] <= subject.sign * subject.optimum
-    assert len(explained.charts()) == 5
+    assert len(explained.charts()) == 5 + (preset == "parity5")
     assert explained.draw(explained.promising.number).figure.data
 
 

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from cigar_core.domains.allocation.problem import KINDS, Assignment
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.editing import Editor
+from cigar_core.domains.parts import AnswerParts
 from cigar_core.numerics.problem import Genome, Genomes
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
@@ -103,6 +104,11 @@ class Allocation(Domain[AllocationSettings, Assignment]):
         from cigar_core.domains.allocation.sketch import sketch
 
         return sketch(problem, genomes)
+
+    def answer_parts(self, problem: Assignment, answer: Genome) -> AnswerParts:
+        from cigar_core.domains.allocation.explanation import Trips
+
+        return Trips(problem, answer)
 
     def draw(
         self, problem: Assignment, genome: Genome, population: Genomes | None = None

@@ -11,6 +11,7 @@ from pydantic import model_validator
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.circuits.problem import Circuit, input_table
 from cigar_core.domains.editing import Editor
+from cigar_core.domains.parts import AnswerParts
 from cigar_core.numerics.problem import Genome, Genomes
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
@@ -119,6 +120,11 @@ class Circuits(Domain[CircuitSettings, Circuit]):
         flips = rng.integers(round(mean * 2 / 3), round(mean * 4 / 3) + 1)
         table[rng.permutation(len(table))[:flips]] ^= 1
         return Circuit(table, founder.columns, founder.gate_set)
+
+    def answer_parts(self, problem: Circuit, answer: Genome) -> AnswerParts:
+        from cigar_core.domains.circuits.explanation import Gates
+
+        return Gates(problem, answer)
 
     def is_sound(self, problem: Circuit) -> bool:
         return bool((problem.table <= 1).all())

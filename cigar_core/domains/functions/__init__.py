@@ -8,6 +8,7 @@ from numpy.random import Generator
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.editing import Editor
 from cigar_core.domains.functions.problem import FUNCTIONS, Landscape
+from cigar_core.domains.parts import AnswerParts
 from cigar_core.numerics.problem import Genome, Genomes
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
@@ -71,6 +72,11 @@ class Functions(Domain[FunctionSettings, Landscape]):
         from cigar_core.domains.functions.sketch import sketch
 
         return sketch(problem, genomes)
+
+    def answer_parts(self, problem: Landscape, answer: Genome) -> AnswerParts:
+        from cigar_core.domains.functions.explanation import Coordinates
+
+        return Coordinates(problem, answer)
 
     def draw(
         self, problem: Landscape, genome: Genome, population: Genomes | None = None

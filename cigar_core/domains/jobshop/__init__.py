@@ -9,6 +9,7 @@ from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.editing import Editor
 from cigar_core.domains.jobshop.problem import LONGEST_TASK, Workshop
 from cigar_core.domains.local_search import LocalSearchSettings
+from cigar_core.domains.parts import AnswerParts
 from cigar_core.numerics.problem import Genome, Genomes, Improve
 from cigar_core.output.sketch import Sketch
 from cigar_core.settings.controls import setting
@@ -87,6 +88,11 @@ class JobShop(Domain[JobShopSettings, Workshop]):
         from cigar_core.domains.jobshop.local_search import tabu_step
 
         return tabu_step(problem, settings.local_search)
+
+    def answer_parts(self, problem: Workshop, answer: Genome) -> AnswerParts:
+        from cigar_core.domains.jobshop.explanation import MachineOrders
+
+        return MachineOrders(problem, answer)
 
     def is_sound(self, problem: Workshop) -> bool:
         visits_each_once = np.sort(problem.machines) == np.arange(problem.machines.shape[1])

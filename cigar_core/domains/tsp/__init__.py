@@ -8,6 +8,7 @@ from numpy.random import Generator
 from cigar_core.domains.base import Domain, Drawing
 from cigar_core.domains.editing import Editor
 from cigar_core.domains.local_search import LocalSearchSettings
+from cigar_core.domains.parts import AnswerParts
 from cigar_core.domains.tsp.problem import MAP_SIZE, Cities
 from cigar_core.encodings.permutations import normalise_tours
 from cigar_core.numerics.problem import Genome, Genomes, Improve
@@ -67,6 +68,11 @@ class Tsp(Domain[TspSettings, Cities]):
                 network.improve(tour, settings.local_search, rng, never)
 
         return improve
+
+    def answer_parts(self, problem: Cities, answer: Genome) -> AnswerParts:
+        from cigar_core.domains.tsp.explanation import Legs
+
+        return Legs(problem, answer)
 
     def is_sound(self, problem: Cities) -> bool:
         return bool(((problem.points >= 0) & (problem.points <= MAP_SIZE)).all())

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from cigar_core.explain.explanation import Explanation
+from cigar_core.explain.explanation import EXPLANATION_VERSION, Explanation
 from cigar_core.explain.presets import PRESETS
 from cigar_core.explain.settings import ExplainSettings, PresetAndExplainSettings
 from cigar_core.explain.subject import Subject
@@ -16,7 +16,13 @@ from pages.common.form import Form
 from pages.common.layout import grid
 from pages.common.progress import await_computation
 from pages.common.runs import pick_method, pick_problem, pick_repeat
-from pages.common.session import experiment_of, linked_record
+from pages.common.session import (
+    example,
+    experiment_of,
+    linked_record,
+    own_experiments,
+    record_label,
+)
 from pages.common.text import friendly_errors, heading
 
 PAGE = "pages/explain.py"
@@ -25,6 +31,7 @@ SEARCH = (
     "seed", "population", "generations", "mutation",
     "survival", "method", "hypothesis_timing", "hypothesis_source",
 )  # fmt: skip
+MOST_OFFERED = 4
 Source = dict[str, Any]
 
 
@@ -32,9 +39,18 @@ def offer_presets() -> None:
     st.title("Why does a solution work?", anchor=False)
     st.markdown(
         "A search tries hundreds of solutions and keeps only the best. This page looks at all of "
-        "them, to show where the answer came from and which of its parts matter. Pick an example, "
-        "or open **Solutions** in your results and follow *Why does this answer work?*"
+        "them, to show where the answer came from and which of its parts matter. For any other "
+        "run, open **Solutions** in its results and follow *Why does this answer work?*"
     )
+    st.subheader("The last answer of an experiment", anchor=False)
+    finished = [r for r in (*own_experiments(), example()) if r.status == "finished"]
+    for record in finished[:MOST_OFFERED]:
+        # A link's label is Markdown, so the title stands beside it.
+        with st.container(horizontal=True, vertical_alignment="center"):
+            icon, place = ":material/account_tree:", {"id": record.id}
+            st.page_link(PAGE, label="**Explain it**", icon=icon, query_params=place)
+            st.text(record_label(record))
+    st.subheader("Small puzzles, studied gene by gene", anchor=False)
     for column, (name, preset) in grid(PRESETS.items(), 3):
         with column.container(border=True, height="stretch"):
             label, icon = f"**{preset.title}**", ":material/account_tree:"
@@ -46,13 +62,20 @@ def linked_explanation() -> tuple[Source, Explanation | None]:
     """The run in the address, and its explanation once the worker has made it."""
     source, subject = _linked_run() if "id" in st.query_params else _linked_preset()
     settings = validate(ExplainSettings, _linked(ANALYSIS))
+    return source, await_explanation(source, subject, settings)
+
+
+def await_explanation(
+    source: Source, subject: Subject, settings: ExplainSettings
+) -> Explanation | None:
     arrays = await_computation(
         "explain",
         "Running the search again and studying it… (the first time also compiles the analysis)",
         source=source,
         fitness_weight=settings.fitness_weight,
+        version=EXPLANATION_VERSION,
     )
-    return source, Explanation.restore(subject, settings, arrays) if arrays else None
+    return Explanation.restore(subject, settings, arrays) if arrays else None
 
 
 def _linked_preset() -> tuple[Source, Subject]:
