@@ -13,17 +13,25 @@ from pages.common.text import add_styles, friendly_errors
 def main() -> None:
     st.set_page_config(page_icon="🧬", layout="wide")
     page = st.navigation(
-        [
-            st.Page("pages/experiment.py", title="Experiment", default=True),
-            st.Page("pages/playground.py", title="Playground"),
-            st.Page("pages/results.py", title="Results"),
-            st.Page("pages/history.py", title="History"),
-            st.Page("pages/case_base.py", title="Case base", url_path="case-base"),
-            st.Page("pages/research.py", title="Research"),
-            st.Page("pages/explain.py", title="Explain"),
-            st.Page("pages/solve.py", title="Solve"),
-            st.Page("pages/how_it_works.py", title="How it works", url_path="how-it-works"),
-        ],
+        {
+            "": [st.Page("pages/experiment.py", title="Home", default=True)],
+            "See it learn": [
+                st.Page("pages/playground.py", title="Playground"),
+                st.Page("pages/how_it_works.py", title="How it works", url_path="how-it-works"),
+            ],
+            "Look into a result": [
+                st.Page("pages/results.py", title="Results"),
+                st.Page("pages/explain.py", title="Explain"),
+                st.Page("pages/history.py", title="History"),
+                st.Page(
+                    "pages/case_base.py", title="History", url_path="case-base", visibility="hidden"
+                ),
+            ],
+            "Put it to work": [
+                st.Page("pages/solve.py", title="Solve"),
+                st.Page("pages/research.py", title="Research"),
+            ],
+        },
         position="top",
     )
     st.set_page_config(page_title=f"{page.title} · CIGAR")

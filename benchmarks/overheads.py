@@ -89,7 +89,7 @@ def first_curve(browser: Browser, server: Server, folder: Path) -> Row:
     page, times = browser.new_page(), []
     for _ in range(5):
         page.goto(server.operator_link)
-        page.wait_for_selector(CHART)
+        page.wait_for_selector("svg.picture")
         page.wait_for_timeout(1000)
         start = time.perf_counter()
         page.get_by_role("button", name="Run experiment").click()

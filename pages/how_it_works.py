@@ -1,10 +1,13 @@
-"""The How it works page: the idea, the paper's claims and a glossary."""
+"""The How it works page: the guided tour and a glossary."""
 
 import streamlit as st
 
 from pages.common.links import linked_tab
-from pages.views.how_it_works import idea
+from pages.views.how_it_works import glossary, tour
 from pages.views.research import claims
 
-st.title("How it works", anchor=False)
-linked_tab({"The idea": idea.show, "Claims": claims.show, "Glossary": idea.show_glossary})
+if st.query_params.get("tab") == "claims":  # people have links to this address
+    st.title("Claims", anchor=False)
+    claims.show()
+else:
+    linked_tab({"Guided tour": tour.show, "Glossary": glossary.show})

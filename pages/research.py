@@ -1,9 +1,9 @@
-"""The Research page: forms for methods, sweeps and comparisons, or one stored study."""
+"""The Research page: forms for methods, sweeps, comparisons and claims, or one stored study."""
 
 import streamlit as st
 
 from pages.common.links import linked_tab
-from pages.views.research import compare, forms, study
+from pages.views.research import claims, compare, forms, study
 
 if study_id := st.query_params.get("id"):
     study.show(study_id)
@@ -15,5 +15,6 @@ else:
             "Sweep": forms.show_sweep,
             "Seeding": forms.show_seeding,
             "Compare": compare.show,
+            "Claims": claims.show,
         }
     )

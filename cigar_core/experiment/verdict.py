@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cigar_core.experiment.key_figures import KeyFigure, Pairing, key_figures
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means, memory_gain
 from cigar_core.experiment.targets import times_to_target
@@ -27,6 +28,9 @@ class Verdict:
     headline: str
     sentences: tuple[str, ...]
     version: int = field(default=VERDICT_VERSION, repr=False)
+    in_brief: str = field(default="", repr=False)
+    """What can stand for the sentences beside the key figures: one line, and any caveats."""
+    key_figures: tuple[KeyFigure, ...] = field(default=(), repr=False)
 
     def __str__(self) -> str:
         return " ".join([f"{self.headline}.", *self.sentences])
@@ -50,7 +54,17 @@ def verdict(experiment: Experiment) -> Verdict:
     rivals = [_about(experiment, method, gain) for method, gain in gains.items()]
     rivals += [text for method in gains for text in search_and_memory(experiment, method)]
     closing = *_caveat_or_speed(experiment, gains), *_unusable(experiment), *only_luck(experiment)
-    return Verdict(outcome, headline, (*_unfinished(experiment), opening, *rivals, *closing))
+    pairings = _fair_pairings(experiment, gains) or [
+        Pairing(method, experiment.baseline, gain) for method, gain in gains.items()
+    ]
+    caveats = *_unfinished(experiment), *_unusable(experiment), *only_luck(experiment)
+    return Verdict(
+        outcome,
+        headline,
+        (*_unfinished(experiment), opening, *rivals, *closing),
+        in_brief=" ".join([_one_line(experiment, pairings), *caveats]),
+        key_figures=key_figures(experiment, pairings),
+    )
 
 
 def too_few_repeats(gains: Iterable[Gain]) -> list[str]:
@@ -75,12 +89,7 @@ def _unfinished(experiment: Experiment) -> list[str]:
 
 def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, str]:
     """It speaks of memory only where a method is set against the same search without it."""
-    fair = {
-        gain.outcome
-        for method in gains
-        if experiment.about[method].remembers
-        and (gain := _against_same_search(experiment, method, gains))
-    }
+    fair = {pairing.gain.outcome for pairing in _fair_pairings(experiment, gains)}
     outcomes = fair or {gain.outcome for gain in gains.values()}
     if {"better", "worse"} <= outcomes:
         if not _has_chosen_baseline(experiment):
@@ -93,6 +102,29 @@ def _headline(experiment: Experiment, gains: dict[str, Gain]) -> tuple[Outcome, 
     if outcome == "unclear" and any(gain.outcome in ("better", "worse") for gain in gains.values()):
         return outcome, "No clear difference from memory"
     return outcome, HEADLINES[outcome]
+
+
+def _fair_pairings(experiment: Experiment, gains: dict[str, Gain]) -> list[Pairing]:
+    return [
+        Pairing(method, experiment.about[method].control or experiment.baseline, gain)
+        for method in gains
+        if experiment.about[method].remembers
+        and (gain := _against_same_search(experiment, method, gains))
+    ]
+
+
+def _one_line(experiment: Experiment, pairings: list[Pairing]) -> str:
+    if too_few := too_few_repeats(pairing.gain for pairing in pairings):
+        return too_few[0]
+    if len(pairings) > 1:
+        return "All methods met the same problems, with the same number of tries."
+    [(method, reference, gain)] = pairings
+    label, other = experiment.label(method), experiment.label(reference)
+    if gain.outcome != "unclear":
+        return f"With the same number of tries, {label} found {gain.outcome} answers than {other}."
+    if gain.ties == gain.repeats:
+        return f"{label} and {other} did exactly as well."
+    return f"What separates {label} and {other} could be luck."
 
 
 def _has_chosen_baseline(experiment: Experiment) -> bool:

@@ -86,7 +86,7 @@ class SolutionReport:
         method = "Each was followed back through the parents that had it."
         if not (inherited := np.count_nonzero(origins != THIS_SEARCH)):
             reason = f"{method} None leads mainly to a remembered {self.parts.solution}."
-            yield Finding("origin", f"Memory gave it none of {these}", reason)
+            yield Finding("origin", f"None of {these} came from memory", reason)
             return
         counts = Counter(origins[origins >= 0].tolist()).most_common()
         sources = [
@@ -101,6 +101,6 @@ class SolutionReport:
         rest = f" This search found the other {own:,} itself." if own else ""
         yield Finding(
             "origin",
-            f"Memory gave it {f'{inherited:,} of ' if own else ''}{these}",
+            f"{f'{inherited:,} of {these}' if own else these.capitalize()} came from memory",
             f"It inherited {listed(sources)}.{rest} {method}",
         )

@@ -18,10 +18,25 @@ FEWEST_FOR_BAND = 3
 """The interval of two repeats is so wide that it flattens every curve."""
 TRENDS = "Thin straight lines show the trend."
 EARLIER = " Dotted lines are the earlier experiment."
+RIVAL_DASHES = (
+    "solid",
+    "dashdot",
+    "longdash",
+    "longdashdot",
+    "12px,3px,3px,3px,3px,3px",
+    "4px,8px",
+)
 
 
 def objective_axis(experiment: Experiment) -> str:
     return f"{plain(experiment.objective)}<br>{better(experiment.maximise)}"
+
+
+def method_dash(experiment: Experiment, method: str) -> str:
+    """The style of a method's line, so that colour is not all that tells it apart."""
+    if method == experiment.baseline:
+        return "dash" if experiment.rivals else "solid"
+    return RIVAL_DASHES[experiment.rivals.index(method) % len(RIVAL_DASHES)]
 
 
 def problem_numbers(experiment: Experiment) -> Floats:
@@ -139,7 +154,8 @@ def _add_curve(
         y=mean[kept],
         name=f"{label}, earlier" if earlier else label,
         mode="lines+markers" if np.isfinite(mean).sum() < 12 else "lines",
-        line={"color": colour} | ({"width": 1.8, "dash": "dot"} if earlier else {"width": 2.5}),
+        line={"color": colour, "width": 1.8 if earlier else 2.5},
+        line_dash="dot" if earlier else method_dash(experiment, method),
         legendgroup=f"earlier {method}" if earlier else method,
         showlegend=True,
         yhoverformat=".4~r",

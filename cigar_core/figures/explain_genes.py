@@ -122,6 +122,11 @@ def schema_drawing(explanation: Explanation, probes: Probes, schema: str) -> Dra
             width=0.9,
             name=name,
             marker_color=colour,
+            marker_pattern={
+                "shape": "/" * (colour == theme.NEUTRAL),
+                "fillmode": "overlay",
+                "fgopacity": 0.25,
+            },
             constraintext="none",
             textposition="inside",
             textfont={"color": "black", "size": 13},

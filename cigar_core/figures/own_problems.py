@@ -93,14 +93,14 @@ def values_chart(problems: pd.DataFrame, maximise: bool) -> Chart:
 
 def helpers_chart(problems: pd.DataFrame) -> Chart:
     figure = _by_problem(problems.index, "Built on problem")
-    for name, colour, ranks in (
-        ("Other ancestors", NEUTRAL, slice(1, MOST_HELPERS)),
-        ("Closest relative", ACCENT, slice(1)),
+    for name, colour, symbol, ranks in (
+        ("Other ancestors", NEUTRAL, "circle-open", slice(1, MOST_HELPERS)),
+        ("Closest relative", ACCENT, "circle", slice(1)),
     ):
         pairs = [(x, y) for x, helpers in problems["helped_by"].items() for y in helpers[ranks]]
         x, y = np.array(pairs, np.int64).reshape(-1, 2).T
         hover = "Problem %{x} built on problem %{y}<extra></extra>"
-        add_dots(figure, x, y, colour, _size(problems), name=name, hovertemplate=hover)
+        add_dots(figure, x, y, colour, _size(problems), symbol, name=name, hovertemplate=hover)
     figure.update_yaxes(_problem_axis(problems.index))
     figure.update_layout(showlegend=True)
     caption = (

@@ -7,7 +7,7 @@ import numpy as np
 from cigar_core.engine import Run
 from cigar_core.experiment.replay import DESCENDANT, INJECTED, NATIVE
 from cigar_core.experiment.result import Experiment
-from cigar_core.figures.curves import objective_axis
+from cigar_core.figures.curves import method_dash, objective_axis
 from cigar_core.figures.thinning import extremes
 from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Table
@@ -17,7 +17,7 @@ from cigar_core.output.traces import add_dots
 
 MAX_MARKS = 400
 ORIGINS = {
-    NATIVE: ("Bred from scratch", NEUTRAL, 8, "circle"),
+    NATIVE: ("Bred from scratch", NEUTRAL, 8, "circle-open"),
     DESCENDANT: ("Descended from an injected one", ACCENT, 8, "circle"),
     INJECTED: ("Injected", ALERT, 12, "diamond"),
 }
@@ -34,6 +34,7 @@ def convergence_chart(experiment: Experiment, runs: Mapping[str, Run]) -> Chart:
             name=label,
             mode="lines",
             line={"color": colour, "shape": "hv", "width": 2.5},
+            line_dash=method_dash(experiment, method),
         )
         if len(marks := _best_injected(run.injections, experiment.sign)):
             x, y = marks["evaluations"], marks["value"]

@@ -45,23 +45,26 @@ def sweep_charts(study: Study) -> dict[str, Chart]:
 def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
     """One chart for each thing measured, since different units cannot share an axis."""
     figures: dict[str, go.Figure] = {}
+    symbols: dict[str, str] = {}
     for (letter, experiment), dash in zip(comparison.lettered.items(), DASHES, strict=False):
         blank = blank_figure(PROBLEM_AXIS, objective_axis(experiment), 420)
         figure = figures.setdefault(experiment.objective, blank)
         repeats = experiment.whole_repeats
         for method in experiment.methods:
+            symbol = symbols.setdefault(method, SYMBOLS[len(symbols) % len(SYMBOLS)])
             kept = extremes(mean := mean_interval(experiment.grid(method)[repeats])[0])
             figure.add_scatter(
                 x=problem_numbers(experiment)[kept],
                 y=mean[kept],
                 name=f"{letter}: {experiment.label(method)}",
-                mode="lines+markers" if experiment.settings.problems < 12 else "lines",
+                mode="lines+markers",
+                marker={"symbol": symbol, "size": 8, "maxdisplayed": 12},
                 line={"color": experiment.about[method].colour, "dash": dash},
                 showlegend=True,
                 yhoverformat=".4~r",
             )
         figure.update_layout(hovermode="x unified")
-    caption = "Means over finished repeats. The colour tells the method, the line the experiment."
+    caption = "Means over finished repeats. The symbol tells the method, the line the experiment."
 
     def title(objective: str) -> str:
         own = [letter for letter, one in comparison.lettered.items() if one.objective == objective]
@@ -75,7 +78,8 @@ def comparison_charts(comparison: Comparison) -> dict[str, Chart]:
 
 def _one_setting(study: Study, table: pd.DataFrame) -> dict[str, Chart]:
     (across,) = study.design.varied
-    methods = [_of_method(study, rows) for _, rows in table.groupby("method", sort=False)]
+    by_method = zip(table.groupby("method", sort=False), cycle(SYMBOLS[:-1]))
+    methods = [_of_method(study, rows, symbol) for (_, rows), symbol in by_method]
     gains = _plot(study, across, "gain", methods)
     baseline = _of_method(study, _baseline(study, table), "star")
     results = _plot(study, across, "mean", [baseline, *methods])
@@ -136,7 +140,7 @@ def _baseline(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(method=method, mean=mean, mean_high=high)
 
 
-def _of_method(study: Study, rows: pd.DataFrame, symbol: str = "circle") -> Series:
+def _of_method(study: Study, rows: pd.DataFrame, symbol: str) -> Series:
     method = study.experiments[0].about[rows["method"].iloc[0]]
     return rows, method.label, method.colour, symbol
 

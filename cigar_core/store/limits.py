@@ -36,7 +36,7 @@ def check_storage(hosting: Hosting, own_bytes: int, all_bytes: int) -> None:
     if own_bytes > hosting.visitor_store_mb * MEGABYTE:
         raise LimitError(
             f"Visitors may store {hosting.visitor_store_mb:,} MB here, and this would go past it. "
-            "Delete something, in History, Case base or Solve, to make room."
+            "Delete something, in History or Solve, to make room."
         )
     if all_bytes > hosting.server_store_mb * MEGABYTE:
         raise LimitError("This server has no more room for visitors' results. Tell its operator.")

@@ -1,5 +1,7 @@
 """Showing charts, verdicts and drawings of solutions."""
 
+from html import escape
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -11,7 +13,7 @@ from cigar_core.numerics.problem import Genome, Genomes, Problem
 from cigar_core.output.chart import Chart, plot_config
 from cigar_core.output.wording import number
 from pages.common.layout import grid
-from pages.common.text import Tone, notice
+from pages.common.text import Tone, html_notice, notice
 
 VERDICT_TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}
 
@@ -34,7 +36,20 @@ def show_charts(charts: dict[str, Chart]) -> None:
 
 def show_verdict(verdict: Verdict) -> None:
     tone = VERDICT_TONES.get(verdict.outcome, "plain")
-    notice(" ".join(verdict.sentences), tone, verdict.headline)
+    sentences = " ".join(verdict.sentences)
+    if not verdict.key_figures:
+        notice(sentences, tone, verdict.headline)
+        return
+    figures = "".join(
+        f"<div><b>{escape(value)}</b>{escape(meaning)}</div>"
+        for value, meaning in verdict.key_figures
+    )
+    html_notice(
+        f'<div class="key-figures"><div><strong>{escape(verdict.headline)}</strong>'
+        f"{escape(verdict.in_brief)}</div>{figures}</div>"
+        f"<details><summary>How sure is this?</summary>{escape(sentences)}</details>",
+        tone,
+    )
 
 
 def show_drawing(drawing: Drawing, key: str) -> None:

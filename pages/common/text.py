@@ -18,6 +18,13 @@ STYLES = """<style>
 .notice { border-left: 4px solid; border-radius: 0.4rem; padding: 0.7rem 1rem;
   overflow-wrap: anywhere; }
 .notice strong { display: block; font-size: 1.25rem; }
+.notice summary { cursor: pointer; font-size: 0.9rem; margin-top: 0.4rem; }
+.key-figures { display: flex; flex-wrap: wrap; gap: 0.6rem 1.5rem; line-height: 1.35; }
+.key-figures > div { flex: 1 1 9rem; font-size: 0.9rem; }
+.key-figures > :first-child { flex: 1.6 1 14rem; font-size: 1rem; }
+.key-figures :is(b, strong) { display: block; font-size: 1.6rem; }
+.st-key-narration h1 { font-size: 1.7rem; padding-top: 0; }
+.st-key-narration .stMarkdown p { font-size: 1.2rem; }
 .heading { font-size: 1.8rem; font-weight: 700; margin: 0; padding: 0; overflow-wrap: anywhere; }
 .heading.small { font-size: 1.05rem; font-weight: 600; }
 /* A table's own CSV button would let a spreadsheet run names such as =1+1. */
@@ -28,6 +35,12 @@ STYLES = """<style>
 /* On a phone, the pages hide behind an unlabelled arrow. */
 [data-testid="stExpandSidebarButton"] { width: auto; }
 [data-testid="stExpandSidebarButton"]::after { content: "Menu"; padding: 0 0.3rem; }
+/* On a projector, larger type fills the room that would be margins. */
+@media (min-width: 1800px) { html:root { font-size: 20px; } }
+@media (prefers-reduced-motion: reduce) {
+  *, ::before, ::after { animation-duration: 1ms !important; transition-duration: 0s !important;
+    animation-iteration-count: 1 !important; scroll-behavior: auto !important; }
+}
 </style>"""
 
 
@@ -41,10 +54,15 @@ def heading(text: str, *, small: bool = False) -> None:
 
 
 def notice(text: str, tone: Tone = "info", headline: str = "") -> None:
-    colour, role = TONES[tone], "alert" if tone == "bad" else "status"
     strong = f"<strong>{escape(headline)}</strong>" if headline else ""
+    html_notice(f"{strong}{escape(text)}", tone)
+
+
+def html_notice(html: str, tone: Tone) -> None:
+    """A notice of markup, in which the caller has escaped all text."""
+    colour, role = TONES[tone], "alert" if tone == "bad" else "status"
     style = f"border-color: {colour}; background: {faded(colour, 0.12)}"
-    st.html(f'<div class="notice" role="{role}" style="{style}">{strong}{escape(text)}</div>')
+    st.html(f'<div class="notice" role="{role}" style="{style}">{html}</div>')
 
 
 @contextmanager

@@ -11,6 +11,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from cigar_core.store import Workspace, open_store
 from cigar_core.store.access import owner_of
 
+MENU = {
+    "See it learn": ("Playground", "How it works"),
+    "Look into a result": ("Results", "Explain", "History"),
+    "Put it to work": ("Solve", "Research"),
+}
 _sockets = WeakKeyDictionary()
 
 
@@ -52,6 +57,15 @@ def press(scope, label, role="button"):
     expect(target).to_be_visible()
     settle(target.page)
     target.click()
+
+
+def open_page(page, title):
+    """Go to a page through the menu."""
+    settle(page)
+    group = next((group for group, titles in MENU.items() if title in titles), None)
+    if group:
+        page.get_by_role("button", name=group).click()
+    press(page, title, "menuitem" if group else "link")
 
 
 def fill(scope, label, value, role="spinbutton"):

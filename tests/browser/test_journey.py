@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cigar_core
-from tests.browser.actions import control, download, fill, heading, press, rerun, settle
+from tests.browser.actions import control, download, fill, heading, open_page, press, rerun, settle
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,10 @@ def test_two_clicks_give_a_result_with_drawn_solutions(page, domain, verdict, fa
     expect(heading(page, f"{domain}: 50 similar problems")).to_be_visible()
     expect(heading(page, "How much is gained?")).to_be_visible()
     expect(page.get_by_text(verdict)).to_be_visible()
+    interval = page.get_by_role("status").get_by_text("95% interval")
+    expect(interval).not_to_contain_text("95% interval", use_inner_text=True)
+    page.get_by_text("How sure is this?").click()
+    expect(interval).to_contain_text("95% interval", use_inner_text=True)
     press(page, "Solutions", "tab")
     expect(heading(page, "CIGAR’s answer")).to_be_visible()
     expect(page.get_by_text(fact).first).to_be_visible()
@@ -75,7 +79,8 @@ def test_every_view_of_a_result_then_tweak_and_continue(page):
     expect(page.get_by_text("memory of 50 earlier problems")).to_be_visible()
     settle(page)  # until then, the charts are those of the experiment before
     expect(heading(page, "How much is gained?")).to_be_visible()
-    press(page, "Case base", "link")
+    open_page(page, "History")
+    press(page, "Case base", "tab")
     expect(heading(page, re.compile("cases from 100 problems"))).to_be_visible()
 
 
@@ -86,9 +91,9 @@ def test_settings_survive_a_change_of_page_and_bad_ones_are_named(page):
     expect(refusal).to_be_visible()
     fill(page, "Population", 44)
     expect(refusal).to_be_hidden()
-    press(page, "History", "link")
+    open_page(page, "History")
     expect(heading(page, "History")).to_be_visible()
-    press(page, "Experiment", "link")
+    open_page(page, "Home")
     page.get_by_text("Advanced").click()
     expect(page.get_by_role("spinbutton", name="Population")).to_have_value("44")
 
@@ -109,7 +114,7 @@ def test_a_long_run_grows_survives_a_reload_and_can_be_stopped_and_deleted(page)
     press(page, "Stop")
     expect(page.get_by_text("This was stopped")).to_be_visible()
     link = page.url
-    press(page, "History", "link")
+    open_page(page, "History")
     press(page, "Delete")
     press(page, "Delete for good")
     expect(page.get_by_role("dialog")).to_be_hidden()

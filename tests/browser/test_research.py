@@ -142,7 +142,7 @@ def test_experiments_are_picked_compared_and_downloaded(operator_at, served):
 
 
 def test_a_claim_has_no_verdict_until_it_is_tested(visit, server):
-    page = visit(f"{server.url}/how-it-works")
+    page = visit(f"{server.url}/how-it-works?step=9")
     page.get_by_role("link", name="Test what its inventors claimed").click()
     buttons = control(page, "Test this claim")
     expect(buttons).to_have_count(13)

@@ -11,7 +11,7 @@ from cigar_core.domains.kinds import read_problem
 from cigar_core.library.plan_memory import PlanMemory, memory_records
 from cigar_core.library.solves import load_problem, solve_records
 from cigar_core.output.spreadsheets import to_xlsx
-from tests.browser.actions import choose, control, download, press, rerun, workspace_of
+from tests.browser.actions import choose, control, download, open_page, press, rerun, workspace_of
 from tests.browser.solve_page import (
     box,
     cell,
@@ -99,9 +99,9 @@ def test_edits_outlast_other_sheets_mappings_tabs_and_pages(page, mine):
     expect(page.get_by_text("Import a memory")).to_be_visible()
     press(page, "New plan", "tab")
     expect(cell(page, 4, 1)).to_have_text("40")
-    press(page, "History", "link")
+    open_page(page, "History")
     expect(page.get_by_role("tab", name="New plan")).to_have_count(0)
-    press(page, "Solve", "link")
+    open_page(page, "Solve")
     expect(page.get_by_text("“plant.xlsx” is still open")).to_be_visible()
     press(page, "Solve")
     press(page, "Solve another file", "link")

@@ -160,6 +160,33 @@ def test_the_verdict_follows_the_data(gains, maximise, headline):
     assert "nan" not in str(found)
 
 
+@pytest.mark.parametrize(
+    ("start", "gains", "maximise", "values", "line"),
+    [
+        (10, [1, 2, 3, 4, 5, 9], True, ["40% better", "6 of 6"], "CIGAR found better answers"),
+        (10, [1, 2, 3, 4, 5, 9], False, ["40% worse", "0 of 6"], "CIGAR found worse answers"),
+        (-2, [1, 2, 3, 4, 5, 9], True, ["4 better", "6 of 6"], "CIGAR found better answers"),
+        (10, [1, -2, 3, -4, 5, 3], True, ["10% better", "4 of 6"], "could be luck"),
+        (0, [0] * 6, True, ["Level", "0 of 6"], "exactly as well"),
+        (10, [2], True, ["20% better", "1 of 1"], "at least 6 repeats"),
+    ],
+)
+def test_the_key_figures_follow_the_data(start, gains, maximise, values, line):
+    results = {"ga": [[start]] * len(gains), "cigar": [[start + gain] for gain in gains]}
+    found = verdict(experiment_of(results, maximise))
+    assert [figure.value for figure in found.key_figures[:2]] == values
+    assert line in found.in_brief
+    doubtful = found.outcome in ("unclear", "too few") and any(gains)
+    assert ("could be luck" in found.key_figures[0].meaning) == doubtful
+
+
+def test_the_key_figures_give_memory_no_credit_for_a_better_search():
+    means = {"ga": 10, "adaptive": 21, "no-memory": 20}
+    found = verdict(experiment_of({method: [[mean]] * 8 for method, mean in means.items()}))
+    assert [figure.value for figure in found.key_figures] == ["5% better", "8 of 8"]
+    assert "20 for Adaptive without memory" in found.key_figures[0].meaning
+
+
 def test_a_method_without_memory_does_not_get_memory_the_credit():
     results = {"ga": [[0]] * 6, "immigrants": [[gain] for gain in range(1, 7)]}
     assert verdict(experiment_of(results)).headline == "Random immigrants did better than Plain GA"

@@ -64,6 +64,9 @@ def test_a_read_only_server_shows_all_of_it_and_starts_no_work(expected, home):
             for page in ("explain", "solve", "research", "history", "how-it-works", "case-base"):
                 operator.open(page)
                 assert not operator.shows("exception"), page
+            for step in range(1, 11):
+                operator.open("how-it-works", step=step, until=f"Step {step} of")
+                assert not operator.errors, step
             operator.open("case-base", tab="your-own-functions", until="tries were not kept")
             assert not (operator.errors)
             assert not (operator.shows("Delete this memory"))

@@ -43,7 +43,7 @@ def offer_presets() -> None:
         "run, open **Solutions** in its results and follow *Why does this answer work?*"
     )
     st.subheader("The last answer of an experiment", anchor=False)
-    finished = [r for r in (*own_experiments(), example()) if r.status == "finished"]
+    finished = [r for r in (example(), *own_experiments()) if r.status == "finished"]
     for record in finished[:MOST_OFFERED]:
         # A link's label is Markdown, so the title stands beside it.
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -92,7 +92,7 @@ def _linked_preset() -> tuple[Source, Subject]:
 
 def _linked_run() -> tuple[Source, Subject]:
     record = linked_record()
-    experiment, title = experiment_of(record), st.container()
+    experiment, title = experiment_of(record), st.container(gap="xxsmall")
     with st.expander("Another run, and settings"):
         columns = st.columns(3)
         with columns[0]:

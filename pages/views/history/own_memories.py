@@ -13,7 +13,7 @@ from pages.common.links import linked_choice
 from pages.common.session import workspace
 from pages.common.tables import offer_download
 from pages.common.text import friendly_errors, notice
-from pages.views.case_base.own_searches import show_searches
+from pages.views.history.own_searches import show_searches
 from pages.views.solve.widgets import file_stem, pick_file
 
 EXAMPLE = """from cigar_core import Real, optimise

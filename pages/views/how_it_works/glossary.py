@@ -1,8 +1,7 @@
-"""The idea of CIGAR in three sketches, and the glossary."""
+"""The Glossary tab."""
 
 import streamlit as st
 
-from cigar_core.figures.idea import idea_charts
 from cigar_core.settings.methods import METHODS
 from pages.common.layout import grid
 
@@ -61,31 +60,7 @@ GLOSSARY = {
 
 
 def show() -> None:
-    st.markdown(
-        "Problems seldom come alone: this week's factory schedule is much like last week's. "
-        "CIGAR tries to profit from that, in three steps. The pictures are sketches, not data."
-    )
-    for column, (name, chart) in grid(idea_charts().items(), 3, gap="large"):
-        with column:
-            st.subheader(chart.title, anchor=False)
-            st.plotly_chart(chart.figure, key=name, config={"staticPlot": True})
-            st.markdown(chart.caption)
-    st.subheader("Does it work?", anchor=False)
-    st.markdown(
-        "That depends on the problems, so this site measures it. CIGAR and a plain genetic "
-        "algorithm get the same problems and the same number of tries, many times over."
-    )
-    with st.container(horizontal=True):
-        st.page_link("pages/experiment.py", label="Run an experiment", icon=":material/play_arrow:")
-        st.page_link(
-            "pages/how_it_works.py",
-            label="Test what its inventors claimed",
-            icon=":material/fact_check:",
-            query_params={"tab": "claims"},
-        )
-
-
-def show_glossary() -> None:
+    st.title("Glossary", anchor=False)
     for column, (topic, terms) in grid(GLOSSARY.items(), 2, gap="large"):
         with column:
             st.subheader(topic, anchor=False)
