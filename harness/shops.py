@@ -61,3 +61,20 @@ def _shop(job_names: list[str], routes: Ints, times: Ints) -> Shop:
         duration=times.flatten().astype(np.float64),
         step_names=tuple(str(step) for step in range(machines)) * jobs,
     )
+
+
+def flexible_shop(
+    jobs: int, machines: int, steps: int, choices: int, spread: int, rng: Generator
+) -> Shop:
+    """Each operation has up to `choices` machines, whose times differ by up to `spread`."""
+    count = jobs * steps
+    able = rng.permuted(np.tile(np.arange(machines), (count, 1)), axis=1)[:, :choices]
+    times = rng.integers(10, 100 - spread, (count, 1)) + rng.integers(0, spread + 1, able.shape)
+    shop = _shop([f"J{job}" for job in range(jobs)], able[:, 0].reshape(jobs, -1), times[:, 0])
+    operation, other = np.nonzero(np.arange(1, choices) < rng.integers(1, choices + 1, (count, 1)))
+    rows = operation, able[operation, other + 1], times[operation, other + 1]
+    return replace(
+        shop,
+        machine_names=tuple(f"M{machine}" for machine in range(machines)),
+        alternatives=np.column_stack(rows).astype(np.float64),
+    )

@@ -5,15 +5,13 @@ import math
 import numpy as np
 from numpy.random import Generator
 
+from cigar_core.domains.jobshop.search.draws import first_state
 from cigar_core.domains.jobshop.search.proposals import clear, draw, propose
 from cigar_core.domains.jobshop.search.scoring import Scoring, score
 from cigar_core.domains.jobshop.search.sweep import (
-    CHANGE,
     GAP_PRICE,
-    MOST_CHANGES,
     MOVE_PRICE,
     NODE,
-    RANDOM,
     TARGET,
     Sweep,
     advance,
@@ -25,31 +23,20 @@ from cigar_core.numerics.compiled import inner_kernel, kernel
 from cigar_core.numerics.problem import Floats, Genome, Table
 from cigar_core.planning.planner import Halt
 
-K = {
-    "hot": 0.5,
-    "cold": 0.03,
-    "within": 0.7,
-    "tie": 0.1,
-    "mhot": 0.1,
-    "mcold": 0.01,
-    "ex": 15,
-    "wait": 50,
-    "adv": 75,
-    "all": 100,
-    "job": 25,
-    "near": 40,
-    "far": 75,
-    "stretch": 75,
-    "patience": 1.5,
-    "gapw": 0.5,
-    "tries": 4,
-    "horizon": 250,
-    "guide": 0.01,
-}
-STATS = np.zeros((9, 4))
-FAR_BEHIND = -1e30
+MOVES_PER_SECOND = 1.5e6
+HEAT, MOST_HEAT = 0.25, 3.0
+"""The first temperature, in delays of an average job by an average operation. It is HEAT times the
+root of the number of late jobs, since a move then shifts more of them."""
+MAKESPAN_HEAT = 0.1
+COOLING, COOLING_IN_A_CALL = 0.07, 0.7
+TIE_BREAK_SHARE, LAST_TIE_BREAK_SHARE, LAST_PART = 0.03, 0.3, 0.9
 PRIORITY = 1e3
-"""How much more a missed fixed start counts than lateness, and lateness than makespan."""
+"""How much more a missed deadline counts than lateness, and lateness than makespan."""
+GAP_HEAT = 1.0
+"""Changeovers that add up to an average operation cost this many times the temperature. That keeps
+machines efficient where nothing is late yet."""
+TRIES_PER_PLACE = 4
+FAR_BEHIND = -1e30
 
 
 class Annealing:
@@ -57,11 +44,10 @@ class Annealing:
 
     def __init__(self, timing: Timing, scoring: Scoring, least_lateness: float) -> None:
         self._timing, self._scoring, self._least_lateness = timing, scoring, least_lateness
-        aims, _count = scoring.aims, len(scoring.aims)
         self._duration = float(timing.modes["duration"].mean()) or 1.0
-        weights = aims["weight"][aims["weight"] > 0]
+        weights = scoring.aims["weight"][scoring.aims["weight"] > 0]
         self._weight = float(weights.mean()) if len(weights) else 0.0
-        self._nodes = _nodes(timing, aims)
+        self._nodes = _nodes(timing, scoring.aims)
 
     def improve(
         self, genome: Genome, effort: int, rng: Generator, halt: Halt, spent: float
@@ -71,60 +57,25 @@ class Annealing:
         The last of them may not add lateness, and shorten the plan. All do once none can be saved.
         """
         timing, current = self._timing.copy(), genome.copy()
-        now = score(timing, self._scoring, genome, time_modes(timing, genome)[1])
-        tie_break = effort
-        if self._weight and (now.overrun or now.lateness > self._least_lateness):
-            tie_break = int(K["tie"] * effort)
-            heat = self._weight * self._duration * K["hot"] * (K["cold"] / K["hot"]) ** spent
-            self._anneal(timing, current, genome, effort - tie_break, heat, 0.0, rng, halt)
-        heat = self._duration * K["mhot"] * (K["mcold"] / K["mhot"]) ** spent
-        overtime = self._weight / PRIORITY or 1.0
-        self._anneal(timing, current, genome, tie_break, heat * overtime, overtime, rng, halt)
 
-    def _anneal(self, timing, current, best, moves, heat, overtime, rng, halt) -> None:
-        nodes, count, machines = self._nodes.copy(), len(current), len(timing.spans)
-        nodes["overtime"] = overtime * nodes["is_last"]
-        counters = np.zeros(4, np.int64)
-        counters[RANDOM] = int(rng.integers(1 << 62)) | 1
-        lists = (np.empty(length, np.uint32) for length in (count, count, machines, machines))
-        sweep = Sweep(nodes, *lists, np.zeros(MOST_CHANGES, CHANGE), counters, np.zeros(3))
-        knobs = np.array(
-            [
-                K[k]
-                for k in [
-                    "ex",
-                    "wait",
-                    "adv",
-                    "all",
-                    "all",
-                    "job",
-                    "near",
-                    "far",
-                    "stretch",
-                    "patience",
-                    "gapw",
-                    "tries",
-                    "horizon",
-                    "guide",
-                    "within",
-                ]
-            ],
-            float,
-        )
-        _anneal(
-            timing,
-            self._scoring,
-            sweep,
-            current,
-            best,
-            moves,
-            heat,
-            overtime,
-            halt,
-            knobs,
-            STATS,
-            self._duration,
-        )
+        def anneal(moves: int, heat: float, overtime: float) -> None:
+            nodes = self._nodes.copy()
+            nodes["overtime"] = overtime * nodes["is_last"]
+            temperature = heat * self._duration * COOLING**spent
+            sweep = Sweep.of(nodes, len(genome), first_state(rng))
+            sweep.prices[GAP_PRICE] = GAP_HEAT * temperature / self._duration
+            _anneal(
+                timing, self._scoring, sweep, current, genome, moves, temperature, overtime, halt
+            )
+
+        ends = time_modes(timing, genome)[1]
+        now, left = score(timing, self._scoring, genome, ends), int(effort)
+        if self._weight and (now.overrun or now.lateness > self._least_lateness):
+            left = int(effort * (TIE_BREAK_SHARE if spent < LAST_PART else LAST_TIE_BREAK_SHARE))
+            late = np.count_nonzero(ends > self._nodes["due"][: len(ends)])
+            anneal(effort - left, self._weight * min(HEAT * math.sqrt(late), MOST_HEAT), 0.0)
+        overtime = self._weight / PRIORITY or 1.0
+        anneal(left, MAKESPAN_HEAT * overtime, overtime)
 
 
 def _nodes(timing: Timing, aims: Table) -> Table:
@@ -149,12 +100,17 @@ def _nodes(timing: Timing, aims: Table) -> Table:
 
 @kernel
 def _anneal(
-    timing, scoring, sweep, current, best, moves, heat, overtime, halt, knobs, stats, duration
-) -> None:
+    timing: Timing, scoring: Scoring, sweep: Sweep, current: Genome, best: Genome,
+    moves: int, heat: float, overtime: float, halt: Halt,
+) -> None:  # fmt: skip
+    """Sweep `current` again and again. Between sweeps it is scored in full, and may become `best`.
+
+    In place of the makespan, which few moves change, every job pays `overtime` for ending after a
+    target that lies a little before the best makespan.
+    """
     nodes, count = sweep.nodes, len(current)
     record = score(timing, scoring, best, time_modes(timing, best)[1])
-    tries = int(knobs[11])
-    sweeps = -(-moves // (count * tries))
+    sweeps = -(-moves // (count * TRIES_PER_PLACE))
     for done in range(sweeps + 1):
         starts, ends = time_modes(timing, current)
         _sort_by_start(timing, current, starts)
@@ -165,34 +121,33 @@ def _anneal(
                 best[place] = current[place]
         if done == sweeps or halt[0]:
             break
-        temperature = heat * knobs[14] ** (done / sweeps)
         for place in range(count):
             operation = sweep.order[place] = timing.modes[current[place]]["operation"]
             nodes[operation]["mode"] = current[place]
             nodes[operation]["at_home"] = now.at_home[operation]
+        temperature = heat * COOLING_IN_A_CALL ** (done / sweeps)
         goal = scoring.least + record.lateness + scoring.makespan_weight * abs(record.makespan)
         price = sweep.prices[MOVE_PRICE] = scoring.price * goal
-        sweep.prices[GAP_PRICE] = knobs[13] * temperature
         if overtime:
-            step = 2 * temperature / overtime + 3 * price * (scoring.makespan_weight == 1)
-            sweep.prices[TARGET] = record.makespan - step
-        lay_out(timing, sweep, int(knobs[12]))
-        _sweep(timing, sweep, tries, temperature, knobs, stats)
+            worth_moves = 3 * price * (scoring.makespan_weight == 1)
+            sweep.prices[TARGET] = record.makespan - 2 * temperature / overtime - worth_moves
+        _sweep(timing, sweep, temperature, halt)
         for place in range(count):
             current[place] = nodes[sweep.order[place]]["mode"]
 
 
 @inner_kernel
-def _sweep(timing, sweep, tries, temperature, knobs, stats) -> None:
+def _sweep(timing: Timing, sweep: Sweep, temperature: float, halt: Halt) -> None:
+    lay_out(timing, sweep)
     for _ in range(len(sweep.order)):
-        for _ in range(tries):
-            kind = propose(timing, sweep, knobs)
-            stats[kind, 0] += 1
-            if kind:
+        for _ in range(TRIES_PER_PLACE):
+            if propose(timing, sweep):
                 luck = -math.log((draw(sweep, 1 << 24) + 0.5) / (1 << 24))
-                stats[kind, 1] += try_move(timing, sweep, temperature * luck)
+                try_move(timing, sweep, temperature * luck)
             clear(sweep)
         advance(timing, sweep)
+        if halt[0]:
+            break
 
 
 @inner_kernel

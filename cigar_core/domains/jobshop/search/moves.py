@@ -1,56 +1,28 @@
-"""The compiled tabu search: insertion moves at both ends of the critical blocks.
+"""The compiled tabu search, and its insertion moves at both ends of the critical blocks."""
 
-A plan is a graph with two mirrored sides. On side BEFORE a node links to the operations just before
-it in its job and on its machine, and its `reach` is its end time. On side AFTER it links to those
-just after it, and its `reach` is the longest path from its start to the end of the plan. Each rule
-is written for one side and serves both. The last node, of no duration, stands for "none".
-"""
-
-from typing import Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.domains.jobshop.search.draws import below, following
-from cigar_core.numerics.compiled import inner_kernel, kernel
-from cigar_core.numerics.problem import Genome, Ints, Table
-
-BEFORE, AFTER = 0, 1
-NODE = np.dtype(
-    [
-        ("reach", "i4"),
-        ("duration", "i4"),
-        ("in_job", "u2"),
-        ("on_machine", "u2"),
-        ("place", "u2"),
-        ("job", "u2"),
-    ]
+from cigar_core.domains.jobshop.search.draws import below, following, product
+from cigar_core.domains.jobshop.search.graph import (
+    AFTER,
+    BEFORE,
+    NO_MOVE,
+    NOISE_BITS,
+    Operations,
+    forbidden,
+    job_times,
 )
-TABU_SLOTS = 1 << 14
-FORBIDDEN = 1 << 40
-"""Added to the score of a tabu move, so that one is made only when there is no other."""
-NO_MOVE = 1 << 60
-NOISE_BITS = 10
-"""The low bits of a score are random, to break ties."""
+from cigar_core.domains.jobshop.search.machine_moves import Choices, change_machine, choose_machine
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.problem import Genome, Table
 
-Operations: TypeAlias = NDArray[np.uint16]
+TABU_SLOTS = 1 << 14
 Expiries: TypeAlias = NDArray[np.int64]
 Move: TypeAlias = tuple[int, int, int]
 """A score, the index in the path of an operation, and that of the last one it jumps."""
-
-MODE = np.dtype([("duration", "i4"), ("machine", "u4"), ("expiry", "i8")])
-
-
-class Choices(NamedTuple):
-    """The machines that operations may move to. `modes` is empty if there is no choice."""
-
-    modes: Table
-    first: Ints
-    """Each operation's first mode."""
-    chosen: Genome
-    somewhere_on: Operations
-    """Any one operation of each machine's queue."""
-    knobs: Any
 
 
 @kernel
@@ -89,25 +61,14 @@ def search(
         score, source, target = _choose(graph, path, length, tabu, now, best, random)
         random = following(random)
         if len(choices.modes):
-            other = _choose_machine(graph, choices, path, length, now, best, random)
-            if other[0] < score:
-                _, operation, mode, before, after = other
-                wait = int(choices.knobs[0] + choices.knobs[1] * length)
+            rival, operation, mode, before, after = choose_machine(
+                graph, choices, path[:length], now, random
+            )
+            if rival < score:
+                wait = 5 + length // 3
                 expiry = now + wait + below(wait + 1, random)
-                if choices.knobs[3]:
-                    for number in range(choices.first[operation], choices.first[operation + 1]):
-                        choices.modes[number]["expiry"] = now + (expiry - now) * choices.knobs[3]
-                choices.modes[choices.chosen[operation]]["expiry"] = expiry
-                _change_machine(graph, choices, operation, mode, before, after)
-                low = high = np.int64(graph[BEFORE, operation]["place"])
-                if before < len(order) and graph[BEFORE, before]["place"] > low:
-                    low, high = _reorder(
-                        graph, AFTER, np.uint16(operation), np.uint16(before), order, delayed
-                    )
-                elif after < len(order) and graph[BEFORE, after]["place"] < low:
-                    low, high = _reorder(
-                        graph, BEFORE, np.uint16(operation), np.uint16(after), order, delayed
-                    )
+                change_machine(graph, choices, operation, mode, before, after, expiry)
+                low, high = _sort_in(graph, np.uint16(operation), order, delayed)
                 continue
         if score == NO_MOVE:
             break
@@ -142,7 +103,7 @@ def _latest(graph: Table, last_of_jobs: Operations, random: int) -> tuple[int, i
     latest = 0
     for index in range(len(last_of_jobs)):
         last = int(np.int64(last_of_jobs[index]))
-        tie_break = (random * (2 * last + 1) >> 50) & 0xFF
+        tie_break = (product(random, 2 * last + 1) >> 50) & 0xFF
         latest = max(latest, graph[BEFORE, last]["reach"] << 24 | tie_break << 16 | last)
     return latest >> 24, latest & 0xFFFF
 
@@ -207,7 +168,7 @@ def _scan(
     """
     other, step = 1 - side, 2 * side - 1
     head = path[np.uint32(edge)]
-    head_ready, head_time, head_rest = _job_times(graph, side, head)
+    head_ready, head_time, head_rest = job_times(graph, side, head)
     free = graph[side, graph[side, head]["on_machine"]]["reach"]
     # The stretch without the head, moved up: its end, and the longest path that leaves it by a job.
     moved_end, moved_out = free, 0
@@ -218,7 +179,7 @@ def _scan(
     for distance in range(1, abs(far_edge - edge) + 1):
         index = edge + step * distance
         operation = path[np.uint32(index)]
-        ready, time, rest = _job_times(graph, side, operation)
+        ready, time, rest = job_times(graph, side, operation)
         behind = graph[other, graph[other, operation]["on_machine"]]["reach"]
         random = following(random)
 
@@ -228,7 +189,7 @@ def _scan(
         score = span << NOISE_BITS | below(1 << NOISE_BITS, random)
         if score < choice[0] and (distance == 1 or _can_jump(graph, other, head, operation)):
             if span >= best and _is_tabu(path, edge, index, tabu, now):
-                score = _forbidden(random)
+                score = forbidden(random)
             if score < choice[0]:
                 choice = (score, edge, index)
 
@@ -237,7 +198,7 @@ def _scan(
         score = span << NOISE_BITS | below(1 << NOISE_BITS, random << 10)
         if distance > 1 and score < choice[0] and _can_jump(graph, side, operation, head):
             if span >= best and _is_tabu(path, index, edge, tabu, now):
-                score = _forbidden(random << 10)
+                score = forbidden(random << 10)
             if score < choice[0]:
                 choice = (score, index, edge)
 
@@ -246,19 +207,6 @@ def _scan(
         in_end = max(in_end, ready) + time
         in_out = max(in_out, in_end + rest)
     return choice
-
-
-@kernel
-def _forbidden(random: int) -> int:
-    return (FORBIDDEN << NOISE_BITS) + below(1 << NOISE_BITS, random)
-
-
-@kernel
-def _job_times(graph: Table, side: int, operation: int) -> tuple[int, int, int]:
-    """When its job lets an operation start, how long it takes, and the path through the job on."""
-    node, mirrored = graph[side, operation], graph[1 - side, operation]
-    ready, rest = graph[side, node["in_job"]], graph[1 - side, mirrored["in_job"]]
-    return ready["reach"], node["duration"], rest["reach"]
 
 
 @kernel
@@ -332,82 +280,16 @@ def _reorder(
     return min(start, stop), max(start, stop)
 
 
-@inner_kernel
-def _choose_machine(
-    graph: Table, choices: Choices, path: Operations, length: int, now: int, best: int, random: int
-) -> tuple[int, int, int, int, int]:
-    """The best move of a critical operation to another machine: score, operation, mode, neighbours.
-
-    As Mastrolilli and Gambardella showed, the best place lies after all that end before the
-    operation is ready, and before all with a shorter path to the end. None of those makes a cycle.
-    """
-    _none, choice = graph.shape[1] - 1, (NO_MOVE, 0, 0, 0, 0)
-    for index in range(length):
-        operation = path[index]
-        ready, time, rest = _job_times(graph, BEFORE, operation)
-        closed = graph[BEFORE, graph[BEFORE, operation]["on_machine"]]["reach"]
-        closed += graph[AFTER, graph[AFTER, operation]["on_machine"]]["reach"]
-        for number in range(choices.first[operation], choices.first[operation + 1]):
-            mode = choices.modes[number]
-            if number == choices.chosen[operation] or not (time and mode["duration"]):
-                continue
-            extra = int(choices.knobs[2] * (mode["duration"] - time))
-            random = following(random)
-            forbidden = mode["expiry"] > now
-            if (
-                _forbidden(random)
-                if forbidden
-                else (max(closed, ready + mode["duration"] + rest) + extra) << NOISE_BITS
-            ) >= choice[0]:
-                continue
-            before, after = _first_free(graph, choices.somewhere_on, mode["machine"], ready)
-            while True:
-                behind = graph[AFTER, after]["reach"]
-                span = (
-                    max(ready, graph[BEFORE, before]["reach"])
-                    + mode["duration"]
-                    + max(rest, behind)
-                )
-                random = following(random)
-                score = (max(span, closed) + extra) << NOISE_BITS | below(1 << NOISE_BITS, random)
-                score = _forbidden(random) if forbidden else score
-                if score < choice[0]:
-                    choice = (score, np.int64(operation), number, np.int64(before), np.int64(after))
-                if behind <= rest:
-                    break
-                before, after = after, graph[AFTER, after]["on_machine"]
-    return choice
-
-
-@inner_kernel
-def _first_free(
-    graph: Table, somewhere_on: Operations, machine: int, ready: int
+@kernel
+def _sort_in(
+    graph: Table, operation: int, order: Operations, delayed: Operations
 ) -> tuple[int, int]:
-    """The last operation on a machine that ends by `ready`, and the one after it."""
-    none = np.uint16(graph.shape[1] - 1)
-    before = after = somewhere_on[machine]
-    if graph[BEFORE, before]["reach"] > ready:
-        while graph[BEFORE, before]["reach"] > ready:
-            before, after = graph[BEFORE, before]["on_machine"], before
-    else:
-        while after != none and graph[BEFORE, after]["reach"] <= ready:
-            before, after = after, graph[AFTER, after]["on_machine"]
-    somewhere_on[machine] = min(before, after)
-    return before, after
-
-
-@inner_kernel
-def _change_machine(
-    graph: Table, choices: Choices, operation: int, mode: int, before: int, after: int
-) -> None:
-    ahead, behind = graph[BEFORE, operation]["on_machine"], graph[AFTER, operation]["on_machine"]
-    graph[AFTER, ahead]["on_machine"], graph[BEFORE, behind]["on_machine"] = behind, ahead
-    choices.somewhere_on[choices.modes[choices.chosen[operation]]["machine"]] = min(ahead, behind)
-    choices.somewhere_on[choices.modes[mode]["machine"]], choices.chosen[operation] = (
-        operation,
-        mode,
-    )
-    graph[BEFORE, operation]["on_machine"], graph[AFTER, operation]["on_machine"] = before, after
-    graph[AFTER, before]["on_machine"] = graph[BEFORE, after]["on_machine"] = operation
-    for side in BEFORE, AFTER:
-        graph[side, operation]["duration"] = choices.modes[mode]["duration"]
+    """As `_reorder`, for an operation that has new neighbours on both sides."""
+    place = int(np.int64(graph[BEFORE, operation]["place"]))
+    for side in range(2):
+        neighbour = graph[side, operation]["on_machine"]
+        if neighbour < len(order) and (graph[BEFORE, neighbour]["place"] > place) == (
+            side == BEFORE
+        ):
+            return _reorder(graph, 1 - side, operation, neighbour, order, delayed)
+    return place, place

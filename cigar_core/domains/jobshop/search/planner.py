@@ -1,6 +1,7 @@
 """The planner of a user's shop."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator, default_rng
@@ -8,7 +9,7 @@ from numpy.random import Generator, default_rng
 from cigar_core.domains.jobshop.conflicts import ImpossibleShopError, refuse_conflicts
 from cigar_core.domains.jobshop.moved import earlier_places, match_operations
 from cigar_core.domains.jobshop.schedule import Schedule
-from cigar_core.domains.jobshop.search.annealing import Annealing
+from cigar_core.domains.jobshop.search.annealing import MOVES_PER_SECOND, Annealing
 from cigar_core.domains.jobshop.search.bounds import lower_bound
 from cigar_core.domains.jobshop.search.first_plans import FirstPlans
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
@@ -29,7 +30,9 @@ LEAST_MOVES_PER_OPERATION = 6
 LONGEST_SEARCH_SECONDS = 0.4
 MOVES_TO_FIT = 500_000
 """Of annealing, to make a plan keep its fixed starts and end within the shifts."""
-P = {"per": 20000, "gens": 20, "cross": "splice", "spaced": 0, "fpop": 8, "fgens": 20}
+MOVES_PER_OPERATION = 5_000
+"""What one line of plans needs from annealing. A larger budget goes to more of them."""
+CROSS = "splice"
 
 
 class ShopPlanner(Planner[Shop]):
@@ -47,17 +50,19 @@ class ShopPlanner(Planner[Shop]):
         self._scoring = Scoring.of(shop, self._timing, earlier)
         self._first_plans = FirstPlans(shop, self._routings, self._timing)
         self._set_bounds()
-        rules = shop.release, shop.changeovers, shop.fixed_start, shop.downtime, shop.shifts
-        plain = shop.goal == "makespan" and all(rule is None for rule in rules)
+        rules = shop.changeovers, shop.fixed_start, shop.downtime, shop.shifts
+        plain = shop.goal == "makespan" and not shop.job_release.any()
+        plain = plain and all(rule is None for rule in rules)
         self._tabu = TabuSearch(self._routings, self.lower_bound) if plain else None
-        self._annealing = None
-        if earlier or not plain:
-            self._annealing = Annealing(self._timing, self._scoring, self._least_lateness)
-            self.moves_per_second = 3e6
+        self._annealing = self._insertion = None
+        if plain and not self._routings.has_choice:
+            self._insertion = JobInsertion(Routing.of(shop.job, shop.machine, shop.duration))
+        if self._tabu and not earlier:
+            self.moves_per_second = self._tabu.moves_per_second
         else:
-            self.moves_per_second = 1e9 / (450 + 1.4 * len(shop.job))
-            self.moves_per_second /= 3 if self._routings.has_choice else 1
-        orders = OperationOrders if plain or P["cross"] == "blend" else SplicedOrders
+            self._annealing = Annealing(self._timing, self._scoring, self._least_lateness)
+            self.moves_per_second = MOVES_PER_SECOND
+        orders = OperationOrders if plain or CROSS == "blend" else SplicedOrders
         self.encoding = orders(self._routings, self._first_plans.fresh)
         self._by_rule = self._fitted(self._first_plans.by_rule())
         if self._score(self._by_rule).overrun:
@@ -119,45 +124,38 @@ class ShopPlanner(Planner[Shop]):
         bottleneck needs a plan of another shape, which tabu search is slow to reach.
         """
         operations = self.encoding.length
-        longest = int(LONGEST_SEARCH_SECONDS * self.moves_per_second)
+        pairs = math.sqrt(moves / operations) / 8
         if self._annealing:
-            population = min(
-                2 * max(round(moves / operations / P["per"] / 2), 1), LARGEST_POPULATION
-            )
-            effort = max(
-                moves // (population * P["gens"]), 2 * LEAST_MOVES_PER_OPERATION * operations
-            )
-            seeded = population if self._scoring.price else population // 2
-            more = {"survive": SpacedSurvival(self.encoding)} if P["spaced"] else {}
-            return Strategy(
-                population, min(effort, longest), seeded=seeded if remembered else 0, **more
-            )
-        population = min(
-            2 * max(round(math.sqrt(moves / operations) / P["fpop"]), 1), LARGEST_POPULATION
-        )
-        effort = max(moves // (population * P["fgens"]), LEAST_MOVES_PER_OPERATION * operations)
-        return Strategy(
-            population,
-            effort=min(effort, longest),
-            survive=SpacedSurvival(self.encoding),
-            seeded=population // 2 if remembered else 0,
-            variant=self._first_plans.variant,
-        )
+            pairs = moves / operations / MOVES_PER_OPERATION / 2
+        population = min(2 * max(round(pairs), 1), LARGEST_POPULATION)
+        effort = max(moves // (population * GENERATIONS), LEAST_MOVES_PER_OPERATION * operations)
+        effort = min(effort, int(LONGEST_SEARCH_SECONDS * self.moves_per_second))
+        seeded = (population if self._scoring.price else population // 2) if remembered else 0
+        strategy = Strategy(population, effort, SpacedSurvival(self.encoding), seeded)
+        return strategy if self._annealing else replace(strategy, variant=self._first_plans.variant)
 
     def improve(
         self, genome: Genome, effort: int, rng: Generator, halt: Halt, spent: float = 0
     ) -> None:
-        if self._tabu:
-            # Tabu search does not count changes, so a steady plan takes its result only if it pays.
-            trial, moves = genome.copy(), effort // 20 if self._annealing else effort
-            order, modes, routing = self._routings.split(trial)
-            moves -= JobInsertion(Routing.of(*routing)).improve(order, moves, rng, halt)
-            trial[:] = modes[order]
-            self._tabu.improve(trial, moves, rng, halt)
-            if not self._annealing or self._score(trial).total < self._score(genome).total:
-                genome[:] = trial
+        if self._tabu and self._annealing:
+            # Tabu search does not count changes, so its plan is taken only if it pays for them.
+            trial, effort = genome.copy(), effort // 2
+            moves = int(effort * self._tabu.moves_per_second / self.moves_per_second)
+            self._shorten(self._tabu, trial, moves, rng, halt)
+            genome[:] = min(genome, trial, key=lambda one: self._score(one).total)
         if self._annealing:
             self._annealing.improve(genome, effort, rng, halt, spent)
+        elif self._tabu:
+            self._shorten(self._tabu, genome, effort, rng, halt)
+
+    def _shorten(
+        self, tabu: TabuSearch, genome: Genome, effort: int, rng: Generator, halt: Halt
+    ) -> None:
+        order, modes, routing = self._routings.split(genome)
+        insertion = self._insertion or JobInsertion(Routing.of(*routing))
+        effort -= insertion.improve(order, effort, rng, halt)
+        genome[:] = modes[order]
+        tabu.improve(genome, effort, rng, halt)
 
     def _score(self, genome: Genome) -> Score:
         genome = np.array(genome, np.int32)
@@ -173,7 +171,7 @@ class ShopPlanner(Planner[Shop]):
         )
         waiting = routings._replace(duration=routings.duration * ~shop.is_fixed[routings.operation])
         least = 0.0 if shop.is_fixed.all() else lower_bound(waiting)
-        whole = self._timing.rounding and all((t % 1 == 0).all() for t in (routings.duration,))
+        whole = (routings.duration % 1 == 0).all()
         self._least_makespan = max(alone.makespan, math.ceil(least - 1e-9) if whole else least)
         self._least_lateness = alone.lateness
         late = shop.goal == "lateness"

@@ -16,6 +16,14 @@ from cigar_core.numerics.compiled import inlined_kernel, inner_kernel
 
 PLACES_TRIED = 3
 """On each machine, for a step that follows a moved one."""
+PATIENCE = 1.5
+"""About how much longer such a step would rather wait than delay another."""
+EXCHANGE, WAIT, OVERTAKE = 8, 46, 73
+"""Where each kind of move ends on a scale to 100. The rest are swaps."""
+WHOLE_JOB = 25
+"""The percentage of moves that take the rest of a job along."""
+NEAR, FAR = 40, 75
+"""The chance in percent that a move goes one place further."""
 
 
 @inlined_kernel
@@ -41,49 +49,37 @@ def clear(sweep: Sweep) -> None:
 
 
 @inlined_kernel
-def propose(timing: Timing, sweep: Sweep, knobs) -> int:
-    """Fill `sweep.move` with a random move, and say whether it keeps each job's steps in order."""
+def propose(timing: Timing, sweep: Sweep) -> bool:
+    """Fill `sweep.move` with a random move, and say whether it can be made.
+
+    The operation at the cursor picks one of its machines, and another operation a little way down
+    that machine's queue. It waits there, or the other takes its place, or the two swap.
+    """
     nodes, cursor, none = sweep.nodes, sweep.counters[CURSOR], len(sweep.order)
     operation = sweep.order[cursor]
     node = nodes[operation]
     mode = node["first_mode"] + draw(sweep, node["modes"])
     here, there = timing.modes[node["mode"]]["machine"], timing.modes[mode]["machine"]
-    kind = draw(sweep, int(knobs[4]))
-    if kind < knobs[0]:
-        return 1 * (here != there and _exchange_queues(timing, sweep, here, there, knobs))
-    whole_job = draw(sweep, 100) < knobs[5]
-    ahead = _few(sweep, int(knobs[7] if whole_job else knobs[6])) + (here == there)
-    other = nodes[sweep.last[there]]["after"]
-    for _ in range(ahead):
-        other = nodes[other]["after"]
-    if other == none:
-        other = nodes[sweep.last[there]]["after"] if kind >= knobs[1] or here == there else none
-        if other == operation:
-            return 0
-    if kind < knobs[1]:  # wait until before `other`, or behind it on the same machine
-        behind = (
-            other
-            if here == there
-            else nodes[other]["before"]
-            if other != none
-            else sweep.last[there]
-        )
-        slot = max(nodes[behind]["place"] + 1, cursor)
-        return (2 + 4 * whole_job) * _move_on(
-            timing, sweep, operation, mode, slot, nodes[behind]["end"], whole_job, knobs
-        )
-    if other == none or nodes[nodes[other]["previous"]]["place"] >= cursor:
-        return 0
-    its_mode = _mode_on(timing, sweep, other, here)
-    free = nodes[node["before"]]["end"]
-    if its_mode < 0 or not _move_on(timing, sweep, other, its_mode, cursor, free, whole_job, knobs):
-        return 0
-    if kind < knobs[2]:
-        return 3 + 4 * whole_job
-    free = nodes[nodes[other]["before"]]["end"]
-    return (4 + 4 * whole_job) * _move_on(
-        timing, sweep, operation, mode, nodes[other]["place"], free, whole_job, knobs
-    )
+    kind = draw(sweep, 100)
+    if kind < EXCHANGE:
+        return here != there and _exchange_queues(timing, sweep, here, there)
+    whole_job, passed = draw(sweep, 100) < WHOLE_JOB, sweep.last[there]
+    for _ in range(_few(sweep, FAR if whole_job else NEAR) + (here == there) * (1 + (kind < WAIT))):
+        if nodes[passed]["after"] != none:
+            passed = nodes[passed]["after"]
+    slot, other = max(nodes[passed]["place"] + 1, cursor), nodes[passed]["after"]
+    if kind >= WAIT:
+        if other == none or nodes[nodes[other]["previous"]]["place"] >= cursor:
+            return False
+        its_mode, free = _mode_on(timing, sweep, other, here), nodes[node["before"]]["end"]
+        if its_mode < 0 or not _move_on(timing, sweep, other, its_mode, cursor, free, whole_job):
+            return False
+        if kind < OVERTAKE:
+            return True
+        slot = nodes[other]["place"]
+    elif passed == operation:
+        return False
+    return _move_on(timing, sweep, operation, mode, slot, nodes[passed]["end"], whole_job)
 
 
 @inlined_kernel
@@ -109,11 +105,11 @@ def _mode_on(timing: Timing, sweep: Sweep, operation: int, machine: int) -> int:
 
 
 @inlined_kernel
-def _exchange_queues(timing: Timing, sweep: Sweep, here: int, there: int, knobs) -> bool:
+def _exchange_queues(timing: Timing, sweep: Sweep, here: int, there: int) -> bool:
     """Two machines swap the next stretch of their work."""
     nodes, none = sweep.nodes, len(sweep.order)
     ours, theirs = nodes[sweep.last[here]]["after"], nodes[sweep.last[there]]["after"]
-    for _ in range(2 + _few(sweep, int(knobs[8]))):
+    for _ in range(2 + _few(sweep, FAR)):
         if theirs == none or (ours != none and nodes[ours]["place"] < nodes[theirs]["place"]):
             operation, machine, ours = ours, there, nodes[ours]["after"]
         else:
@@ -126,14 +122,7 @@ def _exchange_queues(timing: Timing, sweep: Sweep, here: int, there: int, knobs)
 
 @inlined_kernel
 def _move_on(
-    timing: Timing,
-    sweep: Sweep,
-    operation: int,
-    mode: int,
-    slot: int,
-    free: float,
-    whole_job: bool,
-    knobs,
+    timing: Timing, sweep: Sweep, operation: int, mode: int, slot: int, free: float, whole_job: bool
 ) -> bool:
     """Move an operation to a machine that is `free` then, and after it the later steps of its job:
     all of them, or those that would otherwise come before it."""
@@ -149,18 +138,18 @@ def _move_on(
             place >= slot and (not whole_job or place >= sweep.counters[FRONTIER])
         ):
             return True
-        mode, slot, end = _best_place(timing, sweep, operation, slot, end, knobs)
+        mode, slot, end = _best_place(timing, sweep, operation, slot, end)
     return False
 
 
 @inner_kernel
 def _best_place(
-    timing: Timing, sweep: Sweep, operation: int, first_slot: int, ready: float, knobs
+    timing: Timing, sweep: Sweep, operation: int, first_slot: int, ready: float
 ) -> tuple[int, int, float]:
     """The mode, slot and end at which an operation waits little and delays others little."""
     nodes, none, node = sweep.nodes, len(sweep.order), sweep.nodes[operation]
     least, best = np.inf, (0, 0, 0.0)
-    patience = knobs[9] * (0.25 + draw(sweep, 1024) / 1024)
+    patience = PATIENCE * (0.25 + draw(sweep, 1024) / 1024)
     first = np.int64(node["first_mode"])
     for number in range(first, first + node["modes"]):
         mode = timing.modes[number]
@@ -181,7 +170,7 @@ def _best_place(
                     )
                     push = max(end + next_gap - behind["start"], 0.0)
                     gap += next_gap - behind["gap"]
-                cost = end + patience * push + knobs[10] * gap
+                cost = end + patience * push + gap / 2
                 if cost < least:
                     least, best = cost, (number, max(ahead["place"] + 1, first_slot), end)
                 tried += 1 if after != none else PLACES_TRIED

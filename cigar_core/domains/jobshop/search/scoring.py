@@ -14,8 +14,10 @@ from cigar_core.numerics.problem import Floats, Genome, Table
 
 TIE_BREAK = 1e-8
 """What a unit of makespan counts for, beside a unit of lateness of the least important job."""
-PRICES = {"lateness": 0.5, "makespan": 0.1}
+PRICES = {"lateness": 1.3, "makespan": 0.1}
 """Moving a hundredth of the earlier operations must gain this many hundredths of the goal."""
+LEAST_LATENESS = 0.1
+"""For those prices, every job counts as later than it is by this share of an operation."""
 INFEASIBLE = 1e100
 AIM_FIELDS = [
     ("due", "f8"),
@@ -55,7 +57,7 @@ class Scoring(NamedTuple):
             stays = (rank >= 0) & (mode >= 0) & (timing.modes["machine"][mode] != extra)
             aims["home"], aims["rank"] = np.where(stays, home, -1), rank
             price = PRICES[shop.goal] / max(int(stays.sum()), 1)
-            least = float(aims["weight"][last].mean() * shop.duration.mean())
+            least = LEAST_LATENESS * float(aims["weight"].sum() * shop.duration.mean())
         return cls(aims, makespan_weight, least, price)
 
 

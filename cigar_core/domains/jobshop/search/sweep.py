@@ -42,6 +42,8 @@ CHANGE = np.dtype(
 )
 """Part of a move: an operation gets this mode, and goes in front of the one now at place `slot`."""
 MOST_CHANGES = 63
+HORIZON = 1_000
+"""A trial looks no further ahead than this, and takes its bound for the rest."""
 CURSOR, FRONTIER, CHANGES, RANDOM = range(4)
 TARGET, GAP_PRICE, MOVE_PRICE = range(3)
 
@@ -59,6 +61,13 @@ class Sweep(NamedTuple):
     prices: Floats
     """The time past which a job's end costs `overtime`; a unit of changeover; a moved operation."""
 
+    @classmethod
+    def of(cls, nodes: Table, operations: int, random: int) -> "Sweep":
+        order, trial_order = np.empty((2, operations), np.uint32)
+        last, trial_last = np.empty((2, len(nodes) - operations - 1), np.uint32)
+        move, counters = np.zeros(MOST_CHANGES, CHANGE), np.array([0, 0, 0, random], np.int64)
+        return cls(nodes, order, trial_order, last, trial_last, move, counters, np.zeros(3))
+
 
 @inlined_kernel
 def _cost(node: Table, end: float, target: float) -> float:
@@ -66,7 +75,7 @@ def _cost(node: Table, end: float, target: float) -> float:
 
 
 @inner_kernel
-def lay_out(timing: Timing, sweep: Sweep, horizon: int) -> None:
+def lay_out(timing: Timing, sweep: Sweep) -> None:
     """Link and time the whole of `sweep.order`, and put the cursor at its start."""
     nodes, count = sweep.nodes, len(sweep.order)
     for machine in range(len(sweep.last)):
@@ -77,7 +86,7 @@ def lay_out(timing: Timing, sweep: Sweep, horizon: int) -> None:
         _enqueue(timing, sweep, operation)
         nodes[operation]["place"] = place
     _refresh(timing, sweep, 0, count)
-    sweep.counters[CURSOR], sweep.counters[FRONTIER] = 0, min(horizon, count)
+    sweep.counters[CURSOR], sweep.counters[FRONTIER] = 0, min(HORIZON, count)
 
 
 @inlined_kernel
@@ -133,7 +142,7 @@ def _refresh(timing: Timing, sweep: Sweep, low: int, high: int) -> None:
 
 
 @inlined_kernel
-def try_move(timing: Timing, sweep: Sweep, allowance: float) -> bool:
+def try_move(timing: Timing, sweep: Sweep, allowance: float) -> None:
     """Make `sweep.move` if it costs less than `allowance`."""
     nodes, order, cursor = sweep.nodes, sweep.order, sweep.counters[CURSOR]
     move = sweep.move[: sweep.counters[CHANGES]]
@@ -154,8 +163,7 @@ def try_move(timing: Timing, sweep: Sweep, allowance: float) -> bool:
             safe = max(safe, old["place"] + 1)
     _merge(sweep, move, window)
     reached, cost = _trial(timing, sweep, max(window, safe), max(window, felt), allowance)
-    made = cost < allowance
-    if made:
+    if cost < allowance:
         _commit(timing, sweep, move, window)
         _refresh(timing, sweep, cursor, reached)
     else:
@@ -165,7 +173,6 @@ def try_move(timing: Timing, sweep: Sweep, allowance: float) -> bool:
         for change in move:
             node = nodes[change["operation"]]
             node["mode"], node["at_home"] = change["old_mode"], change["was_home"]
-    return made
 
 
 @inlined_kernel

@@ -6,7 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.jobshop.search import moves
-from cigar_core.domains.jobshop.search.moves import AFTER, BEFORE, MODE, NODE, TABU_SLOTS, Choices
+from cigar_core.domains.jobshop.search.draws import first_state
+from cigar_core.domains.jobshop.search.graph import AFTER, BEFORE, NODE
+from cigar_core.domains.jobshop.search.machine_moves import MODE, Choices
+from cigar_core.domains.jobshop.search.moves import TABU_SLOTS
 from cigar_core.domains.jobshop.search.routing import Routings
 from cigar_core.numerics.problem import Genome, Ints
 from cigar_core.planning.planner import Halt
@@ -14,7 +17,6 @@ from cigar_core.planning.planner import Halt
 TENURE, LONGEST_TENURE = 5, 12
 """A move may not be undone for this many moves, or up to twice as many, in a shop with as many
 jobs as machines. More jobs make longer blocks, with more ways to go round in circles."""
-KNOBS = np.array([5, 0.3, 0.5, 0, 1])
 TICK_DIGITS = 9
 """All the work together takes at most ten to this power of ticks, which fits in 32 bits."""
 
@@ -35,6 +37,7 @@ class TabuSearch:
         self._modes = np.zeros(len(operation), MODE)
         self._modes["duration"] = np.maximum(np.rint(duration * ticks_per_unit), duration > 0)
         self._modes["machine"] = machine
+        self.moves_per_second = 1e9 / (450 + 1.4 * count + 4 * len(operation) * routings.has_choice)
         self._graph = np.zeros((2, count + 1), NODE)
         self._graph["in_job"] = self._graph["on_machine"] = count
         self._graph["job"][:, :count] = job
@@ -55,10 +58,9 @@ class TabuSearch:
         modes = self._modes[: None if routings.has_choice else 0].copy()
         best = np.empty(count, np.int32)
         moves.search(
-            graph, current, best, Choices(modes, self._first_modes, chosen, somewhere_on, KNOBS),
+            graph, current, best, Choices(modes, self._first_modes, chosen, somewhere_on),
             self._last_of_jobs, np.empty((2, count + 1), np.uint16), np.zeros(TABU_SLOTS, np.int64),
-            int(effort), int(self._tenure * KNOBS[4]), self._bound,
-            int(rng.integers(1 << 62)) | 1, halt,
+            int(effort), self._tenure, self._bound, first_state(rng), halt,
         )  # fmt: skip
         best_order, _, best_routing = routings.split(best)
         if best_routing.makespan(best_order) <= routing.makespan(order):  # ticks may hide a loss
