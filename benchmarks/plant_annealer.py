@@ -12,12 +12,12 @@ from numba import njit
 from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.shop import Shop
 
-HOT, COLD = 1.0, 0.05
+HOT, COLD = 0.7, 0.04
 """Temperatures, as shares of an operation's mean duration times a job's mean weight."""
 MOVES_BETWEEN_LOOKS = 2_000
 
 
-def anneal(shop: Shop, seconds: float, seed: int, clock=time.perf_counter) -> float:
+def anneal(shop: Shop, seconds: float, seed: int) -> float:
     """The checked lateness after so many seconds on one core, from the order of due times."""
     table_of, tables = shop.changeover_tables
     machines = np.arange(len(shop.machine_names) + 1)
@@ -33,8 +33,8 @@ def anneal(shop: Shop, seconds: float, seed: int, clock=time.perf_counter) -> fl
     best, decisions = jobs.copy(), np.empty(2 * len(jobs))
     scale, rng = shop.duration.mean() * shop.job_weight.mean(), np.random.default_rng(seed)
     _steps(plant, jobs, best, rng.random((0, 4)), 1.0)
-    started = clock()
-    while (spent := (clock() - started) / seconds) < 1:
+    started = time.perf_counter()
+    while (spent := (time.perf_counter() - started) / seconds) < 1:
         temperature = scale * HOT * (COLD / HOT) ** spent
         _steps(plant, jobs, best, rng.random((MOVES_BETWEEN_LOOKS, 4)), temperature)
     lateness = _decode(plant, best, decisions)
