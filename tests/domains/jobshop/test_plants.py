@@ -1,7 +1,7 @@
 """The search on shops with alternatives, due times, changeovers, calendars and fixed work."""
 
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 import numpy as np
 import pytest
@@ -192,7 +192,7 @@ def test_an_operation_moves_only_where_that_pays():
 
 def test_any_plan_carries_over_to_any_plant():
     plants = list(feasible_plants(12))
-    for earlier, shop in zip(plants, plants[1:], strict=False):
+    for earlier, shop in pairwise(plants):
         then = plan(earlier, 1)
         planner = ShopPlanner(shop, then)
         checked(planner, planner.carry_over(earlier, planner.encode(then)))

@@ -24,15 +24,15 @@ from cigar_core.numerics.problem import Floats, Genome, Table
 from cigar_core.planning.planner import Halt
 
 MOVES_PER_SECOND = 1.5e6
-HEAT, MOST_HEAT = 0.25, 3.0
-"""The first temperature, in delays of an average job by an average operation. It is HEAT times the
-root of the number of late jobs, since a move then shifts more of them."""
+HEAT, MOST_HEAT = 0.1, 3.0
+"""The first temperature, in delays of an average job by an average operation. It grows with the
+number of late jobs, since a move then shifts more of them."""
 MAKESPAN_HEAT = 0.1
-COOLING, COOLING_IN_A_CALL = 0.07, 0.7
-TIE_BREAK_SHARE, LAST_TIE_BREAK_SHARE, LAST_PART = 0.03, 0.3, 0.9
+COOLING, COOLING_IN_A_CALL = 0.15, 0.7
+TIE_BREAK_SHARE, LAST_TIE_BREAK_SHARE, LAST_PART = 0.03, 0.3, 0.85
 PRIORITY = 1e3
 """How much more a missed deadline counts than lateness, and lateness than makespan."""
-GAP_HEAT = 1.0
+GAP_HEAT = 0.4
 """Changeovers that add up to an average operation cost this many times the temperature. That keeps
 machines efficient where nothing is late yet."""
 TRIES_PER_PLACE = 4
@@ -73,7 +73,7 @@ class Annealing:
         if self._weight and (now.overrun or now.lateness > self._least_lateness):
             left = int(effort * (TIE_BREAK_SHARE if spent < LAST_PART else LAST_TIE_BREAK_SHARE))
             late = np.count_nonzero(ends > self._nodes["due"][: len(ends)])
-            anneal(effort - left, self._weight * min(HEAT * math.sqrt(late), MOST_HEAT), 0.0)
+            anneal(effort - left, self._weight * min(HEAT * late**0.75, MOST_HEAT), 0.0)
         overtime = self._weight / PRIORITY or 1.0
         anneal(left, MAKESPAN_HEAT * overtime, overtime)
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cigar_core.domains.jobshop.search.draws import below, following, product
+from cigar_core.domains.jobshop.search.draws import below, following
 from cigar_core.domains.jobshop.search.graph import (
     AFTER,
     BEFORE,
@@ -18,6 +18,7 @@ from cigar_core.domains.jobshop.search.graph import (
 from cigar_core.domains.jobshop.search.machine_moves import Choices, change_machine, choose_machine
 from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Genome, Table
+from cigar_core.numerics.wrapping import wrapped
 
 TABU_SLOTS = 1 << 14
 Expiries: TypeAlias = NDArray[np.int64]
@@ -103,7 +104,7 @@ def _latest(graph: Table, last_of_jobs: Operations, random: int) -> tuple[int, i
     latest = 0
     for index in range(len(last_of_jobs)):
         last = int(np.int64(last_of_jobs[index]))
-        tie_break = (product(random, 2 * last + 1) >> 50) & 0xFF
+        tie_break = (wrapped(random, 2 * last + 1, 0) >> 50) & 0xFF
         latest = max(latest, graph[BEFORE, last]["reach"] << 24 | tie_break << 16 | last)
     return latest >> 24, latest & 0xFFFF
 

@@ -30,9 +30,8 @@ LEAST_MOVES_PER_OPERATION = 6
 LONGEST_SEARCH_SECONDS = 0.4
 MOVES_TO_FIT = 500_000
 """Of annealing, to make a plan keep its fixed starts and end within the shifts."""
-MOVES_PER_OPERATION = 5_000
-"""What one line of plans needs from annealing. A larger budget goes to more of them."""
-CROSS = "splice"
+ANNEALING_MOVES, ANNEALING_GENERATIONS = 40, 10
+"""One line of plans needs this many moves for each pair of operations. More go to more lines."""
 
 
 class ShopPlanner(Planner[Shop]):
@@ -62,7 +61,7 @@ class ShopPlanner(Planner[Shop]):
         else:
             self._annealing = Annealing(self._timing, self._scoring, self._least_lateness)
             self.moves_per_second = MOVES_PER_SECOND
-        orders = OperationOrders if plain or CROSS == "blend" else SplicedOrders
+        orders = OperationOrders if plain else SplicedOrders
         self.encoding = orders(self._routings, self._first_plans.fresh)
         self._by_rule = self._fitted(self._first_plans.by_rule())
         if self._score(self._by_rule).overrun:
@@ -124,11 +123,11 @@ class ShopPlanner(Planner[Shop]):
         bottleneck needs a plan of another shape, which tabu search is slow to reach.
         """
         operations = self.encoding.length
-        pairs = math.sqrt(moves / operations) / 8
+        pairs, generations = math.sqrt(moves / operations) / 8, GENERATIONS
         if self._annealing:
-            pairs = moves / operations / MOVES_PER_OPERATION / 2
+            pairs, generations = moves / operations**2 / ANNEALING_MOVES / 2, ANNEALING_GENERATIONS
         population = min(2 * max(round(pairs), 1), LARGEST_POPULATION)
-        effort = max(moves // (population * GENERATIONS), LEAST_MOVES_PER_OPERATION * operations)
+        effort = max(moves // (population * generations), LEAST_MOVES_PER_OPERATION * operations)
         effort = min(effort, int(LONGEST_SEARCH_SECONDS * self.moves_per_second))
         seeded = (population if self._scoring.price else population // 2) if remembered else 0
         strategy = Strategy(population, effort, SpacedSurvival(self.encoding), seeded)

@@ -20,7 +20,7 @@ PATIENCE = 1.5
 """About how much longer such a step would rather wait than delay another."""
 EXCHANGE, WAIT, OVERTAKE = 8, 46, 73
 """Where each kind of move ends on a scale to 100. The rest are swaps."""
-WHOLE_JOB = 25
+WHOLE_JOB = 30
 """The percentage of moves that take the rest of a job along."""
 NEAR, FAR = 40, 75
 """The chance in percent that a move goes one place further."""
