@@ -36,7 +36,7 @@ class Calendar:
 
     def open_hours(self, machine: int) -> Floats:
         pattern_of, patterns = self.patterns
-        return patterns[pattern_of[machine]]
+        return patterns[int(pattern_of[machine])]
 
     def downtime(self, machine: int) -> Floats:
         return self._downtime.get(machine, ALWAYS[:0])

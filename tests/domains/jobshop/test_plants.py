@@ -21,7 +21,9 @@ from harness.shops import flexible_shop, weeks
 from tests.domains.jobshop.plants import MONDAY, NAN, shop_with
 
 NEVER = np.zeros(1, np.bool_)
-OPTIMA = []
+OPTIMA = [(2103, 1448), (106, 403), (481, 613), (172, 383), (383, 360), (632, 425), (1320, 434)]
+OPTIMA += [(0, 395), (3593, 1455), (6694, 2473), (660, 513), (539, 506)]
+"""Lateness and makespan, as `benchmarks.solve_plants optima` finds them with CP-SAT."""
 
 
 def plan(shop, moves=20_000, steady=None, threads=1):
@@ -76,10 +78,10 @@ def test_the_unit_does_not_change_the_times():
         assert hours.end * 60 == pytest.approx(minutes.end)
 
 
-@pytest.mark.parametrize(("seed", "lateness", "makespan"), OPTIMA)
-def test_small_plants_reach_the_optima_that_cp_sat_proved(seed, lateness, makespan):
+@pytest.mark.parametrize(("seed", "optimum"), list(enumerate(OPTIMA)))
+def test_small_plants_reach_the_optima_that_cp_sat_proved(seed, optimum):
     found = plan(tiny_plant(np.random.default_rng([2027, seed])), 200_000)
-    assert (found.lateness, found.makespan) == (lateness, makespan)
+    assert (found.lateness, found.makespan) == optimum
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -29,9 +29,9 @@ def dispatch(timing: Timing, priority: Floats) -> Genome:
         time, event = heappop(events)
         chosen, machine = -1, extra if event < count else event - count
         if event < count:
-            first = np.int64(steps[event]["first_mode"])
+            first = int(np.int64(steps[event]["first_mode"]))
             for number in range(first, first + steps[event]["modes"]):
-                station = np.int64(modes[number]["machine"])
+                station = int(np.int64(modes[number]["machine"]))
                 if station == extra:
                     chosen = number
                 elif not np.isnan(priority[number]):
@@ -46,7 +46,7 @@ def dispatch(timing: Timing, priority: Floats) -> Genome:
             chosen = queues[machine][0][1] if busy[machine] else -1
         if chosen < 0:
             continue
-        operation, before = np.int64(modes[chosen]["operation"]), last[machine]
+        operation, before = int(np.int64(modes[chosen]["operation"])), last[machine]
         gap = timing.gaps[modes[chosen]["gaps"] + steps[before]["family"]]
         ready = max(time, ends[before] + gap)
         start, end = start_and_end(timing, chosen, ready)

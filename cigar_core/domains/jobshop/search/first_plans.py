@@ -57,7 +57,7 @@ class FirstPlans:
         """The start of each operation at which its job, if it never waited, would end when due."""
         job, routing = self._shop.job, self._quickest
         earliest = self._shop.job_release[job] + routing.work_before()
-        return np.maximum(earliest, self._due[job] - self._work_left)
+        return np.asarray(np.maximum(earliest, self._due[job] - self._work_left))
 
     def _near(self, times: Floats, rng: Generator) -> Genome:
         job = self._shop.job

@@ -69,7 +69,7 @@ def search(
                 wait = 5 + length // 3
                 expiry = now + wait + below(wait + 1, random)
                 change_machine(graph, choices, operation, mode, before, after, expiry)
-                low, high = _sort_in(graph, np.uint16(operation), order, delayed)
+                low, high = _sort_in(graph, operation, order, delayed)
                 continue
         if score == NO_MOVE:
             break
@@ -292,5 +292,6 @@ def _sort_in(
         if neighbour < len(order) and (graph[BEFORE, neighbour]["place"] > place) == (
             side == BEFORE
         ):
-            return _reorder(graph, 1 - side, operation, neighbour, order, delayed)
+            # Read from `order`, it has the type for which `_reorder` is compiled already.
+            return _reorder(graph, 1 - side, order[place], neighbour, order, delayed)
     return place, place

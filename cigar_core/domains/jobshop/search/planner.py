@@ -30,6 +30,9 @@ LEAST_MOVES_PER_OPERATION = 6
 LONGEST_SEARCH_SECONDS = 0.4
 MOVES_TO_FIT = 500_000
 """Of annealing, to make a plan keep its fixed starts and end within the shifts."""
+MOVES_TO_SETTLE = 50
+"""For each operation, to fit new work into a plan that is to stay steady."""
+NEVER = np.zeros(1, np.bool_)
 ANNEALING_MOVES, ANNEALING_GENERATIONS = 40, 10
 """One line of plans needs this many moves for each pair of operations. More go to more lines."""
 
@@ -114,6 +117,9 @@ class ShopPlanner(Planner[Shop]):
         due = self._first_plans.just_in_time() / length
         new_times = due if shop.goal == "lateness" else routing.even_pace()
         carried = modes[repair(routing, matches, (then.start - now) / length, new_times)]
+        if self._annealing and self._scoring.price:  # or the rule's plan seems the better start
+            moves = min(MOVES_TO_SETTLE * len(carried), MOVES_TO_FIT)
+            self._annealing.improve(carried, moves, default_rng(0), NEVER, spent=0.8)
         return self.by_rule() if self._score(self._fitted(carried)).overrun else carried
 
     def strategy(self, moves: int, remembered: int) -> Strategy:
@@ -181,12 +187,12 @@ class ShopPlanner(Planner[Shop]):
 
         One round runs in any case, so that the kernels are compiled before the clock starts.
         """
-        rng, never = default_rng(0), np.zeros(1, np.bool_)
+        rng = default_rng(0)
         if self._annealing:
-            self._annealing.improve(genome, 0, rng, never, 0)
+            self._annealing.improve(genome, 0, rng, NEVER, 0)
             for spent in np.linspace(0, 1, 10):
                 if self._score(genome).overrun:
-                    self._annealing.improve(genome, MOVES_TO_FIT, rng, never, spent)
+                    self._annealing.improve(genome, MOVES_TO_FIT, rng, NEVER, spent)
         return genome
 
     def _why_nothing_fits(self) -> ImpossibleShopError:

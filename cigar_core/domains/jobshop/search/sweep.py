@@ -71,7 +71,8 @@ class Sweep(NamedTuple):
 
 @inlined_kernel
 def _cost(node: Table, end: float, target: float) -> float:
-    return node["weight"] * max(end - node["due"], 0.0) + node["overtime"] * max(end - target, 0.0)
+    lateness = node["weight"] * max(end - node["due"], 0.0)
+    return float(lateness + node["overtime"] * max(end - target, 0.0))
 
 
 @inner_kernel
@@ -194,8 +195,8 @@ def _merge(sweep: Sweep, move: Table, window: int) -> None:
 def _key(node: Table) -> int:
     """A number that sorts operations as they would stand after the move."""
     if node["key"]:
-        return np.int64(node["key"])
-    return (node["place"] + 1) * (MOST_CHANGES + 1)
+        return int(np.int64(node["key"]))
+    return int((node["place"] + 1) * (MOST_CHANGES + 1))
 
 
 @inlined_kernel
