@@ -29,6 +29,8 @@ HEAT, MOST_HEAT = 0.1, 3.0
 number of late jobs, since a move then shifts more of them."""
 MAKESPAN_HEAT = 0.1
 COOLING, COOLING_IN_A_CALL = 0.15, 0.7
+FIRST_IN_PRICES, LAST_IN_PRICES = 5.0, 0.15
+"""The hottest that a steady search begins and ends, in prices of a move. Heat scatters work."""
 TIE_BREAK_SHARE, LAST_TIE_BREAK_SHARE, LAST_PART = 0.03, 0.3, 0.85
 PRIORITY = 1e3
 """How much more a missed deadline counts than lateness, and lateness than makespan."""
@@ -57,19 +59,25 @@ class Annealing:
         The last of them may not add lateness, and shorten the plan. All do once none can be saved.
         """
         timing, current = self._timing.copy(), genome.copy()
+        ends = time_modes(timing, genome)[1]
+        now = score(timing, self._scoring, genome, ends)
+        price = self._scoring.price * now.total
 
         def anneal(moves: int, heat: float, overtime: float) -> None:
             nodes = self._nodes.copy()
             nodes["overtime"] = overtime * nodes["is_last"]
-            temperature = heat * self._duration * COOLING**spent
+            first = heat * self._duration
+            last = min(first * COOLING, LAST_IN_PRICES * price or math.inf)
+            temperature = (
+                min(first, FIRST_IN_PRICES * price or math.inf) ** (1 - spent) * last**spent
+            )
             sweep = Sweep.of(nodes, len(genome), first_state(rng))
             sweep.prices[GAP_PRICE] = GAP_HEAT * temperature / self._duration
             _anneal(
                 timing, self._scoring, sweep, current, genome, moves, temperature, overtime, halt
             )
 
-        ends = time_modes(timing, genome)[1]
-        now, left = score(timing, self._scoring, genome, ends), int(effort)
+        left = int(effort)
         if self._weight and (now.overrun or now.lateness > self._least_lateness):
             left = int(effort * (TIE_BREAK_SHARE if spent < LAST_PART else LAST_TIE_BREAK_SHARE))
             late = np.count_nonzero(ends > self._nodes["due"][: len(ends)])
