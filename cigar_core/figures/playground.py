@@ -30,7 +30,7 @@ def playground_view(playground: Playground) -> dict[str, Any]:
     shares = np.bincount(origins, injections["share"], len(rounds)).astype(np.float64)
     marked = shares >= max(NOTABLE * shares.max(), TRACE)
     helped = results[-1] == "won" and shares.sum() >= MOSTLY
-    memory = [
+    memory: list[dict[str, Any]] = [
         {"picture": one.picture and one.picture.plain(), "result": result}
         for one, result in zip(rounds, results, strict=True)
     ]

@@ -85,7 +85,8 @@ def race(
     """`noun` is what an earlier problem is called."""
     runs = [lane.run for lane in lanes]
     most = np.clip(MAX_PICTURED_GENES // runs[0].genomes.shape[1], MIN_PICTURES, MAX_PICTURES)
-    digits, described, pictured = _digits([run.best for run in runs]), [], []
+    digits, described = _digits([run.best for run in runs]), []
+    pictured: list[Genomes] = []
     for lane in lanes:
         steps = _spread(len(lane.run.cases), MAX_STEPS)
         drawn = steps[_spread(len(steps), int(most))]

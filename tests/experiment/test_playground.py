@@ -74,11 +74,11 @@ def test_cities_are_moved_added_and_removed_in_the_problem_and_in_memory():
     assert np.array_equal(fewer.problem.points[fewer.remembered[0][-1]], points[kept])
     _, x, y = start.editor.board(start.problem).handles[7]
     more = after("tsp", f"ground-0-{x:.0f}-{y:.0f}")
-    tour.insert(tour.index(7) + 1, 25)
+    tour.insert(tour.index(7) + 1, 30)
     assert more.remembered[0][-1].tolist() == tour
     with pytest.raises(SettingsError, match="5 to 40 cities"):
-        after("tsp", *["click-0-0-0"] * 21)
-    assert len(after("tsp", *["click-0-0-0"] * 20, "unrelated").problem.points) == 5
+        after("tsp", *["click-0-0-0"] * 26)
+    assert len(after("tsp", *["click-0-0-0"] * 25, "unrelated").problem.points) == 5
 
 
 def test_each_other_editor_changes_only_what_was_touched():

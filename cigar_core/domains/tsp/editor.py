@@ -16,7 +16,7 @@ FEWEST, MOST = 5, 40
 
 
 class MapEditor(Editor[Cities]):
-    settings: Mapping[str, Any] = {"cities": 25, "population": 40, "generations": 30}
+    settings: Mapping[str, Any] = {"cities": 30, "population": 40, "generations": 50}
     hint = "Drag a city to move it. Click an empty spot to add one, or a city to remove it."
 
     def board(self, problem: Cities) -> Board:
