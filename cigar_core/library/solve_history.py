@@ -3,11 +3,20 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from hashlib import blake2b
 
 from cigar_core.errors import CigarError
 from cigar_core.library.plan_memory import PlanMemory
-from cigar_core.library.solves import load_outcome, load_problem, problem_key, solve_records
+from cigar_core.library.solves import (
+    KIND,
+    ON_TRIAL,
+    load_outcome,
+    load_problem,
+    memory_of,
+    problem_key,
+    solve_records,
+)
 from cigar_core.library.solving import remembered_plans
 from cigar_core.planning.outcome import Outcome
 from cigar_core.planning.plan import Plan
@@ -25,13 +34,19 @@ def stored_plan(workspace: Workspace, record: Record) -> StoredPlan:
 
 
 def other_plans(workspace: Workspace, record: Record) -> list[StoredPlan]:
-    """The plans of its kind that were solved with its memory or are held by it, newest first."""
+    """The plans of its kind that were solved with its memory or are held by it, newest first.
+
+    A what-if that is not kept yet has only the plan that it changes, and is among no other's.
+    """
+    if original := record.request.get(ON_TRIAL):
+        return [stored_plan(workspace, workspace.own(original, KIND))]
     kind, _ = problem_key(workspace, record)
     name = record.request["memory"] or ""
     plans = [stored_plan(workspace, record)]
     for other in solve_records(workspace):
         same_memory = (other.request["memory"] or "").casefold() == name.casefold()
-        if same_memory and other.id != record.id and "headline" in other.summary:
+        in_force = "headline" in other.summary and ON_TRIAL not in other.request
+        if same_memory and other.id != record.id and in_force:
             with suppress(CigarError):
                 if problem_key(workspace, other)[0] == kind:
                     plans.append(stored_plan(workspace, other))
@@ -40,6 +55,27 @@ def other_plans(workspace: Workspace, record: Record) -> list[StoredPlan]:
         held = remembered_plans(PlanMemory(workspace, name), kind) if name else []
         plans += [plan for plan in held if (plan.digest, plan.title) not in known]
     return sorted(plans[1:], key=lambda plan: -plan.time)
+
+
+def plan_key(plan: Plan) -> list[str]:
+    """Tells a plan from all others, even of the same problem, and holds none of its names."""
+    return [plan.problem.digest(), blake2b(plan.decisions.tobytes(), digest_size=8).hexdigest()]
+
+
+def kept_close_to(workspace: Workspace, record: Record) -> StoredPlan | None:
+    """The very plan that a steady solve keeps close to, unless that is stored no longer."""
+    if not (key := record.request.get("close_to")):
+        return None
+    plans = other_plans(workspace, record)[::-1]
+    with suppress(CigarError):
+        if memory := memory_of(workspace, record):
+            plans += remembered_plans(memory, problem_key(workspace, record)[0])
+    for other in plans:
+        with suppress(CigarError):
+            once = other._replace(load=cache(other.load))
+            if once.digest == key[0] and plan_key(once.load()) == key:
+                return once
+    return None
 
 
 def with_titles(outcome: Outcome, today: StoredPlan, others: Sequence[StoredPlan]) -> Outcome:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from cigar_core.domains.kinds import read_problem
+from cigar_core.domains.kinds import kind_of, read_problem
 from cigar_core.errors import CigarError, NotFoundError
 from cigar_core.library.plan_memory import PlanMemory, tidy_title
 from cigar_core.library.solve_parts import (
@@ -20,10 +20,13 @@ from cigar_core.planning.problem import UserProblem
 from cigar_core.planning.solving import Limits
 from cigar_core.settings.controls import validate
 from cigar_core.store import Record, Status, Workspace, open_store
+from cigar_core.tables.table import Reading
 
 KIND = "solve"
 EXAMPLE_SECONDS = 3.0
 EXAMPLE_MEMORY = "Example: "
+ON_TRIAL = "on_trial_against"
+"""In the request of a what-if that is neither kept nor dropped: the id of the solve it changes."""
 
 
 def create_solve(
@@ -50,9 +53,14 @@ def create_solve(
 
 
 def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
-    """A new solve that starts from this one's plan, with a new seed and its memory if not gone."""
+    """A new solve that starts from this one's plan, with a new seed and its memory if not gone.
+
+    It keeps close to the same plan as this one did, if any.
+    """
     problem, request = load_problem(workspace, record.id), record.request
     more = {
+        **{key: request[key] for key in ("close_to", "what_if", ON_TRIAL) if key in request},
+        "steady": "close_to" in request,
         "seed": request["seed"] + 1,
         "first_solved": request.get("first_solved", record.created),
         "read": request.get("read", {}),
@@ -64,21 +72,28 @@ def search_on(workspace: Workspace, record: Record, seconds: float) -> Record:
         return workspace.update(new.id, {"start": pack_outcome(start) if start else b""})
 
 
+def what_was_read(reading: Reading) -> dict[str, Any]:
+    """The `read` of a request: what the page says of the file beside its plan."""
+    return {"unit": reading.unit, "not_modelled": list(reading.not_modelled)}
+
+
 def create_example(workspace: Workspace, example: Example) -> Record:
     """Queue two weeks in turn, in a memory that knows neither. Returns the second."""
     memory = PlanMemory(workspace, EXAMPLE_MEMORY + example.title)
-    first, second = (
-        (read_problem(week.content).problem, f"{example.title}, {week.title.lower()}")
-        for week in example.weeks
-    )
+    readings = [read_problem(week.content) for week in example.weeks]
+
+    def create(week: int, status: Status, **more: Any) -> Record:
+        title = f"{example.title}, {example.weeks[week].title.lower()}"
+        problem, more["read"] = readings[week].problem, what_was_read(readings[week])
+        return create_solve(workspace, problem, title, EXAMPLE_SECONDS, memory.name, status, **more)
+
     with workspace.transaction():
-        for problem, _ in first, second:
+        for reading in readings:
             with suppress(NotFoundError):
-                memory.remove(problem.digest())
-        earlier = create_solve(workspace, *first, EXAMPLE_SECONDS, memory.name)
-        later = create_solve(
-            workspace, *second, EXAMPLE_SECONDS, memory.name, "interrupted", after=earlier.id
-        )
+                memory.remove(reading.problem.digest())
+        earlier = create(0, "queued")
+        steady = bool(kind_of(readings[1].problem).steady_planner)
+        later = create(1, "interrupted", after=earlier.id, steady=steady)
         workspace.update(earlier.id, request=earlier.request | {"then": later.id})
     return later
 
@@ -110,8 +125,11 @@ def is_remembered(workspace: Workspace, record: Record) -> bool:
 
 
 def delete_solve(workspace: Workspace, record: Record, *, from_memory: bool = False) -> None:
-    """Delete a solve and, with `from_memory`, remove its problem from its memory."""
+    """Delete a solve, its undecided what-ifs and, with `from_memory`, its problem in its memory."""
     with workspace.transaction():
+        for other in solve_records(workspace):
+            if other.request.get(ON_TRIAL) == record.id:
+                workspace.delete(other.id)
         if from_memory and (memory := memory_of(workspace, record)):
             with suppress(NotFoundError):
                 memory.remove(problem_key(workspace, record)[1])

@@ -45,6 +45,12 @@ def amount(value: float) -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 100 else number(value, 5)
 
 
+def with_unit(value: float, unit: str) -> str:
+    """An `amount` with its unit, which may be empty."""
+    text = amount(value)
+    return f"{text} {unit.removesuffix('s') if text == '1' else unit}".strip()
+
+
 def percent(share: float) -> str:
     return "under 0.1%" if 1e-12 < share < 0.001 else f"{share:.1%}"
 

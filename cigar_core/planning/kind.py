@@ -1,6 +1,6 @@
 """All that a kind of plan provides. `cigar_core.domains.kinds` lists the kinds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from cigar_core.errors import CigarError
 from cigar_core.output.chart import Chart
+from cigar_core.output.wording import amount
 from cigar_core.planning.changes import Changes
 from cigar_core.planning.downloads import COMMON_FILES, Download
 from cigar_core.planning.examples import CsvFile, Example
+from cigar_core.planning.forms import Field, WhatIf
 from cigar_core.planning.plan import Plan
 from cigar_core.planning.planner import Planner
 from cigar_core.planning.problem import UserProblem
@@ -26,6 +28,19 @@ class View(NamedTuple):
     table: pd.DataFrame
     shares: tuple[str, ...] = ()
     """The table's columns to show as percentages."""
+    findings: Sequence[tuple[str, str]] = ()
+    """What matters most in the table, each as a headline and its explanation."""
+
+
+class Figure(NamedTuple):
+    """One of the few figures by which a plan is judged at a glance."""
+
+    text: str
+    value: float
+    """Lower is better."""
+    in_words: Callable[[float], str] = amount
+    """Words a difference between two values."""
+    about: str | None = None
 
 
 class Summary(NamedTuple):
@@ -59,7 +74,20 @@ class Kind:
     """For a compiled solver: a maker of small problems, and enough moves to run every kernel."""
     steady_planner: Callable[[Any, Any], Planner[Any]] | None = None
     """Makes a planner, from a problem and an earlier plan, that puts a price on each change."""
+    movable: str = "things"
+    """What `Changes.moved` counts, such as `operations`."""
     views: Mapping[str, Callable[[Any], View]] = field(default_factory=dict)
+    first_views: Callable[[Any], Mapping[str, Callable[[Any], View]]] = lambda plan: {}
+    """Those that come before the chart of this plan, since they show what is wrong with it."""
+    figures: Callable[[Any], Mapping[str, Figure]] = lambda plan: {}
+    periods: Callable[[Any], Mapping[str, Callable[[], Chart]]] = lambda plan: {}
+    """Charts to choose from in place of `chart`, for a long plan. The first is shown at first."""
+    options: Callable[[Any], Sequence[Field]] = lambda problem: ()
+    """What can be said of a problem beside its file. Each is an argument of `read_problem`."""
+    what_ifs: Callable[[Any], Sequence[WhatIf]] = lambda plan: ()
+    """Changes to try on a plan. They need a `steady_planner`."""
+    before_and_after: Callable[[Any, Any], tuple[Chart, Chart]] | None = None
+    """Draws an earlier plan and today's alike, with what moved. `chart` does if there is none."""
     files: Mapping[str, Download] = field(default_factory=COMMON_FILES.copy)
     """Its downloads, by suffix."""
     templates: Callable[[], Mapping[str, CsvFile]] = dict

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from cigar_core.output.wording import amount, percent
+from cigar_core.output.wording import percent, with_unit
 from cigar_core.planning.changes import Changes
 from cigar_core.planning.plan import Plan
 
@@ -78,11 +78,11 @@ class Outcome:
 
     @property
     def headline(self) -> str:
-        return f"{self.plan.measure}: {amount(self.objective)}"
+        return f"{self.plan.measure}: {self._amount(self.objective)}"
 
     @property
     def quality(self) -> str:
-        rule = f"the simple rule “{self.plan.rule}” ({amount(self.account.by_rule)})"
+        rule = f"the simple rule “{self.plan.rule}” ({self._amount(self.account.by_rule)})"
         better = self.plan.better
         gain = f"{percent(self.gain)} {better} than by" if self.gain > 1e-12 else "The same as by"
         if self.objective > self.account.by_rule * (1 + 1e-9):
@@ -91,7 +91,7 @@ class Outcome:
             return f"{gain} {rule}. No plan can be {better}."
         if not self.account.lower_bound:
             return f"{gain} {rule}."
-        bound, left = amount(self.account.lower_bound), percent(self.gap)
+        bound, left = self._amount(self.account.lower_bound), percent(self.gap)
         left = left if left.startswith("under") else f"at most {left}"
         return f"{gain} {rule}. No plan can be below {bound}, so {left} is left to gain."
 
@@ -103,7 +103,7 @@ class Outcome:
         first = self.account.recalled[0]
         if self.account.kept_close_to:
             return f"Kept close to the plan of “{first.title}”: work moved only where that paid."
-        fitted = f"fitted to this problem, it gave {amount(first.repaired)}"
+        fitted = f"fitted to this problem, it gave {self._amount(first.repaired)}"
         if not self.helped_by:
             return f"The plan of “{first.title}” was tried: {fitted}, no better than the rule."
         effect = "helped" if first.share else "gave a head start"
@@ -117,3 +117,6 @@ class Outcome:
         if self.account.changes:
             lines.append(f"Since “{self.account.changes.since}”: {self.account.changes.summary}")
         return "\n".join(lines)
+
+    def _amount(self, value: float) -> str:
+        return with_unit(value, self.plan.unit)

@@ -38,6 +38,11 @@ class PlanOf(ABC, Generic[P]):
         return "better"
 
     @property
+    def unit(self) -> str:
+        """The objective's, if the problem knows it."""
+        return ""
+
+    @property
     @abstractmethod
     def objective(self) -> float:
         """The value that is minimised."""

@@ -1,5 +1,7 @@
 """What the tests of the Solve page do there, and the plans that they start from."""
 
+from contextlib import nullcontext
+
 from playwright.sync_api import expect
 
 from cigar_core.jobs.solve_job import SolveJob
@@ -16,11 +18,29 @@ def solved(workspace, table, title, memory="default"):
 
 
 def upload(page, content, name="week.csv"):
+    upload_all(page, {name: content})
+
+
+def upload_all(page, files):
     box = page.locator("input[type=file]")
     expect(box).to_be_attached()
     with rerun(page):
-        box.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
-    expect(page.get_by_test_id("stFileChipName")).to_have_attribute("title", name)
+        box.set_input_files(
+            [{"name": name, "mimeType": "text/plain", "buffer": files[name]} for name in files]
+        )
+    for name in files:
+        expect(page.locator(f'[data-testid=stFileChipName][title="{name}"]')).to_be_attached()
+
+
+def set_moment(scope, label, text, submits=True):
+    """Type a day and time. In a form, nothing is sent until it is submitted."""
+    named = f'[data-testid=stDateTimeInput]:has(p:text-is("{label}"))'
+    year = scope.locator(named).get_by_role("spinbutton").first
+    settle(year.page)
+    year.click()
+    with rerun(year.page) if submits else nullcontext():
+        year.page.keyboard.type("".join(filter(str.isdigit, text)))
+        scope.get_by_role("heading").first.click()  # closes the calendar
 
 
 def box(page, label):

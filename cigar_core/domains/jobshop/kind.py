@@ -1,14 +1,17 @@
 """Job shops as a kind of plan."""
 
 from cigar_core.domains.jobshop.changes import schedule_changes
-from cigar_core.domains.jobshop.charts import machines_view, schedule_chart, shop_summary
+from cigar_core.domains.jobshop.charts import key_figures, late_views, machines_view
 from cigar_core.domains.jobshop.downloads import machines_zip, schedule_xlsx
 from cigar_core.domains.jobshop.examples import examples, small_shop, templates
+from cigar_core.domains.jobshop.forms import shop_options, what_ifs
 from cigar_core.domains.jobshop.layouts import LAYOUTS
 from cigar_core.domains.jobshop.operations import WORDS
 from cigar_core.domains.jobshop.schedule import Schedule
+from cigar_core.domains.jobshop.schedule_chart import before_and_after, periods, schedule_chart
 from cigar_core.domains.jobshop.search.planner import ShopPlanner
 from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.domains.jobshop.summary import shop_summary
 from cigar_core.domains.jobshop.text_formats import read_jobshop_text
 from cigar_core.planning.downloads import COMMON_FILES, Download
 from cigar_core.planning.kind import Kind
@@ -32,7 +35,14 @@ JOB_SHOP = Kind(
     summary=shop_summary,
     warm_up=(small_shop, 5_000),
     steady_planner=ShopPlanner,
+    movable="operations",
     views={"Machines": machines_view},
+    first_views=late_views,
+    figures=key_figures,
+    periods=periods,
+    options=shop_options,
+    what_ifs=what_ifs,
+    before_and_after=before_and_after,
     files=COMMON_FILES
     | {
         ".xlsx": Download("Excel", schedule_xlsx),

@@ -9,9 +9,14 @@ import pandas as pd
 
 from cigar_core.domains.jobshop.calendar import Calendar
 from cigar_core.domains.jobshop.checker import check_schedule
+from cigar_core.domains.jobshop.late_orders import LateOrders
+from cigar_core.domains.jobshop.machine_time import machine_load
 from cigar_core.domains.jobshop.shop import Shop
+from cigar_core.domains.jobshop.time_words import TimeWords
 from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.planning.plan import PlanOf
+
+MOST_EXPLAINED = 3
 
 
 class Schedule(PlanOf[Shop]):
@@ -29,6 +34,10 @@ class Schedule(PlanOf[Shop]):
     @property
     def better(self) -> str:
         return "less late" if self.problem.goal == "lateness" else "shorter"
+
+    @property
+    def unit(self) -> str:
+        return self.problem.unit or ""
 
     @cached_property
     def calendar(self) -> Calendar:
@@ -84,8 +93,8 @@ class Schedule(PlanOf[Shop]):
 
     @property
     def bottleneck(self) -> str:
-        """The machine with the most work."""
-        return self.problem.machine_names[int(self.machine_load()["busy"].argmax())]
+        """The machine with the highest load."""
+        return self.problem.machine_names[int(self.machine_load()["load"].argmax())]
 
     def check(self, claimed: float) -> None:
         check_schedule(self.problem, self.decisions, claimed)
@@ -107,19 +116,18 @@ class Schedule(PlanOf[Shop]):
         return {"bottleneck": bottleneck, "operations": operations.to_dict("records")}
 
     def remarks(self) -> list[str]:
-        load = self.machine_load()["load"].max()
-        return [f"The bottleneck is machine “{self.bottleneck}”, {load:.0%} busy."]
+        shop, load = self.problem, self.machine_load()["load"].max()
+        lines = [f"The bottleneck is machine “{self.bottleneck}”, {load:.0%} busy."]
+        if shop.start or shop.goal == "lateness":
+            ends = ("on " if shop.start else "at ") + TimeWords(shop).moment(self.makespan)
+            lines.insert(0, f"The last job ends {ends}.")
+        if shop.due is None:
+            return lines
+        late = LateOrders(self)
+        worst = (f"{late.headline(job)} {late.reason(job)}" for job in late.jobs[:MOST_EXPLAINED])
+        return [late.summary, *worst, *lines]
 
     def machine_load(self) -> pd.DataFrame:
-        """A row for each machine. `load` is its busy share of the makespan."""
-        names = self.problem.machine_names
-        busy = np.bincount(self.machine, self.duration, len(names))
-        return pd.DataFrame(
-            {
-                "machine": list(names),
-                "operations": np.bincount(self.machine, minlength=len(names)),
-                "busy": busy,
-                "idle": np.maximum(self.makespan - busy, 0),
-                "load": busy / (self.makespan or 1),
-            }
-        )
+        """A row for each machine. `load` is the share of its open time, from the plan's start to
+        its end and without downtime, that goes to work and changeovers."""
+        return machine_load(self)

@@ -7,9 +7,12 @@ import streamlit as st
 from streamlit import column_config as column
 
 from cigar_core.domains.kinds import kind_of
+from cigar_core.library.solve_history import kept_close_to
 from cigar_core.planning.outcome import Outcome
 from cigar_core.planning.previous import StoredPlan, previous_plan
+from cigar_core.store import Record
 from pages.common.links import linked_choice
+from pages.common.session import workspace
 from pages.common.text import notice
 from pages.views.solve.widgets import moment, show_rows
 
@@ -26,9 +29,14 @@ RECALLED = {
 }
 
 
-def show(outcome: Outcome, today: StoredPlan, others: Sequence[StoredPlan]) -> None:
-    account = outcome.account
-    then = _pick(others, previous_plan(today, others, {one.id for one in account.recalled}))
+def show(record: Record, outcome: Outcome, today: StoredPlan, others: Sequence[StoredPlan]) -> None:
+    account, kept = outcome.account, kept_close_to(workspace(), record)
+    if kept and all(other.id != kept.id for other in others):
+        others = [kept, *others]
+    if account.kept_close_to and not kept:
+        st.caption("The plan that this one was kept close to has since been removed or replaced.")
+    related = {one.id for one in account.recalled}
+    then = _pick(others, kept or previous_plan(today, others, related))
     # Earlier versions stored their comparison with the plan.
     kind = kind_of(outcome.plan.problem)
     changes = kind.changes_since(then.load(), outcome.plan, then.title) if then else account.changes
@@ -56,7 +64,10 @@ def _pick(plans: Sequence[StoredPlan], default: StoredPlan | None) -> StoredPlan
         label = f"{plan.title} · {plan.size} · {moment(plan.time)}"
         labels[plan.id] = f"{label} ({plan.id[:6]})" if label in taken else label
         taken.add(label)
-    about = "At first the week before, going by the names of the files, or the one solved before."
+    about = (
+        "At first the plan that this one was kept close to; else the week before, going by the "
+        "names of the files, or the one solved before."
+    )
     with st.container(width=640):
         chosen = linked_choice(
             "since", "Compare with", labels, default.id if default else "", about

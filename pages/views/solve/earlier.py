@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cigar_core.library.solves import delete_solve, solve_records
+from cigar_core.library.solves import ON_TRIAL, delete_solve, solve_records
 from cigar_core.store import Record
 from pages.common.layout import pick_page
 from pages.common.session import workspace
@@ -30,6 +30,8 @@ def _show_entry(record: Record) -> None:
             moment(record.created),
         )
         st.caption(" · ".join(filter(None, facts)))
+        if told := record.request.get("what_if"):
+            st.text(f"{'What-if, not kept yet: ' * (ON_TRIAL in record.request)}{told}")
         if memory := record.request["memory"]:
             st.text(f"Memory: {memory}")
     if st.button("Open", key=f"open.{record.id}", type="primary"):

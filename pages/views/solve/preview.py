@@ -1,6 +1,8 @@
 """What was read from a file, with controls to correct it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import PurePath
 from typing import NamedTuple
 
 import streamlit as st
@@ -8,13 +10,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cigar_core.domains.kinds import all_formats, kind_of, read_problem
 from cigar_core.library.solve_choices import choose_columns, chosen_columns
-from cigar_core.tables.table import InputError, QuestionError, Reading, Table
+from cigar_core.planning.forms import Field, start_field
+from cigar_core.tables.reading import NamedFile, Source
+from cigar_core.tables.table import InputError, QuestionError, Reading, StartNeededError, Table
 from pages.common.charts import show_figure
 from pages.common.session import workspace
 from pages.common.text import notice
 from pages.views.solve.editor import edited_sheet
+from pages.views.solve.fields import ask_options, chosen_options
 from pages.views.solve.questions import answers_for, show_questions
 from pages.views.solve.widgets import Upload, show_not_modelled
+
+OFFERED = "solve.offered"
 
 
 class Result(NamedTuple):
@@ -22,43 +29,81 @@ class Result(NamedTuple):
     error: InputError | None
 
 
-def preview(upload: Upload, found: DeltaGenerator) -> tuple[Reading, str] | None:
+def preview(uploads: list[Upload], found: DeltaGenerator) -> tuple[Reading, str] | None:
     """The reading and its title, as answered, mapped and edited. It is described in `found`."""
-    key, title, instance = upload.id, upload.name, None
-    result = _attempt("file", key, lambda: read_problem(upload.data))
+    files = [NamedFile(upload.name, upload.data) for upload in uploads]
+    key, instance = "+".join(upload.id for upload in uploads), None
+    result = _attempt("file", key, lambda: read_problem(*files))
     sheets, undecided = result.reading.sheets, result.error.names if result.error else ()
     if len(names := sheets or undecided) > 1:
         label = "Which sheet?" if sheets else "The file holds several problems. Which one?"
-        chosen = found.selectbox(label, names, key=f"instance.{key}", persist_state="session")
+        # Of two weeks' files, the first is as likely as not the wrong one.
+        first = None if undecided and files[1:] else 0
+        chosen = found.selectbox(
+            label, names, first, key=f"instance.{key}", persist_state="session"
+        )
         instance = chosen if undecided or chosen != names[0] else None
     if instance is not None:
-        key, title = f"{key}/{instance}", f"{title}, {instance}"
-        result = _attempt("instance", key, lambda: read_problem(upload.data, instance=instance))
-    if table := result.reading.table:
-        answers: dict[str, str | int] = dict(answers_for(table))
-        columns: Mapping[str, str | None] | None = None
+        key = f"{key}/{instance}"
+        result = _attempt("instance", key, lambda: read_problem(*files, instance=instance))
+    table, options = result.reading.table, dict(chosen_options())
+    answers: dict[str, str | int] = dict(answers_for(table)) if table else {}
+    columns: Mapping[str, str | None] | None = None
 
-        def read(source: bytes | Table = upload.data) -> Reading:
-            return read_problem(source, instance=instance, columns=columns, answers=answers)
+    def read(*edited: Table) -> Reading:
+        sources: Sequence[Source] = edited or files
+        return read_problem(
+            *sources, instance=instance, columns=columns, answers=answers, **options
+        )
 
-        if answers:
-            result = _attempt("answered", (key, dict(answers)), read)
+    if answers or options:
+        result = _attempt("answered", (key, dict(answers), options), read)
+    if table:
         if mapping := _map_columns(result.reading, table):
             answers["layout"], columns = mapping
-            result = _attempt("mapped", (key, columns, answers), read)
-        if edited := edited_sheet(result.reading.table or table, key):
-            version = key, columns, answers, edited.rows.tolist(), edited.row_numbers.tolist()
-            result = _attempt("edited", version, lambda: read(edited))
-    reading, error = result
+            result = _attempt("mapped", (key, columns, answers, options), read)
+        # Edits outlast the adding of another file, but not a change of the table itself.
+        source = _main(uploads, table).id, instance, *table.rows.flat
+        if edited := edited_sheet(result.reading.table or table, str(hash(source))):
+            cells = edited.rows.tolist(), edited.row_numbers.tolist()
+            result = _attempt(
+                "edited", (key, columns, answers, options, cells), partial(read, edited)
+            )
     with found:
-        if table:
-            show_questions(reading, error, table)
-        if not error:
-            _show_understood(reading)
-            return reading, title
-        if not isinstance(error, QuestionError):
-            notice(f"{error}{' You can put it right below.' if table else ''}", "bad")
-    return None
+        _show_result(result, table)
+    if result.error:
+        return None
+    name = _main(uploads, table).name
+    return result.reading, name if instance in (
+        None,
+        PurePath(name).stem,
+    ) else f"{name}, {instance}"
+
+
+def _main(uploads: list[Upload], table: Table | None) -> Upload:
+    """The file after which the main table is named, or else the first."""
+    named = (one for one in uploads if table and PurePath(one.name).stem == table.name)
+    return next(named, uploads[0])
+
+
+def _show_result(result: Result, table: Table | None) -> None:
+    (reading, error), state = result, st.session_state
+    if table:
+        show_questions(reading, error, table)
+    # After an error the boxes stay, since what was put in them may be its cause.
+    offered: dict[str, Field] = state.get(OFFERED, {})
+    if not error:
+        _show_understood(reading)
+        offered = {one.name: one for one in kind_of(reading.problem).options(reading.problem)}
+    elif isinstance(error, StartNeededError):
+        about = "Your file has dates or shifts. Choose the day and time below."
+        notice(about, "info", "When does the plan start?")
+        offered = offered | {"start": start_field()}
+    elif not isinstance(error, QuestionError):
+        notice(f"{error}{' You can put it right below.' if table else ''}", "bad")
+    state[OFFERED] = offered
+    with st.container(horizontal=True, gap="medium"):
+        ask_options(list(offered.values()))
 
 
 def _show_understood(reading: Reading) -> None:

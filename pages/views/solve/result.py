@@ -7,7 +7,14 @@ import streamlit as st
 
 from cigar_core.errors import NotFoundError
 from cigar_core.library.solve_history import other_plans, stored_plan, with_titles
-from cigar_core.library.solves import KIND, is_working, load_outcome, load_problem, search_on
+from cigar_core.library.solves import (
+    KIND,
+    ON_TRIAL,
+    is_working,
+    load_outcome,
+    load_problem,
+    search_on,
+)
 from cigar_core.planning.outcome import Outcome
 from cigar_core.planning.previous import StoredPlan
 from cigar_core.planning.problem import UserProblem
@@ -15,7 +22,7 @@ from cigar_core.store import Record
 from pages.common.progress import show_unfinished
 from pages.common.session import keep_worker_alive, workspace
 from pages.common.text import duration, friendly_errors, heading, notice
-from pages.views.solve import changes, plan
+from pages.views.solve import changes, plan, what_if
 from pages.views.solve.widgets import PAGE, moment, open_solve, pick_seconds
 
 POLL_SECONDS = 0.25
@@ -43,14 +50,23 @@ def show(record_id: str) -> None:
     if other := before or following:
         label = f"Go to the {'first' if before else 'second'} week"
         st.page_link(PAGE, label=label, icon=":material/swap_horiz:", query_params={"id": other.id})
-    outcome = _outcome(record)
+    outcome, on_trial = _outcome(record), ON_TRIAL in record.request
+    if on_trial:
+        what_if.offer_decision(record, has_plan=bool(outcome))
+    elif told := record.request.get("what_if"):
+        st.text(told)
     if record.status == "failed" or (record.resumable and not outcome):
         show_unfinished(record)
-    if outcome:
+    if not outcome:
+        return
+    today, others = stored_plan(workspace(), record), other_plans(workspace(), record)
+    outcome = with_titles(outcome, today, others)
+    if on_trial:
+        plan.show_trial(record, outcome.plan, others[0].load())
+    else:
         start = load_outcome(workspace(), record.id, _problem(record.id), "start")
-        today, others = stored_plan(workspace(), record), other_plans(workspace(), record)
-        outcome = with_titles(outcome, today, others)
-        plan.show_finished(record, outcome, start, partial(changes.show, outcome, today, others))
+        show_changes = partial(changes.show, record, outcome, today, others)
+        plan.show_finished(record, outcome, start, show_changes)
         _offer_more_time(record, outcome)
 
 
@@ -98,7 +114,7 @@ def _stage(record: Record) -> str:
 def _offer_more_time(record: Record, outcome: Outcome) -> None:
     if outcome.account.ending == "optimal":
         return
-    st.subheader(f"Try for a {outcome.plan.better} plan", anchor=False)
+    st.subheader("Try for a better plan", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seconds = pick_seconds()
         clicked = st.button("Search on from this plan", icon=":material/resume:")

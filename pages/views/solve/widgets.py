@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
+from cigar_core.errors import LimitError
 from cigar_core.output.wording import counted
 from cigar_core.planning.solving import DEFAULT_SECONDS
 from cigar_core.planning.title_order import EXTENSION
+from cigar_core.settings.hosting import MEGABYTE
 from cigar_core.store import Record, open_store
 from pages.common.session import upload_limit, workspace
 from pages.common.text import notice
@@ -18,6 +20,7 @@ from pages.common.text import notice
 PAGE = "pages/solve.py"
 MEMORY_BOX = "solve.memory"
 TIME_LIMITS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
+MOST_FILES = 12
 
 
 class Upload(NamedTuple):
@@ -51,16 +54,26 @@ def show_not_modelled(sentences: Sequence[str]) -> None:
         notice(" ".join(sentences), "info", "In your file, but not in the plan")
 
 
-def pick_file(
-    label: str, key: str, help: str | None = None, on_change: Callable[[], None] | None = None
-) -> Upload | None:
-    most, closed = upload_limit(), workspace().read_only
-    file = st.file_uploader(
-        label, key=key, help=help, on_change=on_change, max_upload_size=most, disabled=closed
-    )
+def pick_file(label: str, key: str, help: str | None = None) -> Upload | None:
+    file = _uploader(label, key=key, help=help)
+    return Upload(file.file_id, file.name, file.getvalue()) if file else None
+
+
+def pick_files(label: str, key: str, help: str, on_change: Callable[[], None]) -> list[Upload]:
+    """The limit on a file's size holds for all of them together."""
+    files = _uploader(label, key=key, help=help, on_change=on_change, accept_multiple_files=True)
+    if len(files) > MOST_FILES or sum(file.size for file in files) > upload_limit() * MEGABYTE:
+        most = f"{MOST_FILES} files, of {upload_limit():,} MB together"
+        raise LimitError(f"A plan may come in up to {most}. Remove some.")
+    return [Upload(file.file_id, file.name, file.getvalue()) for file in files]
+
+
+def _uploader(label: str, **options: Any) -> Any:
+    closed = workspace().read_only
+    files = st.file_uploader(label, max_upload_size=upload_limit(), disabled=closed, **options)
     if closed:
         st.caption("This server is read-only, so it takes no files.")
-    return Upload(file.file_id, file.name, file.getvalue()) if file else None
+    return files
 
 
 def pick_seconds() -> float:
