@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -56,6 +57,7 @@ class SolvedFile(Outcome):
             "helped_by": self.helped_by and self.helped_by.title,
             "recalled": [vars(earlier) for earlier in account.recalled],
             "changes": account.changes and account.changes.summary,
+            "moved": account.changes and account.changes.moved,
             **self.plan.as_data(numbered=self.reading.table is None),
         }
 
@@ -63,7 +65,10 @@ class SolvedFile(Outcome):
 @checked
 def solve_file(
     source: str | Path | bytes | pd.DataFrame,
-    *,
+    *more: str | Path | bytes | pd.DataFrame,
+    objective: Literal["makespan", "lateness"] | None = None,
+    start: str | date | None = None,
+    steady: bool = False,
     seconds: float | None = None,
     evaluations: int | None = None,
     seed: int = 0,
@@ -79,6 +84,8 @@ def solve_file(
 ) -> SolvedFile:
     """Plan a problem of any kind, given as a path, a file's content or a data frame.
 
+    `more` are a plant's other tables. `start` is when its plan begins, on the wall clock.
+    `steady` keeps close to the memory's latest plan of that plant.
     A file that can be read in several ways raises a question, which `answers` settles.
     The search takes `seconds` (10 if neither is given) or `evaluations` moves of local search.
     It starts from related plans in `memory`, and its own is stored there under `title`.
@@ -87,15 +94,30 @@ def solve_file(
     limits = {"seconds": seconds, "evaluations": evaluations, "seed": seed, "threads": threads}
     chosen = validate(Limits, limits)
     plans = None if memory is None else plan_memory(memory)
-    reading = read_problem(source, instance=instance, columns=columns, answers=answers)
+    reading = read_problem(
+        source,
+        *more,
+        instance=instance,
+        columns=columns,
+        answers=answers,
+        start=start,
+        objective=objective,
+    )
     summary = kind_of(reading.problem).summary(reading.problem, reading.unit)
     for message in filter(None, (reading.found, summary.text, *reading.notes)):
         on_message(message)
-    inputs = (Path(source).absolute(),) if isinstance(source, str | Path) else ()
-    name = inputs[0].name if inputs else reading.problem.size
+    inputs = tuple(Path(one).absolute() for one in (source, *more) if isinstance(one, str | Path))
+    name = inputs[0].name if isinstance(source, str | Path) else reading.problem.size
     title = title or (f"{name}, {instance}" if instance else name)
     outcome = solve_and_remember(
-        reading.problem, title, chosen, plans, announce=on_message, report=on_plan, stop=stop
+        reading.problem,
+        title,
+        chosen,
+        plans,
+        steady=steady,
+        announce=on_message,
+        report=on_plan,
+        stop=stop,
     )
     return SolvedFile(outcome.plan, outcome.account, reading, inputs)
 

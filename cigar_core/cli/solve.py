@@ -5,7 +5,7 @@ import math
 import signal
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 from typer.core import TyperCommand
@@ -38,6 +38,18 @@ class _HelpFromKinds(TyperCommand):
 @commands.command(cls=_HelpFromKinds)
 def solve(
     file: Annotated[Path, typer.Argument(help="The problem, as described below.")],
+    more: Annotated[
+        list[Path] | None, typer.Argument(help="A plant's other tables, such as shifts.csv.")
+    ] = None,
+    objective: Annotated[
+        str | None, _option("GOAL", "makespan or lateness.", default="lateness, given due times")
+    ] = None,
+    start: Annotated[
+        str | None, _option("TIME", 'When the plan begins: "2027-01-11 06:00".')
+    ] = None,
+    steady: Annotated[
+        bool, typer.Option("--steady", help="Keep close to the memory's latest plan of this plant.")
+    ] = False,
     instance: Annotated[str | None, _option("NAME", "The sheet or instance to read.")] = None,
     column: Annotated[
         list[str] | None, _option("ROLE=HEADING", "Say which column is which: duration=Hours.")
@@ -69,12 +81,16 @@ def solve(
     if csv and xlsx and str(csv.resolve()).casefold() == str(xlsx.resolve()).casefold():
         raise SettingsError("--csv and --xlsx need a file each.")
     for path in (csv, xlsx):
-        check_writable(path, file)
+        check_writable(path, file, *(more or ()))
     progress = _Progress()
     columns = _pairs(column, "--column takes ROLE=HEADING, such as job=Order")
     try:
         solved = solve_file(
             file,
+            *(more or ()),
+            objective=cast(Any, objective),
+            start=start,
+            steady=steady,
             seconds=seconds,
             evaluations=evaluations,
             seed=seed,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields
-from datetime import datetime
+from datetime import date
 from functools import cache
 from importlib.metadata import entry_points
 
@@ -13,7 +13,7 @@ from cigar_core.planning.kind import Kind
 from cigar_core.planning.problem import UserProblem
 from cigar_core.tables.layouts import Formats
 from cigar_core.tables.reading import Source, read_file
-from cigar_core.tables.table import InputError, Reading
+from cigar_core.tables.table import InputError, Reading, require
 
 BUILT_IN = (JOB_SHOP, TOUR)
 
@@ -47,7 +47,6 @@ def all_formats() -> Formats:
         {name: layout for one in formats for name, layout in one.layouts.items()},
         [text for one in reversed(formats) for text in one.texts],
         [name for one in formats for name in one.text_names],
-        ",".join(one.side_sheets for one in formats),
     )
 
 
@@ -64,7 +63,7 @@ def read_problem(
     instance: str | None = None,
     columns: Mapping[str, str | None] | None = None,
     answers: Mapping[str, str | int] | None = None,
-    start: str | datetime | None = None,
+    start: str | date | None = None,
     objective: str | None = None,
 ) -> Reading:
     """A problem of whichever kind the source holds. `more` are its other tables, in any order.
@@ -74,6 +73,8 @@ def read_problem(
     reading = Reading(instance, columns or {}, answers or {}, str(start or ""), objective or "")
     try:
         read_file(source, more, all_formats(), reading)
+        fitting = reading.took_start or not (start or objective)
+        require(fitting, f"{reading.problem} takes no start and no objective.")
     except InputError as error:
         error.reading = reading
         raise

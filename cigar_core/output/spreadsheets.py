@@ -3,14 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
+from typing import Any, NamedTuple
 
 import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Font
+from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
 
 _FORMULA = re.compile(r"[\s\0]*[=+\-@]|[\t\r\n]")
 # A program that splits at semicolons or tabs misses our quotes, and begins a cell at these places.
@@ -19,6 +21,25 @@ _OTHER_SEPARATOR = re.compile(r"[;\t]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_SHEET_NAME = re.compile(r"[\\/?*:\[\]\s]")
 _SHEET_NAME_LENGTH = 31
+_DAY, _MOMENT = "ddd yyyy-mm-dd", "ddd yyyy-mm-dd hh:mm"
+_WRAPPED = Alignment(horizontal="left", vertical="top", wrap_text=True)
+
+
+class Choice(NamedTuple):
+    """A column's drop-down list, and the advice that is shown beside it."""
+
+    values: Sequence[str]
+    advice: str
+
+
+class Sheet(NamedTuple):
+    name: str
+    frame: pd.DataFrame
+    hidden: Sequence[str] = ()
+    """Headings of columns that are there for programs only."""
+    choices: Mapping[str, Choice] = {}
+    wrapped: bool = False
+    """For a sheet of sentences."""
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -36,25 +57,12 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 
 
-def to_xlsx(sheets: Mapping[str, pd.DataFrame] | Iterable[tuple[str, pd.DataFrame]]) -> bytes:
-    """One sheet per frame, without the index. Sheet names are made legal and distinct."""
-    pairs = list(sheets.items() if isinstance(sheets, Mapping) else sheets)
+def to_xlsx(sheets: Mapping[str, pd.DataFrame] | Iterable[tuple[Any, ...]]) -> bytes:
+    """One sheet per frame or `Sheet`, ready to print. Sheet names are made legal and distinct."""
+    given = [Sheet(*one) for one in (sheets.items() if isinstance(sheets, Mapping) else sheets)]
     book = Workbook(write_only=True)
-    titles = distinct_names([name for name, _ in pairs])
-    for title, (_, frame) in zip(titles, pairs, strict=True):
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        header, *rows = _rows(frame)
-        for position, cells in enumerate(zip(header, *rows[:200], strict=True), 1):
-            longest = max(len(str(cell)) for cell in cells)
-            sheet.column_dimensions[get_column_letter(position)].width = min(longest + 3, 50)
-        headings = [_text_cell(sheet, heading) for heading in header]
-        for heading in headings:
-            heading.font = Font(bold=True)
-        sheet.append(headings)
-        for row in rows:
-            sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])
-        sheet.close()
+    for title, one in zip(distinct_names(one.name for one in given), given, strict=True):
+        _write(book.create_sheet(title), one)
     buffer = io.BytesIO()
     book.save(buffer)
     return buffer.getvalue()
@@ -75,6 +83,49 @@ def distinct_names(names: Iterable[str]) -> list[str]:
         taken.add(title.casefold())
         titles.append(title)
     return titles
+
+
+def _write(sheet: Any, content: Sheet) -> None:
+    header, *rows = _rows(content.frame)
+    sheet.freeze_panes = "A2"
+    _set_up_pages(sheet)
+    for position, cells in enumerate(zip(header, *rows[:200], strict=True), 1):
+        letter = get_column_letter(position)
+        longest = max(len(_MOMENT if isinstance(cell, date) else str(cell)) for cell in cells)
+        sheet.column_dimensions[letter].width = min(longest + 3, 100 if content.wrapped else 50)
+        sheet.column_dimensions[letter].hidden = cells[0] in content.hidden
+        if choice := content.choices.get(cells[0]):
+            where, values = f"{letter}2:{letter}{len(rows) + 1}", f'"{",".join(choice.values)}"'
+            rule = DataValidation("list", values, sqref=where, prompt=choice.advice)
+            rule.showInputMessage = rule.allowBlank = True
+            sheet.data_validations.append(rule)
+    for number, row in enumerate([header, *rows]):
+        written = [_cell(sheet, value, styled=content.wrapped) for value in row]
+        for cell in written if content.wrapped else ():
+            cell.alignment = _WRAPPED
+        for cell in () if number else written:
+            cell.font = Font(bold=True)
+        sheet.append(written)
+    sheet.close()
+
+
+def _set_up_pages(sheet: Any) -> None:
+    """All columns across the page, with the sheet's name and headings at the top of each."""
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+    sheet.print_title_rows, sheet.print_options.gridLines = "1:1", True
+    sheet.HeaderFooter.oddHeader.center.text = "&B&A"
+    sheet.HeaderFooter.oddFooter.center.text = "&P / &N"
+
+
+def _cell(sheet: Any, value: Any, styled: bool) -> Any:
+    if isinstance(value, str):
+        return _text_cell(sheet, value)
+    if isinstance(value, date):
+        cell = WriteOnlyCell(sheet, value)
+        cell.number_format = _MOMENT if isinstance(value, datetime) else _DAY
+        return cell
+    return WriteOnlyCell(sheet, value) if styled else value
 
 
 def _escape_formulas(cell: Any) -> Any:

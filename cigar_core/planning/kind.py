@@ -12,7 +12,7 @@ from cigar_core.output.chart import Chart
 from cigar_core.output.wording import amount
 from cigar_core.planning.changes import Changes
 from cigar_core.planning.downloads import COMMON_FILES, Download
-from cigar_core.planning.examples import CsvFile, Example
+from cigar_core.planning.examples import Example, SampleFile
 from cigar_core.planning.forms import Field, WhatIf
 from cigar_core.planning.plan import Plan
 from cigar_core.planning.planner import Planner
@@ -90,7 +90,7 @@ class Kind:
     """Draws an earlier plan and today's alike, with what moved. `chart` does if there is none."""
     files: Mapping[str, Download] = field(default_factory=COMMON_FILES.copy)
     """Its downloads, by suffix."""
-    templates: Callable[[], Mapping[str, CsvFile]] = dict
+    templates: Callable[[], Mapping[str, SampleFile]] = dict
     examples: Callable[[], Mapping[str, Example]] = dict
 
     def checked_plan(self, problem: UserProblem, decisions: NDArray[Any], claimed: float) -> Plan:

@@ -21,6 +21,7 @@ class Layout(NamedTuple):
     optional: tuple[str, ...] = ()
     shape: Callable[[Head], int] | None = None  # recognises it by its cells, not its headings
     unmodelled: Mapping[str, Role] = {}  # what it means to leave out such a column or sheet
+    side_rank: Callable[[Table], int] | None = None  # 1 if a sheet may only add to it, 2 if so
 
     def assign(self, header: Sequence[str], given: Mapping[str, str | None]) -> dict[str, str]:
         """The given columns, and the others as their headings suggest."""
@@ -50,4 +51,3 @@ class Formats(NamedTuple):
     layouts: Mapping[str, Layout]
     texts: Sequence[Callable[[str, Reading], Any]] = ()  # each gives None for another format
     text_names: Sequence[str] = ()
-    side_sheets: str = ""  # names of sheets that add to a problem, and are none themselves

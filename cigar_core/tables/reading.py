@@ -25,7 +25,7 @@ from cigar_core.tables.table import (
     require,
 )
 from cigar_core.tables.values import distinct_names, numeric, plain_number
-from cigar_core.tables.words import AVERAGES, PIECE, TOTALS, UNITS, Role, folded
+from cigar_core.tables.words import AVERAGES, PIECE, TOTALS, UNITS, folded
 
 
 class NamedFile(NamedTuple):
@@ -71,11 +71,12 @@ def read_file(source: Source, more: Sequence[Source], formats: Formats, reading:
     return _read_sheet(formats, sheets.sheet_of_text(text, separator, reading))
 
 
-def side_table(sheet: Table, reading: Reading) -> Table:
-    """The table in another sheet, whose headings may be unknown."""
-    row = _likely_start(sheet, {})[0]
-    table = _table_under(replace(sheet, reading=Reading()), row + 1, sheet.rows[row].tolist())
-    return replace(table, reading=reading)
+def side_table(sheet: Table, reading: Reading, row: int | None = None) -> Table:
+    """The table in another sheet. `row` has its headings, if known; -1 says that it has none."""
+    row = _likely_start(sheet, {})[0] if row is None else row
+    headings = sheet.rows[row].tolist() if row >= 0 else []
+    table = _table_under(replace(sheet, reading=Reading()), row + 1, headings)
+    return replace(table, reading=reading, aside=True)
 
 
 def is_units(cells: list[str]) -> bool:
@@ -112,7 +113,8 @@ def _sheets_in(source: Source, formats: Formats, reading: Reading) -> Book:
             for title, shown, rows in sheets.sheets_of(data, reading)
         ]
     try:
-        separator, _ = _separator(text := sheets.text_of(data, reading), formats, reading)
+        separator, start = _separator(text := sheets.text_of(data, reading), formats, reading)
+        separator = "," if separator == " " and not start else separator  # a single column
         sheet = sheets.sheet_of_text(text, separator, reading)
     except InputError as error:
         raise InputError(f"{quoted(name)}: {error}" if name else str(error)) from error
@@ -123,10 +125,16 @@ def _read_book(book: Book, formats: Formats, reading: Reading) -> None:
     found = {sheet.name: sheet for sheet, _ in book if sheet.too_large or len(sheet.rows)}
     require(names := list(found), "The workbook is empty.")
     visible = [sheet.name for sheet, shown in book if shown and sheet.name in found] or names
-    known = [name for name in visible if _known_start(found[name], formats.layouts)]
+    starts = {name: _known_start(found[name], formats.layouts) for name in visible}
+    known = [name for name in visible if starts[name]]
     known += [name for name in names if found[name].too_large]
-    main = [name for name in known if not Role("labels", formats.side_sheets).rank(name)]
-    likely = names if reading.instance else main or known or visible
+    layouts = [formats.layouts[start[2]] for start in starts.values() if start]
+    rankers = {layout.side_rank for layout in layouts or formats.layouts.values()}
+    ranks = {name: sum(rank(found[name]) for rank in rankers if rank) for name in names}
+    # A table of rules is no problem of its own, even if the main table's headings are unknown.
+    main = [name for name in known if ranks[name] < 2] or visible
+    least = min(ranks[name] for name in main)
+    likely = names if reading.instance else [name for name in main if ranks[name] == least]
     reading.sheets = tuple(dict.fromkeys(likely + names))
     sheet = found[likely[choose(likely, reading.instance, "sheet")]]
     require(len(sheet.rows), sheets.TOO_LARGE)
@@ -154,8 +162,11 @@ def _read_sheet(formats: Formats, sheet: Table) -> None:
         cause = "there are more cells than headings. Put any cell with a separator in quotes"
         table.refuse(np.isin(table.row_numbers, sheet.row_numbers[beyond]), cause)
     reading.problem = layout.read(table)
-    if unused := [heading for heading in table.spare() if heading not in reading.used]:
-        table.note(f"Unused columns: {listed(unused, 100)}.")
+    unused = [heading for heading in table.spare() if heading not in reading.used]
+    if dropped := [heading for heading in unused if heading not in reading.carried]:
+        table.note(f"Unused columns: {listed(dropped, 100)}.")
+    if reading.carried:
+        table.note(f"Only carried into the downloads: {listed(reading.carried, 100)}.")
     unused += reading.left_out + [o.name for o in table.others if o.name not in reading.used]
     for meaning, role in layout.unmodelled.items():
         if found := list(filter(role.hinted_by, unused)):
@@ -255,7 +266,8 @@ def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
     under = sheet.units or {heading: units[at] for heading, at in header.items()}
     rows = rows if kept.all() and len(header) == len(units) else rows[kept][:, [*header.values()]]
     table = replace(sheet, header=tuple(header), rows=rows, row_numbers=numbers[kept])
-    return replace(table, units=under, columns={}, widths=None)
+    above = sheet.rows[: start - 1] if start > 1 else sheet.above
+    return replace(table, units=under, columns={}, widths=None, above=above)
 
 
 def _is_remark(cells: list[str], above: Cells) -> bool:

@@ -45,6 +45,8 @@ class Reading:
     answered: dict[str, tuple["QuestionError", str]] = field(default_factory=dict)
     used: set[str] = field(default_factory=set)  # columns and sheets that were read with no role
     left_out: list[str] = field(default_factory=list)  # unused columns of other sheets
+    carried: list[str] = field(default_factory=list)  # unused columns that the downloads show
+    took_start: bool = False  # whether this kind of problem has a start and an objective
 
     @property
     def found(self) -> str:
@@ -65,6 +67,8 @@ class Table:
     units: Mapping[str, str] = field(default_factory=dict)  # from a row under the headings
     others: Sequence["Table"] = ()  # the workbook's other visible sheets
     widths: Cells | None = None  # the number of cells in each row of a text file
+    above: Cells = field(default_factory=lambda: np.empty((0, 0), object))  # rows over its headings
+    aside: bool = False  # whether it adds to another table, so that messages name its sheet
     too_large: bool = False  # then it has no rows
 
     def __getitem__(self, role: str) -> Cells:
@@ -84,9 +88,23 @@ class Table:
         roles = {role: role for role in cells}
         return replace(self, header=tuple(cells), rows=grid.T, row_numbers=numbers, columns=roles)
 
+    def taken(self, rows: Cells) -> Self:
+        """These rows, which may repeat. -1 stands for an empty one."""
+        cells = self.rows[rows]
+        cells[rows < 0] = ""
+        return replace(self, rows=cells, row_numbers=self.row_numbers[rows])
+
     def named(self, rows: Any) -> str:
-        numbers = self.row_numbers[rows]
-        return f"row{'s' * (len(numbers) > 1)} {listed(numbers, shown=str)}"
+        numbers = np.unique(self.row_numbers[rows])
+        return f"row{'s' * (len(numbers) > 1)} {listed(numbers, shown=str)}{self._of_sheet}"
+
+    def where(self, rows: Any) -> str:
+        """The same, to begin a sentence."""
+        return f"R{self.named(rows)[1:]}"
+
+    @property
+    def _of_sheet(self) -> str:
+        return f" of {quoted(self.name)}" if self.aside else ""
 
     def note(self, text: str) -> None:
         self.reading.notes.append(text)
@@ -95,7 +113,7 @@ class Table:
         """Raise an error about the first row that a mask picks. `{}` stands for one of `cells`."""
         for row in np.flatnonzero(rows)[:1]:
             cause = cause if cells is None else cause.replace("{}", quoted(cells[row]))
-            raise InputError(f"Row {self.row_numbers[row]}: {cause}.")
+            raise InputError(f"{self.where([row])}: {cause}.")
 
     def parsed(self, cells: Cells, what: str, parse: Callable[[str], Any]) -> Cells:
         """The value of each cell. A text is parsed once, however often it occurs."""
@@ -112,8 +130,10 @@ class Table:
         """The answer to a question of a `words.toml`, or its error. `about` ties it to a case."""
         choices, numbers = dict(question), self.row_numbers[rows][:8].tolist()
         key = choices.pop("key") + (about and f"-{crc32(about.encode(errors='replace')) % 10_000}")
-        text = choices.pop("text").format(*map(quoted, cells), row=next(iter(numbers), 0), key=key)
-        asked, wanted = QuestionError(text, key, choices, numbers), self.reading.answers.get(key)
+        row = f"{next(iter(numbers), 0)}{self._of_sheet}"
+        text = choices.pop("text").format(*map(quoted, cells), row=row, key=key)
+        asked = QuestionError(text, key, choices, [] if self.aside else numbers)
+        wanted = self.reading.answers.get(key)
         for position, choice in enumerate(choices):
             if wanted in (position, choice.removeprefix("=")):
                 self.reading.answered[key] = asked, choice

@@ -22,9 +22,13 @@ _TO_ASCII = {ord("−"): ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF
 _ERROR = re.compile(r"#(N/?[AVD]|[A-Z¡¿/0]{3,12}[!?]|#+)|Err:\d+")
 
 
+def is_blank(text: str) -> bool:
+    return text.casefold() in ("", "-", "--", "–", "—", "?", "n/a", "tbd")
+
+
 def present(text: str) -> str:
     """The text, if it is a value of any kind."""
-    if not text or text.casefold() in ("-", "--", "–", "—", "?", "n/a", "tbd"):
+    if is_blank(text):
         raise CellError("is only a placeholder" if text else "is missing")
     if _ERROR.fullmatch(text):
         raise CellError("is a spreadsheet error")

@@ -15,7 +15,8 @@ def words_beside(module: str) -> dict[str, Any]:
     words["ask"] = {key: {"key": key} | question for key, question in words["ask"].items()}
     words["left_out"] = ",".join(words.get("unmodelled", {}).values())
     for name, (holds, *lists) in words.get("roles", {}).items():
-        words["roles"][name] = Role(holds, *(words[one] for one in lists))
+        ignored = words["ignored"] if holds in ("moments", "traits") else ""
+        words["roles"][name] = Role(holds, *(words[one] for one in lists), ignored=ignored)
     for meaning, headings in words.get("unmodelled", {}).items():
         words["unmodelled"][meaning] = Role("labels", headings)
     return words
@@ -78,16 +79,26 @@ def heading_of(text: str) -> Heading:
 
 
 class Role:
-    """What a column holds: numbers, degrees, times, labels of rows, or identifiers that recur."""
+    """What a column holds: numbers, degrees, times, moments, traits, labels or identifiers."""
 
-    def __init__(self, holds: str, *headings: str) -> None:
-        """The known headings are parted by commas, the likeliest first."""
-        keys = [heading_of(entry.strip()).keys[0] for entry in ",".join(headings).split(",")]
+    def __init__(self, holds: str, *headings: str, ignored: str = "") -> None:
+        """The known headings are parted by commas, the likeliest first.
+
+        One that begins with `=` must be there word for word. `ignored` words may be added to any.
+        """
+        entries = [entry.strip() for entry in ",".join(headings).split(",")]
+        keys = [spelling_key(e) if e[:1] == "=" else heading_of(e).keys[0] for e in entries]
         self.holds, self._ranks = holds, {key: keys.index(key) for key in keys if key}
+        self._ignored = word_set(ignored) if ignored else None
 
     def rank(self, text: str) -> tuple[int, int, bool] | None:
         """How well a heading fits, the lower the better. `Machine hours` names no machine."""
         words, keys, unit, pieces, coded = heading_of(text)
+        if self.holds == "moments" and coded:
+            return None
+        if self._ignored:
+            rest = "".join(word for word in words if word not in self._ignored)
+            keys = [*keys, rest, f"={spelling_key(text[:100])}"]
         if self.holds == "identifiers" and unit and not text.endswith("e(s)"):
             return None
         keys = [*keys, f"{keys[0]}time"] if self.holds == "times" and (unit or pieces) else keys

@@ -48,8 +48,8 @@ def test_every_template_and_week_downloads_and_can_be_read(page):
         offers += [(card, week) for week in example.weeks]
     for scope, file in offers:
         path = download(scope, file.title)
-        assert (path.name, path.read_bytes()) == (file.file_name, file.content)
-        assert len(read_problem(path).table.rows) == len(pd.read_csv(path))
+        assert path.name == file.file_name
+        assert read_problem(path).problem.values() == read_problem(file.content).problem.values()
     expect(page.get_by_test_id("stDownloadButton")).to_have_count(len(offers))
 
 

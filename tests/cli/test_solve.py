@@ -36,9 +36,29 @@ def test_json_uses_the_files_names_and_counts_steps_from_zero(run):
     data = json.loads(run(*MAPPED, "--column", "step=d", "--evaluations", 100, "--json"))
     assert (data["kind"], data["objective"]) == ("jobshop", 6)
     assert data["operations"][:2] == [
-        {"job": "007", "step": 0, "machine": "=1+1", "start": 0, "end": 3},
-        {"job": "007", "step": 1, "machine": "Saw", "start": 4, "end": 6},
+        {"job": "007", "step": 0, "machine": "=1+1", "start": 0, "end": 3, "step_name": "10"},
+        {"job": "007", "step": 1, "machine": "Saw", "start": 4, "end": 6, "step_name": "20"},
     ]
+
+
+def test_a_plant_in_several_files_is_planned_on_the_clock_and_kept_steady(run):
+    Path("ops.csv").write_text(
+        "job,machine,hours,due\nA,Saw,6,2027-01-12\nB,Saw,3,2027-01-11 08:00"
+    )
+    Path("hours.csv").write_text("day,from,to\nMon-Fri,6:00,14:00")
+    plant = "solve", "ops.csv", "hours.csv", "--start", "2027-01-11 06:00", "--evaluations", 500
+    data = json.loads(run(*plant, "--json"))
+    keys = "goal", "objective", "lateness", "makespan", "moved", "unit"
+    assert [data[key] for key in keys] == ["lateness", 1, 1, 25, None, "hours"]
+    times = [data["operations"][0][key] for key in ("start", "end", "start_at", "end_at")]
+    assert times == [3, 25, "2027-01-11T09:00:00", "2027-01-12T07:00:00"]
+    assert "2027-01-12 07:00:00" in run(*plant, "--no-memory")
+    data = json.loads(run(*plant, "--steady", "--objective", "makespan", "--json"))
+    assert [data[key] for key in keys] == ["makespan", 25, 1, 25, 0, "hours"]
+    with pytest.raises(CigarError, match="--start"):
+        run(*plant[:3])
+    with pytest.raises(CigarError, match="overwrite"):
+        run(*plant, "--csv", "hours.csv")
 
 
 def test_text_formats_keep_their_numbers(run):
@@ -95,6 +115,8 @@ def test_refusals(run, arguments, cause):
 @pytest.mark.parametrize("sample", SAMPLES, ids=str)
 def test_each_sample_gives_its_expected_result(run, sample):
     command = ["solve", sample.path, "--no-memory", "--evaluations", 2000, "--json"]
+    if sample.path.name == "plant.xlsx":
+        command[4] = 200_000
     if sample.refusal:
         with pytest.raises(CigarError, match=sample.refusal) as caught:
             run(*command)

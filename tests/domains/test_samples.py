@@ -10,6 +10,7 @@ from cigar_core.domains.tsp.route import Route
 from tests.tables.samples import INPUTS, SAMPLES
 
 SMALL = [one for one in SAMPLES if one.path.parent == INPUTS and not one.refusal]
+SMALL = [one for one in SMALL if one.path.name != "plant.xlsx"]  # too large to enumerate
 
 
 def schedules(shop, waiting, start, job_free, machine_free):

@@ -90,13 +90,17 @@ def extended(monkeypatch):
 
 
 OLD = read_problem(shop_table(0, 2, 2)).problem
-NEW = Shop(**vars(OLD), price=np.array([5, 7.5]), colour=("red", "blue"))
+NEW = Shop(
+    **{name: getattr(OLD, name) for name in OLD.values()},
+    price=np.array([5, 7.5]),
+    colour=("red", "blue"),
+)
 
 
 def test_a_new_field_counts_in_the_digest_once_it_has_a_value():
     variants = OLD, NEW, replace(NEW, price=NEW.price + 1), replace(NEW, colour=None)
     assert len({variant.digest() for variant in variants}) == 4
-    assert Shop(**vars(OLD)).digest() == OLD.digest()
+    assert Shop(**{name: getattr(OLD, name) for name in OLD.values()}).digest() == OLD.digest()
 
 
 def test_a_new_field_is_stored_exported_and_checked_on_import(extended, home):

@@ -41,7 +41,9 @@ def test_templates_are_solved_drawn_and_saved(name, tmp_path):
     assert len(pd.read_excel(tmp_path / "plan.xlsx", engine="openpyxl")) == len(solved.table())
     with pytest.raises(CigarError, match="xlsx"):
         solved.save(tmp_path / "plan.pdf")
-    from_frame = solve_file(pd.read_csv(io.BytesIO(content)), memory=None, **QUICK)
+    file, is_csv = io.BytesIO(content), templates()[name].file_name.endswith(".csv")
+    frames = [pd.read_csv(file)] if is_csv else pd.read_excel(file, None).values()
+    from_frame = solve_file(*frames, memory=None, **QUICK)
     assert from_frame.table().equals(solved.table())
 
 

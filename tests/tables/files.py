@@ -29,12 +29,12 @@ def read(source, **options):
     return read_problem(source.encode() if isinstance(source, str) else source, **options)
 
 
-def answered(source, choice):
+def answered(source, choice, **options):
     """The reading, after the one question that the file must raise."""
     with pytest.raises(QuestionError) as caught:
-        read(source)
+        read(source, **options)
     assert f'answers={{"{caught.value.key}": "{choice}"}}' in str(caught.value)
-    return read(source, answers={caught.value.key: choice})
+    return read(source, answers={caught.value.key: choice}, **options)
 
 
 def routes(shop):

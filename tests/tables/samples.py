@@ -9,8 +9,6 @@ REFUSALS = {
     "unknown-type.tsp": "XRAY1.*EUC_2D",
     "negative-duration.csv": "Row 3.*negative",
     "formulas-never-calculated.xlsx": "Row 2.*formula with no saved result",
-    "plant.xlsx": "Row 3.*Alternative machines",
-    "machines-in-a-cell.csv": "Row 5.*Alternative machines",
     "swapped-position.csv": "Row 5 lies far.*swapped",
     "thousands-point.csv": "Row 3.*1.250",
     "no-road-zero.csv": "Row 2.*What does 0 mean",

@@ -16,8 +16,9 @@ SAMPLES = {
     **{
         path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("inputs/**/*.*"))
     },
-    **{key: template.content for key, template in templates().items()},
+    **{template.file_name: template.content for template in templates().values()},
     "taillard": b"2 2 1 1 9 9\nTimes\n3 4\n5 6\nMachines\n1 2\n2 1\n",
+    "flexible": b"2 3 1.5\n2 2 0 4 1 5 1 2 3\n1 1 1 6\n",
     "flow": b"2 2 1 9 9\nprocessing times :\n3 4\n5 6\n",
 }
 SPLINTERS = [

@@ -69,6 +69,15 @@ class Schedule(PlanOf[Shop]):
         return order[self.duration[order] > 0]
 
     @property
+    def changeover_before(self) -> Floats:
+        """The changeover that each operation's machine needs before it."""
+        before, after, gaps = self.queued[:-1], self.queued[1:], np.zeros(len(self.start))
+        machine = self.machine[after]
+        neighbours = self.machine[before] == machine
+        gaps[after] = self.problem.changeover(machine, before, after) * neighbours
+        return gaps
+
+    @property
     def makespan(self) -> float:
         return float(self.end.max())
 
@@ -104,16 +113,38 @@ class Schedule(PlanOf[Shop]):
         return replace(self.problem, machine=self.machine, duration=self.duration).operations()
 
     def table(self) -> pd.DataFrame:
-        rows = [operation[:3] for operation in self.operations()]
-        table = pd.DataFrame(rows, columns=["job", "step", "machine"])
-        return table.assign(start=self.start, end=self.end)
+        """A row for each operation. `late_by` is its job's, and the file's other columns follow."""
+        table, shop = self._times(), self.problem
+        if shop.unit:
+            table.insert(5, "unit", shop.unit)
+        if shop.due is not None:
+            table["late_by"] = self.late_by[shop.job]
+        others = pd.DataFrame(shop.other_columns(list(table.columns)), table.index, dtype="str")
+        return pd.concat([table, others], axis=1)
 
     def as_data(self, *, numbered: bool) -> dict[str, Any]:
-        operations = self.table().assign(step=self.problem.positions())
+        shop, operations = self.problem, self._times()
+        operations = operations.assign(step=shop.positions(), step_name=list(shop.step_names))
+        for heading in ("start_at", "end_at") if shop.start else ():
+            operations[heading] = np.datetime_as_string(operations[heading].to_numpy(), "s")
         if numbered:
             operations = operations.astype({"job": int, "machine": int})
-        bottleneck = int(self.bottleneck) if numbered else self.bottleneck
-        return {"bottleneck": bottleneck, "operations": operations.to_dict("records")}
+        return {
+            "goal": shop.goal,
+            "makespan": self.makespan,
+            "lateness": self.lateness,
+            "bottleneck": int(self.bottleneck) if numbered else self.bottleneck,
+            "operations": operations.to_dict("records"),
+        }
+
+    def _times(self) -> pd.DataFrame:
+        rows = [operation[:3] for operation in self.operations()]
+        table = pd.DataFrame(rows, columns=["job", "step", "machine"])
+        table = table.assign(start=self.start, end=self.end)
+        if self.problem.start:
+            clock = self.calendar.clock
+            table = table.assign(start_at=clock(self.start), end_at=clock(self.end))
+        return table
 
     def remarks(self) -> list[str]:
         shop, load = self.problem, self.machine_load()["load"].max()

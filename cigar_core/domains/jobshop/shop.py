@@ -1,6 +1,7 @@
 """A user's shop: a plant with all its rules, of which the classic job shop is the plain case."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -24,11 +25,12 @@ from cigar_core.planning.fields import (
 )
 from cigar_core.planning.likeness import hashed, named_items
 from cigar_core.planning.problem import UserProblem, name_key
+from cigar_core.tables.limits import FIRST_YEAR, LAST_YEAR
+from cigar_core.tables.values import distinct_names
 
 Goal: TypeAlias = Literal["makespan", "lateness"]
 EVERY_MACHINE = -1
 MINUTES_A_DAY = 1440
-FIRST_YEAR, LAST_YEAR = 1900, 2200
 MAX_CHANGEOVER_CELLS = 10_000_000
 """The square of the number of families, for each machine that has changeovers of its own."""
 
@@ -176,6 +178,12 @@ class Shop(UserProblem):
         jobs = [self.job_names[job] for job in self.job.tolist()]
         machines = [self.machine_names[machine] for machine in self.machine.tolist()]
         return list(zip(jobs, self.step_names, machines, self.duration.tolist(), strict=True))
+
+    def other_columns(self, taken: Sequence[str]) -> dict[str, tuple[str, ...]]:
+        """The file's other columns, under headings that differ from those that are `taken`."""
+        cells, count = self.other_cells or (), len(self.job)
+        headings = distinct_names([*taken, *(self.other_headings or ())])[len(taken) :]
+        return {one: cells[at * count : (at + 1) * count] for at, one in enumerate(headings)}
 
     def positions(self) -> Indices:
         """The position of each operation within its job, from 0."""

@@ -4,7 +4,14 @@ import numpy as np
 from numpy.random import Generator
 
 from cigar_core.domains.tsp.stops import Stops
-from cigar_core.planning.examples import CsvFile, Example, Rows, csv_file, two_weeks_of, week_files
+from cigar_core.planning.examples import (
+    Example,
+    Rows,
+    SampleFile,
+    csv_file,
+    two_weeks_of,
+    week_files,
+)
 
 _TRADES = (
     "Bakery", "Café", "Deli", "Hotel", "Canteen", "Grocer", "School", "Inn", "Kiosk", "Bistro",
@@ -14,7 +21,7 @@ _TOWN_ENDS = ("brook", "field", "ford", "gate", "mere")
 _CUSTOMERS = 240
 
 
-def templates() -> dict[str, CsvFile]:
+def templates() -> dict[str, SampleFile]:
     points: Rows = [("Depot", 0, 0), ("Bakery", 3, 4), ("School", 6, 0), ("Hotel", 2.5, -1.5)]
     cities: Rows = [
         ("Paris", 48.86, 2.35),

@@ -12,7 +12,7 @@ from cigar_core.library.solve_choices import choose_memory, chosen_memory
 from cigar_core.library.solves import create_example, create_solve, what_was_read
 from cigar_core.library.stored_plans import Entry
 from cigar_core.output.wording import counted
-from cigar_core.planning.examples import CsvFile
+from cigar_core.planning.examples import SampleFile
 from cigar_core.planning.problem import UserProblem
 from cigar_core.tables.table import Reading
 from pages.common.session import workspace
@@ -179,5 +179,5 @@ def _offer_examples() -> None:
                 _offer_file(template)
 
 
-def _offer_file(file: CsvFile) -> None:
+def _offer_file(file: SampleFile) -> None:
     offer_download(file.title, file.content, file.file_name, key=file.file_name)

@@ -28,13 +28,13 @@ def test_csv_has_names_as_text_and_tidy_times():
 def test_each_machine_has_a_sheet_whatever_its_name():
     book = opened(one_after_another(["Plan", "a?b", "a:b", "x" * 40, "x" * 41]))
     assert book.sheetnames[:5] == ["Plan", "Machine load", "Plan (2)", "a b", "a b (2)"]
-    assert [sheet["C2"].value for sheet in book.worksheets[4:]] == ["a:b", "x" * 40, "x" * 41]
+    assert [sheet["C2"].value for sheet in book.worksheets[4:7]] == ["a:b", "x" * 40, "x" * 41]
     assert (book["a b"]["A2"].value, book["a b"]["A2"].data_type) == ("=1+1", "s")
 
 
 def test_very_many_machines_share_one_sheet():
     book = opened(one_after_another([f"m{n}" for n in range(MAX_MACHINE_SHEETS + 1)]))
-    assert book.sheetnames == ["Plan", "Machine load", "By machine"]
+    assert book.sheetnames[:4] == ["Plan", "Machine load", "By machine", "Next plan"]
 
 
 def test_machine_files_have_safe_names_and_are_in_order_of_time():

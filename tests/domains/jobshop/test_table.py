@@ -1,7 +1,6 @@
 import pytest
 
 from cigar_core.domains.kinds import read_problem
-from cigar_core.library.memory_file import problem_to_data
 from cigar_core.tables.table import InputError
 
 SHOP = "job,step,machine,duration\nA,1,saw,1.5\nA,2,drill,2\nB,1,drill,1250\n"
@@ -23,7 +22,7 @@ def read(text, **options):
 )
 def test_usual_headings_are_recognised(header):
     reading = read(header + SHOP[SHOP.index("\n") :])
-    assert problem_to_data(reading.problem) == problem_to_data(read(SHOP).problem)
+    assert reading.problem.operations() == read(SHOP).problem.operations()
 
 
 def test_names_stay_as_typed():
@@ -76,7 +75,7 @@ def test_order_of_steps(steps, order):
 def test_a_column_with_a_similar_heading_takes_no_role(heading, cells):
     lines = SHOP.replace("job,step,machine", "Job No,Op,MachineID").splitlines()
     rows = map(",".join, zip([heading, *cells.split()], lines, strict=True))
-    assert problem_to_data(read("\n".join(rows)).problem) == problem_to_data(read(SHOP).problem)
+    assert read("\n".join(rows)).problem.operations() == read(SHOP).problem.operations()
 
 
 def test_order_beside_a_product_is_not_guessed():
@@ -97,7 +96,7 @@ def test_order_beside_a_product_is_not_guessed():
     ],
 )
 def test_subtotals_and_ditto_marks_are_not_names(text):
-    assert problem_to_data(read(text).problem) == problem_to_data(read(SHOP).problem)
+    assert read(text).problem.operations() == read(SHOP).problem.operations()
 
 
 def test_a_job_named_once_covers_the_rows_below():

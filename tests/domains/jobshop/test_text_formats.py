@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 
 from cigar_core.domains.kinds import read_problem
+from cigar_core.tables.reading import NamedFile
 from cigar_core.tables.table import InputError
+from tests.tables.files import answered
 
 INPUTS = Path(__file__).parents[2] / "tables" / "inputs"
 TAILLARD = "2 2 1 1 9 9\r\nTimes\r\n3 4\r\n5 6\r\nMachines\r\n1 2\r\n2 1\r\n"
@@ -57,3 +59,32 @@ def test_taillards_flow_shops_are_read_and_his_open_shops_refused_by_name():
     assert (shop.duration.tolist(), shop.machine.tolist()) == ([1, 4, 2, 5, 3, 6], [0, 1] * 3)
     with pytest.raises(InputError, match="open shop"):
         read_problem(text + b"machines :\n1 2\n2 1\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "machines"),
+    [
+        ("a.txt", "2 3\n2 2 0 4 1 5 1 2 3\n1 1 1 6", ("0", "1", "2")),
+        ("a.txt", "2\t3\t1.33\n 2  2 1 4 2 5  1 3 3\n 1  1 2 6\n\n", ("1", "2", "3")),
+        ("a.FJS", "2 4\n2 2 1 4 2 5 1 3 3\n1 1 2 6", ("1", "2", "3", "4")),
+    ],
+)
+def test_flexible_shops(name, text, machines):
+    shop = read_problem(NamedFile(name, text.encode())).problem
+    assert (shop.machine_names, shop.job.tolist()) == (machines, [0, 0, 1])
+    assert [one.tolist() for one in shop.modes] == [[0, 0, 1, 2], [0, 1, 2, 1], [4, 5, 3, 6]]
+
+
+def test_numbers_that_fit_both_formats_are_a_question_unless_each_job_visits_each_machine():
+    assert len(read_problem(b"2 2\n1 1 0 5\n1 1 0 4").problem.job) == 4
+    both = "2 2\n1 1 0 5\n1 1 1 4"
+    assert [len(answered(both, one).problem.job) for one in ("classic", "flexible")] == [4, 2]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("2 1 0 4 1", "do not fit its length"), ("1 2 0 4 0 5", "twice"), ("1 1 7 4", "no machine 7")],
+)
+def test_faulty_flexible_shops(line, message):
+    with pytest.raises(InputError, match=f"Line 3.*{message}"):
+        read_problem(f"2 3\n2 2 0 14 1 5 1 2 3\n{line}".encode())

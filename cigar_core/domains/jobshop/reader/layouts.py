@@ -8,7 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cigar_core.domains.jobshop.operations import ASK, ROLE, WORDS, shop_from
+from cigar_core.domains.jobshop.reader.columns import RULES, alternative_machines
+from cigar_core.domains.jobshop.reader.marked_plan import plan_shape, read_plan
+from cigar_core.domains.jobshop.reader.operations import shop_from
+from cigar_core.domains.jobshop.reader.side_tables import side_rank
+from cigar_core.domains.jobshop.reader.words import ASK, ROLE, WORDS
 from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.tables.layouts import LIKELY, NO, PERHAPS, SURELY, Head, layout
 from cigar_core.tables.reading import is_units
@@ -25,6 +29,7 @@ _BREAKS = r"[-=–]?>|[→⇒➔;|\n]|(?<=[)\]]) *[-–,/]?(?! *[-=–]?>)", r",
 
 def _read_rows(table: Table) -> Shop:
     columns, reading = table.columns, table.reading
+    further = alternative_machines(table)
     rivals = [columns["duration"], *_timed(table, ROLE["duration"].among(table.spare()))]
     wholes = [h for h in rivals if not (heading_of(h).pieces or ROLE["cycle"].rank(h))]
     totals = ROLE["total"].among(wholes) if {"quantity", "setup"} & columns.keys() else []
@@ -32,15 +37,13 @@ def _read_rows(table: Table) -> Shop:
     if ROLE["total"].rank(columns["duration"]) and "setup" not in reading.given:
         reading.used.add(columns.pop("setup", ""))
     _settle_steps(table)
-    cells = {"machine": table["machine"], "job": _jobs(table)}
+    cells = {"machine": table["machine"], "job": _jobs(table)} | further
     for role in {"duration", "setup"} & columns.keys():
         cells |= _times(table, columns[role], role)
     for other in table.spare():
         if other.startswith("Column "):
             more = pd.Series(table.column(other)).isin(table["machine"]) & (table["machine"] != "")
             table.refuse(more, "there are more cells than headings, and they name machines")
-        elif other[-1].isdigit() and ROLE["machine"].hinted_by(other):
-            reading.left_out.append(f"{other}, as alternatives")
     return shop_from(table, np.arange(len(table.rows)), cells, columns["duration"])
 
 
@@ -102,7 +105,12 @@ def _across(headings: Sequence[str], role: str) -> list[str]:
         bare = re.sub(r"\d+(st|nd|rd|th|[ºª°])?|\(column \w+\)", " ", heading).strip(" ._-")
         words = [word for word in heading_of(bare).words if not ROLE["step"].rank(word)]
         rest = " ".join([*words, heading_of(bare).unit])
-        if any(map(ROLE[role].rank, (bare, rest, WORDS["short"].get(folded(bare), "")))):
+        if any(
+            map(
+                ROLE[role].rank,
+                (bare, rest, WORDS["short"].get(rest.partition(" ")[0] * (len(words) == 1), "")),
+            )
+        ):
             number = re.match(r"[^(\[\d]*(\d{1,6})", heading)
             key = (heading_of(bare).keys[0] or "time") if number else folded(bare)
             groups.setdefault(key, []).append((int(number[1]) if number else 0, at))
@@ -183,12 +191,14 @@ def _read_routes(table: Table) -> Shop:
 
 def _is_machine(heading: str) -> bool:
     """Whether a heading over times could be a machine's name."""
-    return bool(heading) and not (ROLE["other"].rank(heading) or heading.startswith("Column "))
+    known = any(ROLE[role].rank(heading) for role in ("other", *RULES))
+    return bool(heading) and not (known or heading.startswith("Column "))
 
 
 def _may_be_no_machine(heading: str) -> bool:
     """Such as `S.No`, `Unit price` and `Release time`, but not `Line 2` or `Transfer press`."""
-    hinted = ROLE["aside"].hinted_by(heading) or heading_of(heading).coded
+    hinted = any(ROLE[role].hinted_by(heading) for role in ("aside", "weight", "family"))
+    hinted = hinted or heading_of(heading).coded
     return hinted and not (ROLE["machines"].hinted_by(heading) or re.search(r"\d", heading))
 
 
@@ -259,8 +269,12 @@ def _route_shape(head: Head) -> int:
 
 
 LAYOUTS = {
-    "shop": layout(WORDS, "shop", _read_rows),
-    "pairs": layout(WORDS, "pairs", _read_pairs, lambda head: SURELY * bool(_pairs(head[0]))),
-    "routes": layout(WORDS, "routes", _read_routes, _route_shape),
-    "flow": layout(WORDS, "flow", _read_flow, _flow_shape),
+    name: layout(WORDS, name, read, shape)._replace(side_rank=side_rank)
+    for name, read, shape in (
+        ("shop", _read_rows, None),
+        ("pairs", _read_pairs, lambda head: SURELY * bool(_pairs(head[0]))),
+        ("routes", _read_routes, _route_shape),
+        ("flow", _read_flow, _flow_shape),
+        ("plan", read_plan, plan_shape),
+    )
 }

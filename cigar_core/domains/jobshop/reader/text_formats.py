@@ -1,12 +1,15 @@
-"""Shops in the text formats of the OR-Library and of Taillard."""
+"""Shops in the text formats of the OR-Library, of Taillard, and of flexible job shops."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
+from cigar_core.domains.jobshop.reader.settings import clock_of, read_goal, read_timeline
+from cigar_core.domains.jobshop.reader.words import ASK
 from cigar_core.domains.jobshop.shop import Shop
-from cigar_core.tables.limits import MAX_NUMBER, MAX_ROWS
-from cigar_core.tables.table import Reading, check_limit, choose, quoted, require
+from cigar_core.tables.limits import MAX_NUMBER, MAX_PAIRS, MAX_ROWS
+from cigar_core.tables.table import Reading, Table, check_limit, choose, quoted, require
 from cigar_core.tables.values import plain_number
 
 _NUMBERS = re.compile(r"(?:[-+]?[0-9.]++(?:[eE][-+]?[0-9]++)?(?:\s++|$))++")
@@ -16,8 +19,23 @@ Line = tuple[str, list[str]]  # where it is in the file, and its words
 
 
 def read_jobshop_text(text: str, reading: Reading) -> Shop | None:
+    if shop := _read(text, reading):
+        table = _no_table(reading)
+        clock = clock_of(read_timeline(table), table)
+        shop = replace(shop, chosen_goal=read_goal(table, shop), **clock)
+    return shop
+
+
+def _no_table(reading: Reading) -> Table:
+    """An empty table, through which to ask questions."""
+    return Table((), np.empty((0, 0), object), np.empty(0, int), reading)
+
+
+def _read(text: str, reading: Reading) -> Shop | None:
     first = _instances(text.split("\n", 500)[:500])[:1]
-    if not first or (len(first[0][1][1]) != 2 and len(first[0][2]) == 1):
+    if not first or not (
+        len(first[0][1][1]) == 2 or len(first[0][2]) > 1 or _begins_flexible(*first[0][1:], reading)
+    ):
         return None
     instances = _instances(text.split("\n"))
     chosen = choose([name for name, _, _ in instances], reading.instance, "instance")
@@ -25,8 +43,15 @@ def read_jobshop_text(text: str, reading: Reading) -> Shop | None:
     jobs, machines = (_whole(at, word, "the size") for word in [*size, ""][:2])
     require(jobs and machines, f"{at}: a job shop needs at least one job and one machine.")
     check_limit(max(jobs, machines) if len(parts) == 1 else jobs * machines, MAX_ROWS, "operation")
+    flexible = len(parts) == 1 and _is_flexible(size, parts[""], machines, reading)
     layout = "a Taillard file" if len(parts) > 1 else "an OR-Library file"
+    layout = "a flexible job-shop file" if flexible else layout
     reading.layout = f"instance {quoted(name)} of {layout}" if instances[1:] else layout
+    if flexible:
+        require(
+            len(parts[""]) == jobs, f"{at}: the size calls for {jobs} lines, not {len(parts[''])}."
+        )
+        return _flexible_shop(parts[""], machines, _is_fjs(reading))
     if flow := parts.get("processing times"):
         require("machines" not in parts, "This is an open shop, with no routes: not supported.")
         _check_size(at, flow, machines, jobs)
@@ -64,6 +89,66 @@ def _instances(lines: list[str]) -> list[tuple[str, Line, dict[str, list[Line]]]
         elif found and not name and (text[:1].isdigit() or _NUMBERS.fullmatch(text)):
             body.append((f"Line {number}", text.split()))
     return found
+
+
+def _is_fjs(reading: Reading) -> bool:
+    return reading.file_name.lower().endswith(".fjs")
+
+
+def _begins_flexible(size: Line, parts: dict[str, list[Line]], reading: Reading) -> bool:
+    """Whether three numbers are a size line, and not the first row of a table."""
+    lines = parts[""]
+    return len(size[1]) == 3 and (_is_fjs(reading) or bool(lines and _choices(lines[0][1])))
+
+
+def _is_flexible(size: list[str], lines: list[Line], machines: int, reading: Reading) -> bool:
+    if len(size) == 3 or _is_fjs(reading):
+        return True
+    fitting = sum(bool(_choices(words)) for _, words in lines)
+    routes = (
+        [[plain_number(word) or 0 for word in words[::2]] for _, words in lines] if fitting else []
+    )
+    paired = sum(
+        len(w) % 2 == 0 and max(r) <= machines for (_, w), r in zip(lines, routes, strict=False)
+    )
+    if not fitting == paired == len(lines) > 0:
+        return fitting > paired
+    if all(len(set(route)) == len(route) == machines for route in routes):
+        return False  # each job visits each machine once, which is no accident
+    return _no_table(reading).ask(ASK["format"], []) == "flexible"
+
+
+def _choices(words: list[str]) -> list[list[str]]:
+    """The machine and time pairs of each operation, if the line is a flexible job; else none."""
+    operations, at = [], 1
+    while at < len(words) and re.fullmatch("0*[1-9][0-9]{0,5}", words[at]):
+        operations.append(words[at + 1 : (at := at + 1 + 2 * int(words[at]))])
+    return operations if at == len(words) and words[0] == str(len(operations)) else []
+
+
+def _flexible_shop(lines: list[Line], machines: int, from_one: bool) -> Shop:
+    jobs = [(at, _choices(words)) for at, words in lines]
+    for at, operations in jobs:
+        require(operations, f"{at}: its numbers of operations and machines do not fit its length.")
+    pairs = [(at, words) for at, operations in jobs for words in operations]
+    check_limit(len(pairs), MAX_ROWS, "operation")
+    check_limit(sum(len(words) // 2 for _, words in pairs), MAX_PAIRS, "machine and time pair")
+    routes, times = ([(at, words[odd::2]) for at, words in pairs] for odd in (0, 1))
+    modes = _shop(routes, times, machines, from_one)  # with each operation in the place of a job
+    keys = np.sort(modes.job * machines + modes.machine)
+    for twice in keys[1:][np.diff(keys) == 0][:1]:
+        require(False, f"{pairs[twice // machines][0]}: an operation lists a machine twice.")
+    first, lengths = np.diff(modes.job, prepend=-1) > 0, [len(one) for _, one in jobs]
+    others = np.column_stack([modes.job, modes.machine, modes.duration])[~first]
+    return replace(
+        modes,
+        job_names=tuple(map(str, range(len(jobs)))),
+        job=np.repeat(np.arange(len(jobs)), lengths),
+        machine=modes.machine[first],
+        duration=modes.duration[first],
+        step_names=tuple(str(step) for length in lengths for step in range(length)),
+        alternatives=others if len(others) else None,
+    )
 
 
 def _check_size(at: str, lines: list[Line], height: int, width: int | None) -> None:

@@ -1,0 +1,1 @@
+"""Reading a shop from a user's files."""

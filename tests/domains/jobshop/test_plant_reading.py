@@ -1,0 +1,475 @@
+"""A plant's rules, as planners in several countries would write them down."""
+
+from datetime import date, datetime, time, timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cigar_core.domains.kinds import read_problem
+from cigar_core.library.memory_file import problem_from_data, problem_to_data
+from cigar_core.library.solve_parts import pack_problem, unpack_problem
+from cigar_core.tables.reading import NamedFile
+from cigar_core.tables.table import InputError, QuestionError, StartNeededError
+from tests.tables.files import answered, read, routes, workbook
+
+MONDAY = "2027-01-11 06:00"
+OPS = "job,step,machine,minutes\nA,1,Saw,30\nA,2,Mill,60\nB,1,Mill,90\nB,2,Saw,120"
+
+
+def with_column(heading, *cells, table=OPS):
+    return "\n".join(map(",".join, zip(table.split("\n"), [heading, *cells], strict=True)))
+
+
+def files(operations=OPS, /, start=MONDAY, answers=None, **tables):
+    more = [NamedFile(f"{name}.csv", text.encode()) for name, text in tables.items()]
+    return read_problem(operations.encode(), *more, start=start, answers=answers)
+
+
+def modes(shop):
+    """As in `Saw 30 | Mill 45; Drill 5`."""
+    found = [[] for _ in shop.job]
+    for operation, machine, duration in zip(*shop.modes, strict=True):
+        found[operation].append(f"{shop.machine_names[machine]} {duration:g}")
+    return "; ".join(map(" | ".join, found))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Saw 1, Saw 2",
+        "Saw 1;Saw 2",
+        "Saw 1 / Saw 2",
+        "Saw 1|Saw 2",
+        "Saw 1 or Saw 2",
+        "Saw 1 oder 2",
+        "Saw 1\nSaw 2",
+        "Saw 1, Saw 2, saw 1,",
+        "['Saw 1', 'Saw 2']",
+    ],
+)
+def test_several_machines_in_a_cell(cell):
+    assert modes(read(f'job,machine,time\nA,"{cell}",3').problem) == "Saw 1 3 | Saw 2 3"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'job,machine,time\nA,"Haas (30), Mazak (45)",',
+        'job,machine,time\nA,"Haas: 30; Mazak: 45",',
+        'job,machine,time\nA,"Haas, Mazak","30, 45"',
+        'job,machine,qty,min/pc\nA,"Haas, Mazak (4.5)",10,3',
+        "job,machine,time,Alt. machine,Alt. time\nA,Haas,30,Mazak,45",
+        "job,step,machine,time,Alternative\nA,1,Haas,30,\nA,1,Mazak,45,x",
+        "Auftrag,AG,Maschine,Dauer,Option\nA,Fräsen,Haas,30,1\nA,Fräsen,Mazak,45,2",
+        'job,eligible machines,time\nA,"Haas, Mazak (45)",30',
+    ],
+)
+def test_alternatives_with_their_own_durations(text):
+    assert modes(read(text).problem) == "Haas 30 | Mazak 45"
+
+
+@pytest.mark.parametrize(
+    ("text", "choice", "expected"),
+    [
+        ("job,step,machine,time\nA,2,c,1\nA,1,a,3\nA,1,b,4", "yes", "a 3 | b 4; c 1"),
+        ("job,machine,time,Mode\nA,Saw,3,manual", "no", "Saw 3"),
+        ("job,machine,time\nA,Cut/Bend,3", "any", "Cut 3 | Bend 3"),
+        ('job,machine,time\nA,"Saw, large",3', "one", "Saw, large 3"),
+        ("job,machine,time,Machine 2\nA,a,3,b\nA,b,1,", "yes", "a 3 | b 3; b 1"),
+    ],
+)
+def test_alternatives_that_need_a_word_from_the_user(text, choice, expected):
+    assert modes(answered(text, choice).problem) == expected
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "machine,group\nSaw 1,Saw\nSaw 2,Saw\nMill,\nOven,Heat",
+        "Maschinengruppe;Maschine\nSaw;Saw 1\nSaw;Saw 2",
+        'group,machines\nSaw,"Saw 1, Saw 2"',
+        "Resource,Work center\nSaw 1,Saw\nSaw 2,Saw",
+        "machine,count\nSaw,2\nMill,1",
+    ],
+)
+def test_groups(table):
+    shop = files(machines=table).problem
+    assert modes(shop) == "Saw 1 30 | Saw 2 30; Mill 60; Mill 90; Saw 1 120 | Saw 2 120"
+    assert shop.machine_names == ("Saw 1", "Saw 2", "Mill")
+
+
+def test_a_name_that_looks_like_a_group_is_a_question():
+    with pytest.raises(QuestionError, match=r'"Saw" is not in the list.*Saw 1, Saw 2'):
+        files(machines="machine\nSaw 1\nSaw 2\nMill")
+
+
+@pytest.mark.parametrize(
+    ("cell", "minutes"),
+    [
+        *((cell, 2 * 1440 - 360) for cell in ("2027-01-12", "12.01.2027", "12.1.27", "20270112")),
+        *((cell, 2 * 1440 - 360) for cell in ("12 Jan 2027", "January 12th, 2027", "12-Jan-27")),
+        *((cell, 2 * 1440 - 360) for cell in ("Di, 12. Januar", "12 de enero de 2027", "Tuesday")),
+        *(
+            (cell, 2 * 1440 - 360)
+            for cell in ("2027/01/12", "2027-01-12 00:00:00", "mar. 12 janv.")
+        ),
+        *((cell, 1440 + 510) for cell in ("2027-01-12 14:30", "2027-01-12T14:30:00+01:00")),
+        *((cell, 1440 + 510) for cell in ("12.01.2027 14.30", "Jan 12, 2027 2:30 PM", "Tue 14:30")),
+        *((cell, 1440 + 510) for cell in ("12 janvier 2027 à 14h30", "12.01.2027, 14:30 Uhr")),
+        ("13/01/2027", 3 * 1440 - 360),
+        ("1/13/27 12:00 AM", 2 * 1440 - 360),
+        ("2027-01-12 00:00", 1080),
+        ("14:00", 480),
+        ("500", 500),
+        ("-20", -20),
+        ("2 h", 120),
+        ("2 days", 2880),
+    ],
+)
+def test_due_times(cell, minutes):
+    shop = read(with_column("Due", f'"{cell}"', "", "", ""), start=MONDAY).problem
+    np.testing.assert_array_equal(shop.due, [minutes, np.nan])
+    assert (shop.goal, shop.release, shop.weight) == ("lateness", None, None)
+
+
+@pytest.mark.parametrize(
+    ("release", "due", "weight"),
+    [
+        ("Release date", "Customer due date", "Job weight"),
+        ("Earliest start", "Required date", "Penalty"),
+        ("Freigabe", "Liefertermin", "Gewichtung"),
+        ("Disponible desde", "Fecha de entrega", "Peso"),
+        ("Date de disponibilité", "Date d'échéance", "Poids"),
+        ("ReadyTime", "DEADLINE", "weight"),
+    ],
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "job,machine,minutes,{}\nA,Saw,30,{}\nA,Mill,60,,,\nB,Saw,90,,,\nB,Mill,120,{}",
+        "Job,M1,T1 (min),M2,T2 (min),{}\nA,Saw,30,Mill,60,{}\nB,Saw,90,Mill,120,{}",
+        "Job,Route (min),{}\nA,Saw (30) > Mill (60),{}\nB,Saw (90) > Mill (120),{}",
+        "Job,Saw (min),Mill (min),{}\nA,30,60,{}\nB,90,120,{}",
+    ],
+)
+def test_a_jobs_rules_in_each_layout(layout, release, due, weight):
+    text = layout.format(f"{release},{due},{weight}", "12.01.2027,13.01.2027,3", ",600,")
+    reading = read(text, start=MONDAY)
+    shop = reading.problem
+    assert routes(shop) == "A: Saw 30, Mill 60; B: Saw 90, Mill 120"
+    assert (*shop.release, *shop.due, *shop.weight) == (1080, 0, 3960, 600, 3, 1)
+    assert (reading.not_modelled, shop.other_headings) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        {"Orders": "Job,Due,Weight,Customer\nB,200,2,Bo\nA,100,1,Al"},
+        {"Tabelle2": "Auftrag,Termin,Gewicht,Customer\nA,100,,Al\nB,200,2,Bo"},
+    ],
+)
+def test_a_jobs_rules_on_a_sheet_of_orders(orders):
+    shop = read(workbook(**orders, Ops=OPS)).problem
+    assert (*shop.due, *shop.weight) == (100, 200, 1, 2)
+    assert shop.other_columns([]) == {"Customer": ("Al", "Al", "Bo", "Bo")}
+
+
+def test_orders_for_parts_bring_their_rules():
+    reading = files(
+        "Part,Machine,Min/pc\nP1,Saw,3\nP1,Mill,6\nP2,Mill,1",
+        a="Order,Part,Qty,Due date,Due time,Status\n"
+        "7,P1,10,12.01.2027,8:00,in progress\n8,P2,5,,,shipped\n9,P2,2,11.01.2027,,open",
+        b="from,to,minutes\nP1,P2,15",
+    )
+    shop = reading.problem
+    assert routes(shop) == "7: Saw 30, Mill 60; 9: Mill 2"
+    assert (shop.due.tolist(), shop.fixed_start) == ([1560, 1080], None)
+    assert (shop.family_names, shop.changeovers.tolist()) == (("P1", "P2"), [[-1, 0, 1, 15]])
+    assert shop.other_columns([]) == {"Qty": ("10", "10", "2")}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "choice", "field", "expected"),
+    [
+        ("Due,Priority", ("9,1", "9,3"), "first", "weight", [3, 1]),
+        ("Due,Prio", ("9,1", "9,3"), "last", "weight", [1, 3]),
+        ("Due", ("01/02/2027", "01/01/2027"), "day-first", "due", [22 * 1440 - 360, -13320]),
+        ("Due", ("01/02/2027", "01/01/2027"), "month-first", "due", [-11880, -13320]),
+        ("Due", ("46398", "46398.5"), "dates", "due", [1080, 360]),
+        ("Due", ("46398", "46399"), "numbers", "due", [46398, 46399]),
+        ("Start date", ("2027-01-12", "60"), "release", "release", [1080, 60]),
+        ("End", ("2027-01-11", "60"), "due", "due", [1080, 60]),
+        ("Original due date", ("5", "60"), "due", "due", [5, 60]),
+    ],
+)
+def test_questions_about_a_jobs_rules(heading, cells, choice, field, expected):
+    text = f"job,machine,minutes,{heading}\nA,Saw,1,{cells[0]}\nB,Saw,2,{cells[1]}"
+    assert getattr(answered(text, choice, start=MONDAY).problem, field).tolist() == expected
+
+
+def test_other_dates_in_the_file_settle_day_and_month():
+    text = with_column("Due", "02/01/2027", "", "", "")
+    shop = files(text, downtime="machine,from,to\nSaw,01/13/2027,01/13/2027").problem
+    assert (shop.due[0], shop.downtime.tolist()) == (22 * 1440 - 360, [[0, 2520, 3960]])
+
+
+def test_priorities_in_words_need_no_question_and_kilograms_are_no_weight():
+    text = with_column("Due,Weight (kg),Priority", "9,70,low", ",,", "9,5,High", ",,")
+    assert read(text).problem.weight.tolist() == [1, 4]
+
+
+def test_columns_that_are_no_rule_leave_a_classic_shop_as_it_was():
+    text = with_column("Family,Weight,Delivery,Note", "x,2,UPS,=1+1", "x,2,,", "y,1,DHL,", "y,1,,é")
+    shop = read(text).problem
+    assert shop.digest() == read(OPS.replace("minutes", "time")).problem.digest()
+    assert shop.other_headings == ("Family", "Weight", "Delivery", "Note")
+    for stored in unpack_problem(pack_problem(shop)), problem_from_data(problem_to_data(shop)):
+        assert stored.other_columns([])["Note"] == ("=1+1", "", "", "é")
+
+
+FAMILIES = with_column("Product family", "Red", "", "Blue", "Blue")
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        {"changeovers": "from,to,duration\nRed,Blue,30\nBlue,Red,15\nRed,Green,99"},
+        {"x": "Von;Nach;Rüstzeit (h)\nred;blue;0,5\nblue;red;0,25"},
+        {"x": "Previous family,Next family,Setup time,Unit\nRed,Blue,0.5,h\nBlue,Red,15,min"},
+        {"x": "From colour,To colour,Changeover (min)\nRed,Blue,30\nBlue,Red,15"},
+        {"x": "From / To,Red,Blue\nRed,-,30\nBlue,15,-"},
+        {"Rüstzeiten": "Rüstzeiten in Stunden\n,Blue,Red\nRed,0.5,\nBlue,,0.25"},
+        {"setups": "from,to,time\nany,any,15\nRed,Blue,30"},
+        {"setups": "family,minutes\nRed,15\nBlue,30"},
+    ],
+)
+def test_changeovers(tables):
+    shop = files(FAMILIES, **tables).problem
+    assert (shop.family_names, shop.family.tolist()) == (("Red", "Blue"), [0, 0, 1, 1])
+    assert shop.changeovers.tolist() == [[-1, 0, 1, 30], [-1, 1, 0, 15]]
+
+
+def test_changeovers_of_one_machine_and_of_any_column():
+    text = with_column("Colour", "Red", "Red", "Blue", "Blue")
+    tables = {"setups": "from,to,time,machine\nRed,Blue,5,\nRed,Blue,7,Saw"}
+    shop = files(text, **tables, **{"Changeovers Mill": ",Red,Blue\nRed,,9\nBlue,,"}).problem
+    assert shop.changeovers.tolist() == [[-1, 0, 1, 5], [0, 0, 1, 7], [1, 0, 1, 9]]
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        {"x": "machine,from,to\nMill,120,240\nSaw,-50,-10"},
+        {"x": "Maschine;Von;Bis;Grund\nmill;11.01.2027 08:00;11.01.2027 10:00;Öl"},
+        {"x": "Resource,Start (h),End (h)\nMill,2,4"},
+        {"x": "Machine,Start,Duration (h)\nMill,2027-01-11 08:00,2"},
+        {"Maintenance": "Machine,Date,From,To,Task\nMill,11 Jan 2027,8:00,10am,Oil"},
+        {
+            "Machine downtime": "Machine,Start date,Start time,End date,End time\n"
+            "Mill,11.1.27,8:00,11.1.27,10:00"
+        },
+        {"Paradas": "Máquina,Desde,Hasta\nMill,8:00,10:00"},
+    ],
+)
+def test_downtime(tables):
+    assert files(**tables).problem.downtime.tolist() == [[1, 120, 240]]
+
+
+def test_downtime_of_whole_days_and_of_all_machines():
+    table = "machine,from,to\nall,2027-01-12,2027-01-13\nSaw,2027-01-11,"
+    expected = [[0, 1080, 3960], [1, 1080, 3960], [0, -360, 1080]]
+    assert files(downtime=table).problem.downtime.tolist() == expected
+
+
+def shifts(shop):
+    return [tuple(map(int, row)) for row in shop.shifts]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "day,from,to\nMon-Fri,06:00,14:30",
+        "Tag;Von;Bis\nMo - Fr;6.00;14.30",
+        "Wochentag;Beginn;Ende\nMontag bis Freitag;6 Uhr;14:30 Uhr",
+        "Día,Desde,Hasta\nL-V,6,14.5",
+        "Días,Inicio,Fin\nde lunes a viernes,0600,1430",
+        "Jour,Début,Fin\nlun.-ven.,6h,14h30",
+        "Dia,Início,Fim\nsegunda-feira a sexta-feira,6:00:00,14:30:00",
+        'Shift,Days,Start time,End time\nEarly,"Mon, Tues, Wed/Thurs & Fri",6 AM,2:30 p.m.',
+        "Days,Hours\nweekdays,6:00-14:30",
+        "Machine,Mon,Tue,Wed,Thu,Fri\nall" + ",06:00–14:30" * 5,
+        "Shift,From,To,Mon,Tue,Wed,Thu,Fri,Sat\nEarly,0.25,14:30,x,x,x,x,x,",
+    ],
+)
+@pytest.mark.parametrize("name", ["shifts", "x"])
+def test_shifts(table, name):
+    assert shifts(files(**{name: table}).problem) == [(-1, day, 360, 870) for day in range(5)]
+
+
+def test_nights_breaks_holidays_and_a_machines_own_shifts():
+    table = (
+        "day,from,to,machine,break from,break to\nSun-Mon,22:00,06:00,,02:00,02:30\n"
+        "Sat,0:00,23:59,Mill,,\n2027-01-17,closed,,,,\n19.01.2027 - 20.01.2027,8,12,Saw,,"
+    )
+    day = date(2027, 1, 17).toordinal()
+    assert shifts(files(shifts=table, holidays="25.01.2027,Fair").problem) == [
+        *((-1, weekday, *span) for weekday in (0, 6) for span in ((1320, 1560), (1590, 1800))),
+        (-1, day, 0, 0),
+        (-1, day + 8, 0, 0),
+        (0, day + 2, 480, 720),
+        (0, day + 3, 480, 720),
+        (1, 5, 0, 1440),
+    ]
+
+
+def test_a_workbook_with_real_dates_and_times_and_its_start_in_a_cell():
+    start = datetime(2027, 1, 11, 6)
+    data = workbook(
+        Plan=[
+            ["Week 2"],
+            ["Plan start:", start],
+            ["Job", "Machine", "Hours", "Due", "Fixed start"],
+            ["A", "Saw", 2, date(2027, 1, 12), start + timedelta(minutes=30)],
+            ["B", "Saw", 1, start + timedelta(hours=7), None],
+        ],
+        Calendar=[
+            ["Day", "From", "To"],
+            ["Mon", time(6), timedelta(1)],
+            [start.date() + timedelta(1), time(0), time(8)],
+        ],
+    )
+    shop = read(data).problem
+    assert (shop.start, shop.unit, shop.due.tolist()) == ("2027-01-11T06:00:00", "hours", [42, 7])
+    assert (shop.fixed_start[0], shop.other_headings) == (0.5, None)
+    assert shifts(shop) == [(-1, 0, 360, 1440), (-1, start.toordinal() + 1, 0, 480)]
+    assert read(data, start=start - timedelta(hours=1)).problem.due.tolist() == [43, 8]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "Setting,Value\nStart,2027-01-11 06:00\nUnit,hours",
+        "Planbeginn: 11.01.2027 6:00\nEinheit: Std",
+    ],
+)
+def test_start_and_unit_on_a_sheet_of_settings(settings):
+    reading = read(workbook(Ops=OPS.replace("minutes", "time"), Setup=settings))
+    assert (reading.problem.start, reading.problem.unit) == ("2027-01-11T06:00:00", "hours")
+
+
+def test_dates_need_a_start_and_a_unit():
+    text = with_column("Due", "2027-01-12", "", "", "").replace("minutes", "time")
+    with pytest.raises(StartNeededError, match="Row 2 has a date"):
+        read(text)
+    with pytest.raises(StartNeededError, match='"soon" is not a date'):
+        read(text, start="soon")
+    assert answered(text, "hours", start=MONDAY).problem.due[0] == 42
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Status,Fixed start", ("Done,", "In progress,-20", "open,", ",")),
+        ("Zustand,Ist-Start", ("erledigt,", "läuft,11.01.2027 05:40", "geplant,", ",")),
+        ("Done,Start,Locked", ("x,,", ",-20,yes", "no,500,no", ",,")),
+        ("State,Start,End", ("finished,-50,-20", "started,-20,40", "new,0,9", "new,9,19")),
+    ],
+)
+def test_done_work_is_dropped_and_running_work_fixed(heading, cells):
+    text = with_column("Due", "99", "", "", "", table=with_column(heading, *cells))
+    shop = read(text, start=MONDAY).problem
+    assert routes(shop) == "A: Mill 60; B: Mill 90, Saw 120"
+    np.testing.assert_array_equal(shop.fixed_start, [-20, np.nan, np.nan])
+    assert (shop.due[0], shop.other_headings) == (99, None)
+
+
+def test_running_work_that_should_have_ended_is_named():
+    reading = read(with_column("Status,Fixed start", "running,-31", ",", "running,-31", ","))
+    assert [sentence.split(":")[0] for sentence in reading.not_modelled] == ["Row 2"]
+
+
+def test_running_work_with_the_time_that_is_left():
+    shop = read(with_column("Status,Remaining", ",", ",", "running,0.25 h", ",")).problem
+    assert (shop.duration[2], shop.fixed_start[2]) == (15, 0)
+
+
+@pytest.mark.parametrize(
+    ("cells", "choice", "expected"),
+    [
+        (("QA", "", "", ""), "done", "A: Mill 60; B: Mill 90, Saw 120"),
+        (("", "", "", "running"), "done", "A: Saw 30, Mill 60; B: Saw 120"),
+        (("started", "started", "done", "done"), "job", "A: Saw 30, Mill 60"),
+    ],
+)
+def test_questions_about_progress(cells, choice, expected):
+    assert routes(answered(with_column("Status", *cells), choice).problem) == expected
+
+
+def test_the_objective_is_kept_only_where_it_is_not_the_default():
+    text = with_column("Due", "9", "", "", "")
+    assert read(text, objective="makespan").problem.chosen_goal == "makespan"
+    assert read(text, objective="lateness").problem.digest() == read(text).problem.digest()
+    with pytest.raises(InputError, match="Lateness needs due times"):
+        read(OPS, objective="lateness")
+    with pytest.raises(InputError, match="takes no start"):
+        read("x,y\n0,0\n3,4", start=MONDAY)
+
+
+def test_the_tables_may_come_in_any_order_and_as_data_frames():
+    downtime = pd.DataFrame({"machine": ["Saw"], "from": [pd.Timestamp(MONDAY)], "to": [60]})
+    tables = b"from,to,minutes\nRed,Blue,5\nBlue,Red,5", downtime, FAMILIES.encode()
+    shop = read_problem(*tables, start=MONDAY).problem
+    assert (shop.downtime.tolist(), len(shop.changeovers)) == ([[0, 0, 60]], 2)
+
+
+@pytest.mark.parametrize(
+    ("operations", "tables", "message"),
+    [
+        (with_column("Fixed start", "", "100", "150", ""), {}, "Rows 3, 4: .*overlap"),
+        (with_column("Fixed start", "", "10", "", ""), {}, "Rows 2, 3: .*earlier steps"),
+        (
+            with_column("Fixed start", "0", "", "", ""),
+            {"down": "machine,from,to\nMill,0,5\nSaw,10,20"},
+            r'Row 2: .*in a downtime \(row 3 of "down"\)',
+        ),
+        (OPS, {"shifts": "day,from,to,machine\nMon,6,14,Saw"}, "Rows 3, 4: machine 'Mill' has no"),
+        ('job,machine,time,status\nA,"M1, M2",3,running', {}, "Row 2.*needs one machine"),
+        ("job,machine,time\nA,M1 + M2,3", {}, "Row 2.*at once"),
+        (with_column("Status", *["done"] * 4), {}, "nothing to plan"),
+        (with_column("Due", "", "31.02.2027", "", ""), {}, "Row 3.*no day of the calendar"),
+        (
+            with_column("Due", "", "", "week 3", ""),
+            {},
+            'Row 4: the due time "week 3" is not a date',
+        ),
+        (with_column("Due", "5", "6", "", ""), {}, 'Row 2: the rows of job "A" differ in "Due"'),
+        (with_column("Due,Weight", "5,-1", ",", ",", ","), {}, "Row 2.*negative"),
+        (OPS, {"down": "machine,from,to\nSaw,20,10"}, 'Row 2 of "down".*ends before'),
+        (OPS, {"down": "machine,from,to\nSaw,20,"}, 'Row 2 of "down".*no end'),
+        (OPS, {"down": "machine,from,to\nSwa,1,2"}, 'Row 2 of "down".*called "Swa"'),
+        (
+            OPS,
+            {"down": "machine,from,to\nSaw,2027-01-11 22:00,2027-01-12"},
+            "begins, or when it ends",
+        ),
+        (OPS, {"shifts": "day,from,to\nMon-Fry,6,14"}, 'Row 2 of "shifts": the day "Mon-Fry"'),
+        (OPS, {"shifts": "day,from,to\nMon,6,late"}, 'Row 2 of "shifts": the hour "late"'),
+        (OPS, {"shifts": "shift,from,to\nEarly,6,14"}, "name no days"),
+        (OPS, {"shifts": "crew,size\nEarly,6"}, "needs the columns day, from and to"),
+        (OPS, {"x": "machine,date,from,to\nSaw,2027-01-11,6,14"}, "or stand still"),
+        (OPS, {"setups": "from,to,time\nRed,Blue,5"}, "Add a column of families"),
+        (FAMILIES, {"setups": "from,to,time\nRed,Blue,5\nRed,Blue,6"}, "Row 3.*already listed"),
+        ("job,machine,x\nA,Saw,3", {"down": "machine,from,to\nSaw,1,2"}, "as the duration"),
+        (OPS, {"orders": "job,due\nA,5\nC,6"}, 'Row 3 of "orders": "C" has no route'),
+    ],
+)
+def test_refusals_name_the_rows(operations, tables, message):
+    with pytest.raises(InputError, match=message):
+        files(operations, **tables)
+
+
+def test_too_many_choices_are_refused_before_they_are_listed():
+    operations = "job,machine,time\n" + "".join(f"{n},Any,1\n" for n in range(5000))
+    with pytest.raises(InputError, match="limit is 400,000"):
+        files(operations, machines="machine,count\nAny,100")
