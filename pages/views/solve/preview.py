@@ -99,7 +99,7 @@ def _show_result(result: Result, table: Table | None) -> None:
         about = "Your file has dates or shifts. Choose the day and time below."
         notice(about, "info", "When does the plan start?")
         offered = offered | {"start": start_field()}
-    elif not isinstance(error, QuestionError):
+    elif not (table and isinstance(error, QuestionError)):
         notice(f"{error}{' You can put it right below.' if table else ''}", "bad")
     state[OFFERED] = offered
     with st.container(horizontal=True, gap="medium"):

@@ -22,15 +22,15 @@ def read_durations(
     long: Table, job: Cells, heading: str, choices: Choices, state: Cells, joined: bool
 ) -> Cells:
     """One for each choice. `joined` says that any quantities come from a table of orders."""
-    cells = {role: long[role].copy() for role in _TIMED if role in long.header}
+    cells = {role: long[role] for role in _TIMED if role in long.header}
     if "quantity" in cells:  # it may stand once for a job
         written = pd.Series(cells["quantity"], dtype=object)
         cells["quantity"] = written.mask(written == "").groupby(job).ffill().fillna("").to_numpy()
-    own = choices.time != ""
-    shared = np.isin(np.arange(len(job)), choices.row[~own])
-    cells["duration"][~shared | (state == DONE) & (cells["duration"] == "")] = "0"
+    own = choices.time.astype(bool)
+    unneeded = (np.bincount(choices.row[~own], minlength=len(job)) == 0) | (state == DONE)
     rows = np.append(np.arange(len(job)), choices.row[own])
-    timed = long.pick(rows, {role: column[rows] for role, column in cells.items()})
+    timed = long.pick(rows, {r: one[rows] if own.any() else one for r, one in cells.items()})
+    timed["duration"][np.flatnonzero(unneeded)] = "0"
     timed["duration"][len(job) :] = choices.time[own]
     duration = _durations(timed, heading, joined)
     timed.refuse(duration > MAX_NUMBER, "the duration is too large")
@@ -46,8 +46,8 @@ def quantities(table: Table, cells: Any) -> Cells:
 def _durations(long: Table, heading: str, joined: bool) -> Cells:
     """Set-up + time per piece × quantity, with as much of that as the table has."""
     units = {role: long[f"{role} unit"] for role in ["duration", "setup"] if role in long.header}
-    if not any(map(any, units.values())):
-        units = dict.fromkeys(units, np.array([labelled_unit(long)]))
+    if (labelled := labelled_unit(long)) and not any(map(any, units.values())):
+        units = dict.fromkeys(units, np.array([labelled]))
     if "setup" in units:
         long["setup"][np.isin(long["setup"], ("", "-"))] = "0"
     duration, *setup = values.measured(long, units)

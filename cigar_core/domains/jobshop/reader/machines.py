@@ -56,7 +56,7 @@ class Machines:
         for role in roles[1:]:
             cells = cells + "\x1f" + long[role]
         codes = pd.factorize(cells)[0]
-        distinct = long.taken(np.unique(codes, return_index=True)[1])
+        distinct = long.taken(np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1)))
         self._alone = set(map(spelling_key, distinct["machine"]))
         for table in self._tables:
             self._read_list(table)
@@ -68,6 +68,8 @@ class Machines:
         names, times, preferred = np.array([one for row in found for one in row], object).T
         flat = distinct.pick(np.arange(len(sizes)).repeat(sizes), {"machine": names})
         machine = self._numbered(flat, np.bincount(codes).repeat(sizes))
+        if sizes.max() == 1 and not any(times):  # the usual case, which needs no expansion
+            return Choices(np.arange(len(codes)), machine[codes], times[codes], codes >= 0)
         row = np.arange(len(codes)).repeat(sizes[codes])
         at = (sizes.cumsum() - sizes)[codes][row] + np.arange(len(row)) - np.searchsorted(row, row)
         kept = ~pd.Index(row * len(self.names) + machine[at]).duplicated()

@@ -84,8 +84,9 @@ def shop_from(table: Table, rows: Cells, cells: dict[str, Any], heading: str) ->
         **clock_of(timeline, table),
     )
     shop = replace(shop, chosen_goal=read_goal(table, shop))
-    _refuse_conflicts(shop, long.pick(row, {}), downtime_rows)
-    _name_overruns(shop, long.pick(row, {}))
+    if shop.shifts is not None or shop.fixed_start is not None:
+        _refuse_conflicts(shop, long.pick(row, {}), downtime_rows)
+        _name_overruns(shop, long.pick(row, {}))
     return shop
 
 

@@ -29,7 +29,7 @@ def in_step_order(long: Table, job: Cells, machine: Cells) -> Steps:
     keys, steps = list(map(_step_key, texts)), np.array(list(map(str, texts)), object)[codes]
     ranks = {key: rank for rank, key in enumerate(sorted(set(filter(None, keys))))}
     rank = np.array([ranks[key] if key else -1 for key in keys])[codes]
-    grouped = np.count_nonzero(np.diff(machine)) == len(np.unique(machine)) - 1 > 0
+    grouped = np.count_nonzero(np.diff(machine)) == np.count_nonzero(np.bincount(machine)) - 1 > 0
     if rank.min() < 0 and grouped and np.count_nonzero(np.diff(job)) > job.max():
         long.ask(ASK["order"], job == 0)
     if not any(texts):
@@ -47,7 +47,7 @@ def in_step_order(long: Table, job: Cells, machine: Cells) -> Steps:
     order = np.where(worded[by_row], by_row, np.argsort(place, kind="stable"))
     of_row = np.empty_like(order)
     of_row[order] = pd.factorize(place[order])[0]
-    first = np.unique(of_row, return_index=True)[1]
+    first = order[np.diff(np.maximum.accumulate(of_row[order]), prepend=-1) > 0]
     if ((np.diff(first) < 0) & (np.diff(job[first]) == 0)).any():
         long.note("Each job's steps were put in the order of their numbers, not of the rows.")
     return Steps(first, steps[first], of_row)
