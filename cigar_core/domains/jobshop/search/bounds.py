@@ -1,16 +1,31 @@
-"""Lower bounds on the makespan, from the work that machines have to do."""
+"""Lower bounds on the lateness and the makespan of a shop."""
 
+import math
 from heapq import heappop, heappush
 
 import numpy as np
 import pandas as pd
 
 from cigar_core.domains.jobshop.search.routing import Routing, Routings
+from cigar_core.domains.jobshop.search.timing import Timing
+from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.numerics.compiled import kernel
 from cigar_core.numerics.problem import Floats, Ints
 
 
-def lower_bound(routings: Routings) -> float:
+def least_possible(shop: Shop, timing: Timing) -> tuple[float, float]:
+    """The lateness that counts if each job is alone; a makespan that also counts all the work."""
+    finish, routings = timing.ends_alone()[shop.is_last_step], Routings.of(shop)
+    waiting = routings.duration * ~shop.is_fixed[routings.operation]
+    by_work = _bound_by_work(routings._replace(duration=waiting))
+    if (waiting % 1 == 0).all():
+        by_work = float(math.ceil(by_work - 1e-9))
+    late_by = np.maximum(finish - shop.job_due, 0)
+    lateness = shop.job_weight @ late_by if shop.goal == "lateness" else 0
+    return float(lateness), max(float(finish.max()), by_work)
+
+
+def _bound_by_work(routings: Routings) -> float:
     """The longest job, a one-machine bound with preemption, or the load of a group of machines."""
     routing = routings.with_modes(routings.quickest())
     duration, ready, rest = routing.duration, routing.work_before(), routing.work_after()

@@ -10,7 +10,7 @@ from cigar_core.domains.jobshop.conflicts import ImpossibleShopError, refuse_con
 from cigar_core.domains.jobshop.moved import earlier_places, match_operations
 from cigar_core.domains.jobshop.schedule import Schedule
 from cigar_core.domains.jobshop.search.annealing import MOVES_PER_SECOND, Annealing
-from cigar_core.domains.jobshop.search.bounds import lower_bound
+from cigar_core.domains.jobshop.search.bounds import least_possible
 from cigar_core.domains.jobshop.search.first_plans import FirstPlans
 from cigar_core.domains.jobshop.search.job_insertion import JobInsertion
 from cigar_core.domains.jobshop.search.orders import OperationOrders, SplicedOrders
@@ -51,10 +51,11 @@ class ShopPlanner(Planner[Shop]):
         self.shop, self._routings, self._timing = shop, Routings.of(shop), Timing.of(shop)
         self._scoring = Scoring.of(shop, self._timing, earlier)
         self._first_plans = FirstPlans(shop, self._routings, self._timing)
-        self._set_bounds()
+        self._least_lateness, self._least_makespan = least_possible(shop, self._timing)
+        late = shop.goal == "lateness"
+        self.lower_bound = self._least_lateness if late else self._least_makespan
         rules = shop.changeovers, shop.fixed_start, shop.downtime, shop.shifts
-        plain = shop.goal == "makespan" and not shop.job_release.any()
-        plain = plain and all(rule is None for rule in rules)
+        plain = not late and all(rule is None for rule in rules) and not shop.job_release.any()
         self._tabu = TabuSearch(self._routings, self.lower_bound) if plain else None
         self._annealing = self._insertion = None
         if plain and not self._routings.has_choice:
@@ -165,22 +166,6 @@ class ShopPlanner(Planner[Shop]):
     def _score(self, genome: Genome) -> Score:
         genome = np.array(genome, np.int32)
         return score(self._timing, self._scoring, genome, self._timing.times(genome)[1])
-
-    def _set_bounds(self) -> None:
-        shop, routings = self.shop, self._routings
-        alone = score(
-            self._timing,
-            self._scoring._replace(price=0.0),
-            np.empty(0, np.int32),
-            self._timing.ends_alone(),
-        )
-        waiting = routings._replace(duration=routings.duration * ~shop.is_fixed[routings.operation])
-        least = 0.0 if shop.is_fixed.all() else lower_bound(waiting)
-        whole = (routings.duration % 1 == 0).all()
-        self._least_makespan = max(alone.makespan, math.ceil(least - 1e-9) if whole else least)
-        self._least_lateness = alone.lateness
-        late = shop.goal == "lateness"
-        self.lower_bound = float(self._least_lateness if late else self._least_makespan)
 
     def _fitted(self, genome: Genome) -> Genome:
         """Anneal in place until the plan keeps its fixed starts and the shifts, if it can.
