@@ -222,7 +222,7 @@ class Shop(UserProblem):
             if (rows := getattr(self, name)) is not None:
                 width = 3 if name in ("alternatives", "downtime") else 4
                 require(rows.shape[1] == width, f"{name} needs {width} numbers in a row")
-                known = map(np.isin, rows.T, numbered)
+                known = map(_is_among, rows.T, numbered)
                 require(all(map(np.all, known)), f"{name} names something that does not exist")
                 least = rows[:, -2] if name in ("downtime", "shifts") else 0
                 require((rows[:, -1] >= least).all(), f"{name} has a negative duration")
@@ -252,6 +252,10 @@ class Shop(UserProblem):
         if any(value is not None for value in self.values((*covered, *shown_only)).values()):
             return b"", shown_only  # the other fields refer to the rows by their numbers
         return json.dumps(rows).encode(), (*covered, *shown_only)
+
+
+def _is_among(values: Floats, numbers: range) -> NDArray[np.bool_]:
+    return np.asarray((values % 1 == 0) & (values >= numbers.start) & (values < numbers.stop))
 
 
 def _is_wall_clock(text: str) -> bool:
