@@ -42,7 +42,9 @@ def test_templates_are_solved_drawn_and_saved(name, tmp_path):
     with pytest.raises(CigarError, match="xlsx"):
         solved.save(tmp_path / "plan.pdf")
     file, is_csv = io.BytesIO(content), templates()[name].file_name.endswith(".csv")
-    frames = [pd.read_csv(file)] if is_csv else pd.read_excel(file, None).values()
+    frames = (
+        [pd.read_csv(file)] if is_csv else pd.read_excel(file, None, engine="openpyxl").values()
+    )
     from_frame = solve_file(*frames, memory=None, **QUICK)
     assert from_frame.table().equals(solved.table())
 
