@@ -20,11 +20,11 @@ def show_example(record: Record) -> None:
         show_race(record, "race")
     with beside:
         show_verdict(verdict_of(record))
-        with st.container(gap="xsmall"):
+        with st.container(gap="xsmall", key="onward"):
             st.page_link("pages/playground.py", label="Change the problem", icon=":material/edit:")
             st.page_link("pages/how_it_works.py", label="Take the tour", icon=":material/tour:")
             link_to(record, "Explore this example")
-            st.markdown("[Run your own experiment, below](#run)")
+            st.markdown("[:material/arrow_downward: Run your own](#run)")
 
 
 def show_form() -> None:

@@ -23,6 +23,9 @@ STYLES = """<style>
 .key-figures > div { flex: 1 1 9rem; font-size: 0.9rem; }
 .key-figures > :first-child { flex: 1.6 1 14rem; font-size: 1rem; }
 .key-figures :is(b, strong) { display: block; font-size: 1.6rem; }
+/* A link within the page, made to look like the page links above it. */
+.st-key-onward .stMarkdown a { color: inherit; text-decoration: none; font-size: 0.875rem;
+  display: inline-flex; align-items: center; gap: 0.6rem; padding: 0 0.6rem; }
 .st-key-narration h1 { font-size: 1.7rem; padding-top: 0; }
 .st-key-narration .stMarkdown p { font-size: 1.2rem; }
 .heading { font-size: 1.8rem; font-weight: 700; margin: 0; padding: 0; overflow-wrap: anywhere; }

@@ -148,6 +148,7 @@ def _pick_step() -> int:
             key="tour.step",
             on_change=lambda: go_to(st.session_state["tour.step"]),
             label_visibility="collapsed",
+            wrap=True,
         )
         st.caption(f"Step {number} of {len(STEPS)}, about a minute each", width="content")
     return number
