@@ -90,8 +90,8 @@ class AnswerParts(ABC):
             own = evidence.origin[parts[0]] == THIS_SEARCH
             colour, symbol = (theme.PALETTE[1], "circle") if own else next(styles)
             lines = np.vstack([np.vstack([paths[part], [np.nan, np.nan]]) for part in parts])
-            add_line(figure, *lines.T, colour, 3.5, legendgroup=label)
-            middles = np.array([_middle(paths[part]) for part in parts])
+            add_line(figure, lines[:, 0], lines[:, 1], colour, 3.5, legendgroup=label)
+            x, y = np.transpose([_middle(paths[part]) for part in parts])
             notes = [
                 f"{theme.plain(self.names[part])}<br>In {evidence.among_good[part]:.0%} of good "
                 f"and {evidence.among_random[part]:.0%} of random {self.solution}s<br>"
@@ -100,7 +100,7 @@ class AnswerParts(ABC):
             ]
             listed = {"name": label, "legendgroup": label, "showlegend": True}
             hover = {"hovertext": notes, "hoverinfo": "text", "marker_line": OUTLINE}
-            add_dots(figure, *middles.T, colour, 11, symbol, **listed, **hover)
+            add_dots(figure, x, y, colour, 11, symbol, **listed, **hover)
         figure.update_layout(hovermode="closest", legend_traceorder="normal")
 
 

@@ -62,7 +62,7 @@ class Gates(AnswerParts):
 
     def figure(self, evidence: PartEvidence) -> go.Figure:
         figure = grid_figure(describe_gates(self._gates, self._second_rows))
-        corners = np.argwhere(self._used) - 0.3
+        corners = np.asarray(np.argwhere(self._used) - 0.3, np.float64)
         spots = corners if runs_down(self._circuit.columns) else corners[:, ::-1]
         self.mark(figure, evidence, {gate: spots[[gate]] for gate in evidence.notable.tolist()})
         return figure

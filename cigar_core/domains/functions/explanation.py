@@ -58,7 +58,9 @@ class Coordinates(AnswerParts):
         figure = theme.blank_figure("Number", "Distance from the lowest point")
         band = {"fillcolor": theme.faded(theme.NEUTRAL, 0.15), "line_width": 0, "layer": "below"}
         spots = np.column_stack([np.arange(1, len(self._error) + 1), self._error])
-        add_dots(figure, *spots.T, theme.NEUTRAL, 6, showlegend=False, hoverinfo="y")
+        add_dots(
+            figure, spots[:, 0], self._error, theme.NEUTRAL, 6, showlegend=False, hoverinfo="y"
+        )
         self.mark(figure, evidence, {n: spots[[n]] for n in evidence.notable.tolist()})
         figure.add_hrect(y0=-self._near, y1=self._near, **band)
         return figure.update_xaxes(tickformat="d", dtick=max(len(spots) // 10, 1))

@@ -65,13 +65,14 @@ class Legs(AnswerParts):
     def figure(self, evidence: PartEvidence) -> go.Figure:
         points, figure = self._cities.points, theme.blank_figure(height=600)
         trip = points[np.append(self._ends[:, 0], self._ends[0, 0])]
-        add_line(figure, *trip.T, theme.NEUTRAL, 1.5, line_dash="dot")
+        add_line(figure, trip[:, 0], trip[:, 1], theme.NEUTRAL, 1.5, line_dash="dot")
         self.mark(
             figure, evidence, {leg: points[self._ends[leg]] for leg in evidence.notable.tolist()}
         )
         add_dots(
             figure,
-            *points.T,
+            points[:, 0],
+            points[:, 1],
             theme.NEUTRAL,
             6,
             mode="markers+text" if len(points) <= MOST_NAMED else "markers",

@@ -46,10 +46,10 @@ def offer_presets() -> None:
     finished = [r for r in (example(), *own_experiments()) if r.status == "finished"]
     for record in finished[:MOST_OFFERED]:
         # A link's label is Markdown, so the title stands beside it.
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.text(record_label(record))
             icon, place = ":material/account_tree:", {"id": record.id}
             st.page_link(PAGE, label="**Explain it**", icon=icon, query_params=place)
-            st.text(record_label(record))
     st.subheader("Small puzzles, studied gene by gene", anchor=False)
     for column, (name, preset) in grid(PRESETS.items(), 3):
         with column.container(border=True, height="stretch"):
