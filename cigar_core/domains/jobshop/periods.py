@@ -9,6 +9,8 @@ from cigar_core.output.wording import amount, with_unit
 A_STRETCH = 300
 """About as many operations as can be told apart across a page."""
 LEAST_A_DAY = 5
+A_FORTNIGHT = 14
+"""A longer plan with fewer operations a day is cut into weeks."""
 Window = tuple[float, float]
 
 
@@ -24,7 +26,7 @@ def _days(plan: Schedule, times: np.ndarray) -> dict[str, Window]:
     assert start
     length, words = 1, ""
     days = np.unique((calendar.clock(times) - np.timedelta64(1, "s") * (times > 0)).astype("M8[D]"))
-    if len(plan.start) < LEAST_A_DAY * len(days):
+    if len(days) > max(len(plan.start) / LEAST_A_DAY, A_FORTNIGHT):
         length, words = 7, "The week from "
         days = np.unique(np.busday_offset(days, 0, "backward", weekmask="Mon"))
     edges = (days[:, None] + [0, length] - np.datetime64(start, "s")) / np.timedelta64(60, "s")

@@ -67,9 +67,10 @@ def before_and_after(earlier: Schedule, plan: Schedule) -> tuple[Chart, Chart]:
     for drawing, colour in (before, then), (after, now):
         drawing.add_all(colour)
         drawing.add_moves(colour)
+    moves = "The steps with a dot are those that move." if moved.any() else "No step moves."
     stayed = "Grey steps keep their machine and their place in its queue, though times may shift."
     return (
-        Chart("Before", "The steps with a dot are those that move.", before.figure),
+        Chart("Before", moves, before.figure),
         Chart("After", stayed, after.figure),
     )
 

@@ -89,12 +89,13 @@ def _tabs(plan: Plan) -> dict[str, Callable[[], None]]:
 def _show_figures(record: Record, plan: Plan, earlier: Plan | None = None) -> None:
     kind = kind_of(plan.problem)
     before = kind.figures(earlier) if earlier else {}
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         for label, now in kind.figures(plan).items():
             change, was = None, before.get(label)
-            if was and was.text != now.text:
+            differs = was and was.text != now.text
+            if was and differs and was.value != now.value:
                 change = "-+"[now.value > was.value] + now.in_words(abs(now.value - was.value))
-            about = was and (f"was {was.text}" if change else "as before")
+            about = was and (f"was {was.text}" if differs else "as before")
             st.metric(
                 label,
                 now.text,
