@@ -9,6 +9,7 @@ import numpy as np
 
 from cigar_core.numerics.compiled import inner_kernel, kernel
 from cigar_core.numerics.problem import Floats, Genome, Ints
+from cigar_core.numerics.wrapping import wrapped
 from cigar_core.planning.planner import Halt
 
 ORDER, PLACE, QUEUE, QUEUED, CHAINED = range(5)
@@ -296,5 +297,5 @@ def _wrap(place: int, count: int) -> int:
 @inner_kernel
 def _draw(book: Ints, below: int) -> int:
     """Knuth's 64-bit linear congruential generator, of which the high bits are used."""
-    book[RANDOM] = book[RANDOM] * 6364136223846793005 + 1442695040888963407
+    book[RANDOM] = wrapped(book[RANDOM], 6364136223846793005, 1442695040888963407)
     return int(((book[RANDOM] >> 33) & 0x7FFFFFFF) * below >> 31)

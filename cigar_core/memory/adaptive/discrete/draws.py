@@ -7,12 +7,13 @@ import numpy as np
 from cigar_core.engine.population import slot_of
 from cigar_core.numerics.compiled import inner_kernel
 from cigar_core.numerics.problem import Floats, Ints
+from cigar_core.numerics.wrapping import wrapped
 
 
 @inner_kernel
 def draw(state: Ints, below: int) -> int:
     """A random whole number under `below`."""
-    state[0] += np.int64(-0x61C8864680B583EB)
+    state[0] = wrapped(state[0], 1, -0x61C8864680B583EB)
     scaled = (scramble(state[0]) >> np.uint64(32)) * np.uint64(below)
     return np.int64(scaled >> np.uint64(32))  # type: ignore[return-value]
 
