@@ -31,10 +31,14 @@ class ShopEditor(Editor[Workshop]):
 
     def board(self, problem: Workshop) -> Board:
         jobs = len(problem.durations)
-        widths, grips = problem.durations * _scale(problem), _grips(problem)
-        middles = np.broadcast_to((np.arange(jobs)[:, None] + 0.5) * ROW, grips.shape)
+        widths, grips = np.asarray(problem.durations * _scale(problem), np.float64), _grips(problem)
+        middles = np.broadcast_to(
+            np.arange(0.5, jobs, dtype=np.float64)[:, None] * ROW, grips.shape
+        )
         handles = [
-            Handle(f"Job {job + 1}, task {step + 1}", grips[job, step], middles[job, step])
+            Handle(
+                f"Job {job + 1}, task {step + 1}", grips.item(job, step), middles.item(job, step)
+            )
             for job, step in np.ndindex(grips.shape)
         ]
         layers = task_layers((grips - GAP / 2 - widths)[None], middles, widths, 0.8 * ROW)
