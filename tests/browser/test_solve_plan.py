@@ -47,7 +47,8 @@ def test_every_download_holds_the_plan(operator_at, served, table, drawn):
     for suffix, kind in kind_of(plan.problem).files.items():
         path = download(page, kind.label)
         assert path.name == f"plan-week-1{suffix}"
-        pd.testing.assert_frame_equal(in_order(READERS[suffix](path)), in_order(plan.table()))
+        held = READERS[suffix](path)[list(plan.table())]  # a workbook has more, to mark up
+        pd.testing.assert_frame_equal(in_order(held), in_order(plan.table()))
     expect(page.get_by_test_id("stDownloadButton")).to_have_count(len(kind_of(plan.problem).files))
     press(page, "Table", "tab")
     expect(cell(page, 1, 0)).to_have_text(str(plan.table().iloc[0, 1]))
