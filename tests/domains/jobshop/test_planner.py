@@ -18,6 +18,7 @@ from cigar_core.domains.jobshop.shop import Shop
 from cigar_core.engine import Population
 from cigar_core.planning.search import search_plan
 from harness.shops import flow_line_weeks, random_shop, weeks
+from tests.domains.jobshop.plants import shop_with
 
 NEVER = np.zeros(1, np.bool_)
 AWKWARD_DURATIONS = st.sampled_from([0, 0, 1, 2, 3, 0.1, 1e-12]) | st.floats(0, 100)
@@ -31,16 +32,8 @@ def tabu_improve(order, job, machine, duration, effort, rng):
 
 def shop_of(jobs):
     """From {job name: [(machine name, duration), ...]}, with one machine that nothing uses."""
-    steps = [(job, *step) for job, route in enumerate(jobs.values()) for step in route]
-    machines = ("idle", *dict.fromkeys(machine for _, machine, _ in steps))
-    return Shop(
-        tuple(jobs),
-        machines,
-        np.array([job for job, _, _ in steps]),
-        np.array([machines.index(machine) for _, machine, _ in steps]),
-        np.array([duration for _, _, duration in steps], np.float64),
-        tuple(str(step) for route in jobs.values() for step in range(len(route))),
-    )
+    shop = shop_with(jobs)
+    return replace(shop, machine_names=("idle", *shop.machine_names), machine=shop.machine + 1)
 
 
 def shops(jobs=7, steps=6, durations=AWKWARD_DURATIONS):
