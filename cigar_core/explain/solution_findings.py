@@ -62,7 +62,7 @@ class SolutionReport:
         if not evidence.shared.any():
             return Finding(
                 "shared",
-                f"Good {solutions} share none of its {parts.noun}s",
+                f"None of its {parts.noun}s sets good {solutions} apart",
                 f"None is both in most good {solutions} and clearly rarer in random ones. {method}",
             )
         clearest = "; ".join(

@@ -9,6 +9,9 @@ from cigar_core.figures.runs import convergence_chart
 from cigar_core.figures.shapes import shape_chart
 from cigar_core.output.chart import Chart
 
+MOST_EXPLAINED = 200_000
+"""Evaluations of a run. Explaining it takes a replay and forty more searches."""
+
 
 def all_charts(
     experiment: Experiment, repeat: int = 0, problem: int | None = None
@@ -56,7 +59,9 @@ def _explanation_chart(experiment: Experiment, repeat: int, problem: int) -> Cha
     """What Explain begins with, for the first rival. None unless its run replays exactly."""
     method = (experiment.rivals or experiment.methods)[0]
     domain, unit = experiment.domain, experiment.unit(method, repeat)
-    if not (domain and unit):
+    settings = experiment.settings
+    runs = settings.problems * settings.repeats * len(settings.methods)
+    if not (domain and unit) or settings.cost > MOST_EXPLAINED * runs:
         return None
     if not (parts := domain.answer_parts(unit.problems[problem], unit.runs[problem].best_genome)):
         return None
@@ -66,7 +71,7 @@ def _explanation_chart(experiment: Experiment, repeat: int, problem: int) -> Cha
         return None
     if not replayed.faithful:
         return None
-    report = explain_solution(parts, replayed.search, unit.case_base, experiment.settings.seed)
+    report = explain_solution(parts, replayed.search, unit.case_base, settings.seed)
     title, caption, figure = report.chart()
     said = [f"{finding.headline}. {finding.evidence}" for finding in report.findings]
     where = f"{experiment.label(method)}, problem {problem + 1}, repeat {repeat + 1}"

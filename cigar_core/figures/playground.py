@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cigar_core.experiment.playground import METHODS, SIMILAR, Playground, playable
+from cigar_core.experiment.playground import METHODS, SIMILAR, UNRELATED, Playground, playable
 from cigar_core.figures.race import Lane, race, winner
 from cigar_core.numerics.problem import Floats
 from cigar_core.output.wording import listed
@@ -16,6 +16,11 @@ MOSTLY = 0.5
 NOTABLE = 0.25
 """A round is marked if its share of that tree is this much of the largest, and over `TRACE`."""
 TRACE = 0.01
+WITH_LITTLE_MEMORY = {
+    "won": ", so this win is mostly luck",
+    "lost": ", and some of its tries went to remembered answers",
+    "drew": "",
+}
 
 
 def playground_view(playground: Playground) -> dict[str, Any]:
@@ -29,7 +34,8 @@ def playground_view(playground: Playground) -> dict[str, Any]:
     origins = sources(injections["case"])
     shares = np.bincount(origins, injections["share"], len(rounds)).astype(np.float64)
     marked = shares >= max(NOTABLE * shares.max(), TRACE)
-    helped = results[-1] == "won" and shares.sum() >= MOSTLY
+    related = playground.moves[-1:] != (UNRELATED,)
+    helped = related and results[-1] == "won" and shares.sum() >= MOSTLY
     memory: list[dict[str, Any]] = [
         {"picture": one.picture and one.picture.plain(), "result": result}
         for one, result in zip(rounds, results, strict=True)
@@ -45,7 +51,7 @@ def playground_view(playground: Playground) -> dict[str, Any]:
         "race": shown | {"title": f"Round {len(rounds)}"},
         "memory": memory,
         "colour": lanes[-1].method.colour,
-        "comment": _comment(results[-1], shares, np.flatnonzero(marked).tolist()),
+        "comment": _comment(results[-1], helped, shares, np.flatnonzero(marked).tolist()),
     }
 
 
@@ -55,14 +61,15 @@ def warm_up() -> None:
         playground_view(Playground.of(name, 0).played([SIMILAR]))
 
 
-def _comment(result: str, shares: Floats, marked: list[int]) -> str:
+def _comment(result: str, helped: bool, shares: Floats, marked: list[int]) -> str:
     if len(shares) == 1:
         return "With nothing to remember, both did exactly the same. Now change the problem."
     share = f"{shares.sum():.0%} of CIGAR’s answer descends from memory"
     if shares.sum() < MOSTLY:
-        luck = "" if result == "drew" else ", so this result is mostly luck"
-        return f"{'Only ' if shares.sum() >= TRACE else ''}{share}{luck}."
+        return f"{'Only ' if shares.sum() >= TRACE else ''}{share}{WITH_LITTLE_MEMORY[result]}."
     rounds = f"round{'s' * (len(marked) > 1)} {listed([str(place + 1) for place in marked], 4)}"
-    if result == "won":
+    if helped:
         return f"Memory helped: {share}, above all from {rounds}."
+    if result == "won":
+        return f"{share}, but the problem is unrelated, so that was luck."
     return f"{share}, above all from {rounds}, but that did not win the race."

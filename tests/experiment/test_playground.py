@@ -41,8 +41,10 @@ def test_any_play_gives_fair_real_races_that_a_link_repeats(name, seed):
         gain = (cigar.best - plain.best) * (1 if problem.maximise else -1)
         assert view["memory"][-1]["result"] == {1: "won", 0: "drew", -1: "lost"}[np.sign(gain)]
         helped = any(tile.get("part") == "helped" for tile in view["memory"])
-        assert helped == (gain > 0 and cigar.injections["share"].sum() >= 0.5)
+        related = playground.moves[-1] != "unrelated"
+        assert helped == (related and gain > 0 and cigar.injections["share"].sum() >= 0.5)
         assert helped == view["comment"].startswith("Memory helped")
+        assert gain > 0 or "luck" not in view["comment"]
         assert "part" not in view["memory"][-1]
     assert as_json(playground_view(after(name, *playground.moves, seed=seed))) == as_json(view)
     assert len(as_json(view)) < 80_000
@@ -56,13 +58,14 @@ def test_forgetting_keeps_the_problem_and_makes_the_searches_the_same():
     assert len(before.played(["similar"]).rounds) == 2, "going back undoes a move"
 
 
-def test_memory_is_credited_after_a_small_change_and_seldom_after_an_unrelated_one():
+def test_memory_is_credited_after_a_small_change_and_never_after_an_unrelated_one():
     def credited(last):
         views = (playground_view(after("tsp", "drag-0-500-500", last, seed=s)) for s in range(20))
         return sum(view["comment"].startswith("Memory helped") for view in views)
 
-    assert credited("unrelated") <= 2
     assert credited("similar") >= 10
+    lucky = playground_view(after("tsp", *["similar"] * 3, "unrelated", seed=28))
+    assert lucky["comment"].endswith("unrelated, so that was luck.")
 
 
 def test_cities_are_moved_added_and_removed_in_the_problem_and_in_memory():

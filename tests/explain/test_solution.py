@@ -70,7 +70,7 @@ def test_a_converged_population_shares_nothing_where_every_order_is_as_good():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(domain, "stranger", lambda *_: shop)
         explained = explain_run(small("jobshop", change=0, population=6, generations=100))
-    assert explained.findings[1].headline == "Good schedules share none of its machine orders"
+    assert explained.findings[1].headline == "None of its machine orders sets good schedules apart"
 
 
 def test_only_what_is_clearly_more_common_in_good_solutions_is_shared():
@@ -167,3 +167,10 @@ def test_an_allocation_and_a_point_are_told_what_they_lose():
     said = remark("functions", landscape, landscape.optimum + np.array([0.1, 2]))
     assert "on target in 1 of its 2 numbers" in said
     assert "number 2 right would lower it most, by 4." in said
+
+
+@pytest.mark.parametrize(("local_search", "explained"), [(0, True), (5_000, False)])
+def test_the_report_explains_a_run_unless_that_costs_too_much(local_search, explained):
+    sizes = {"jobs": 3, "machines": 3, "population": 10, "generations": 10}
+    result = run_experiment("jobshop", problems=2, repeats=1, local_search=local_search, **sizes)
+    assert ("explanation" in result.charts()) == explained
