@@ -75,7 +75,7 @@ def solve_and_remember(
             if first_id not in (None, memory_id(memory)):
                 raise NotFoundError(f"The memory “{memory.name}” was deleted in the meantime.")
             # Tomorrow's plan must keep close to the one that is handed out today.
-            memory.remember(outcome.plan, title, even_if_worse=bool(kept))
+            memory.remember(outcome.plan, title, even_if_worse=bool(kind.steady_planner))
     except CigarError as error:  # a full store must not cost the user the plan
         account = replace(account, warning=f"The plan was not remembered. {error}")
     else:

@@ -228,7 +228,7 @@ def test_columns_that_are_no_rule_leave_a_classic_shop_as_it_was():
         assert stored.other_columns([])["Note"] == ("=1+1", "", "", "é")
 
 
-FAMILIES = with_column("Product family", "Red", "", "Blue", "Blue")
+FAMILIES = with_column("Product family", "Red", "Red", "Blue", "blue")
 
 
 @pytest.mark.parametrize(
@@ -246,8 +246,9 @@ FAMILIES = with_column("Product family", "Red", "", "Blue", "Blue")
 )
 def test_changeovers(tables):
     shop = files(FAMILIES, **tables).problem
-    assert (shop.family_names, shop.family.tolist()) == (("Red", "Blue"), [0, 0, 1, 1])
-    assert shop.changeovers.tolist() == [[-1, 0, 1, 30], [-1, 1, 0, 15]]
+    assert (shop.family_names[:2], shop.family.tolist()) == (("Red", "Blue"), [0, 0, 1, 1])
+    in_use = (shop.changeovers[:, 1:3] < 2).all(axis=1)
+    assert shop.changeovers[in_use].tolist() == [[-1, 0, 1, 30], [-1, 1, 0, 15]]
 
 
 def test_changeovers_of_one_machine_and_of_any_column():
@@ -313,7 +314,10 @@ def test_nights_breaks_holidays_and_a_machines_own_shifts():
         "Sat,0:00,23:59,Mill,,\n2027-01-17,closed,,,,\n19.01.2027 - 20.01.2027,8,12,Saw,,"
     )
     day = date(2027, 1, 17).toordinal()
-    assert shifts(files(shifts=table, holidays="25.01.2027,Fair").problem) == [
+    tables = {"shifts": table, "holidays": "25.01.2027,Fair"}
+    with pytest.raises(QuestionError, match="Mill") as asked:
+        files(**tables)
+    assert shifts(files(**tables, answers={asked.value.key: "only"}).problem) == [
         *((-1, weekday, *span) for weekday in (0, 6) for span in ((1320, 1560), (1590, 1800))),
         (-1, day, 0, 0),
         (-1, day + 8, 0, 0),
@@ -473,3 +477,42 @@ def test_too_many_choices_are_refused_before_they_are_listed():
     operations = "job,machine,time\n" + "".join(f"{n},Any,1\n" for n in range(5000))
     with pytest.raises(InputError, match="limit is 400,000"):
         files(operations, machines="machine,count\nAny,100")
+
+
+RED_TO_BLUE = "from,to,duration\nRed,Blue,30\nRed,Green,90"
+
+
+@pytest.mark.parametrize(("choice", "family"), [("job", [0, 0, 1, 1]), ("step", [0, 3, 1, 3])])
+def test_a_family_on_first_rows_alone_is_a_question_and_unused_ones_are_kept(choice, family):
+    text = with_column("family", "Red", "", "Blue", "")
+    with pytest.raises(QuestionError):
+        files(text, changeovers=RED_TO_BLUE)
+    shop = files(text, changeovers=RED_TO_BLUE, answers={"family": choice}).problem
+    assert (shop.family_names, shop.family.tolist()) == (("Red", "Blue", "Green"), family)
+    assert shop.changeovers.tolist() == [[-1, 0, 1, 30], [-1, 0, 2, 90]]
+
+
+@pytest.mark.parametrize(("choice", "days"), [("also", 6), ("only", 1)])
+def test_a_machines_saturday_shift_may_be_overtime(choice, days):
+    shifts = "day,from,to,machine\nMon-Fri,06:00,14:00,\nSat,06:00,12:00,Saw"
+    with pytest.raises(QuestionError) as asked:
+        files(shifts=shifts)
+    shop = files(shifts=shifts, answers={asked.value.key: choice}).problem
+    assert (shop.shifts[:, 0] == 0).sum() == days
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        ("Part weight", "12.5", "12.5", "340", "340"),
+        ("State", "TX", "TX", "CA", "CA"),
+        ("Required", "12", "12", "50", "50"),
+        ("Started", "1", "0", "0", "0"),
+    ],
+)
+def test_columns_that_only_sound_like_rules_are_never_taken_in_silence(column):
+    try:
+        shop = files(with_column(*column)).problem
+    except QuestionError as question:
+        shop = files(with_column(*column), answers={question.key: "none"}).problem
+    assert all(rule is None for rule in (shop.weight, shop.due, shop.fixed_start))

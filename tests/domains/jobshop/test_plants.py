@@ -218,6 +218,14 @@ def test_the_memory_keeps_the_steady_plan_for_tomorrow(home):
         solve_and_remember(second.plan.problem, "day", Limits(), None, steady=True)
 
 
+def test_the_memory_keeps_the_latest_of_two_plans_that_are_both_on_time(home):
+    shop = shop_with({"A": [("x", 9), ("y", 1)], "B": [("x", 1), ("y", 9)]}, due=[98, 99])
+    memory = PlanMemory(operator_workspace(), "plant")
+    memory.remember(Schedule(shop, np.array([0.0, 9, 9, 10])), "day")
+    solve_and_remember(shop, "day", Limits(evaluations=5_000), memory)
+    assert memory.plan("day").makespan == 11
+
+
 def test_the_longest_rising_subsequence_is_found():
     for values in map(np.array, permutations(range(6))):
         kept = values[longest_rising(values)]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cigar_core.domains.jobshop.reader.machines import Machines
 from cigar_core.domains.jobshop.reader.side_tables import done_with, has_pair, take
-from cigar_core.domains.jobshop.reader.words import CELLS, ROLE
+from cigar_core.domains.jobshop.reader.words import ASK, CELLS, ROLE
 from cigar_core.domains.jobshop.shop import EVERY_MACHINE, MAX_CHANGEOVER_CELLS
 from cigar_core.tables import values
 from cigar_core.tables.limits import MAX_PAIRS
@@ -40,6 +40,10 @@ def read_changeovers(
     if not len(named):
         return {}
     names, numbers = values.numbered(long.pick(named, {"family": cells[named]}), "family")
+    # Families without open work are kept for the download, which is tomorrow's input.
+    others = {spelling_key(n): str(n) for n in sorted(labels) if folded(n) not in CELLS["every"]}
+    used = set(map(spelling_key, names))
+    names += tuple(name for key, name in others.items() if key not in used)
     family = np.full(len(row), len(names))
     family[has_family] = numbers
     number_of = {spelling_key(name): number for number, name in enumerate(names)}
@@ -103,7 +107,7 @@ def _family_cells(
     """The column of families; failing that, whichever has the names that the changeovers use."""
     for table in sources:
         if "family" in table.columns and any(table["family"]):
-            return _once_for_a_job(table["family"], job)
+            return _once_for_a_job(long, table["family"], job)
     candidates = [
         (table, h) for table in sources for h in table.header if h != table.columns.get("machine")
     ]
@@ -123,7 +127,7 @@ def _family_cells(
                 continue
             table.note(f"Changeovers depend on the column {quoted(heading)}.")
             table.reading.used.add(heading)
-            return _once_for_a_job(table.column(heading), job)
+            return _once_for_a_job(long, table.column(heading), job)
     said = "family" in long.reading.given or any("family" in one.columns for one in sources)
     cause = f"{quoted(pairs.name)} lists changeovers, but no operation has a family"
     require(
@@ -133,11 +137,15 @@ def _family_cells(
     return None
 
 
-def _once_for_a_job(cells: Cells, job: Cells) -> Cells:
-    """A family that stands only on a job's first row is that of all its rows."""
+def _once_for_a_job(long: Table, cells: Cells, job: Cells) -> Cells:
+    """A family that stands only on a job's first row may be that of all its rows."""
     first = np.unique(job, return_index=True)[1]
     once = (np.bincount(job, cells != "") == 1) & (cells[first] != "")
-    return np.where(once[job], cells[first][job], cells)
+    empty = once[job] & (cells == "")
+    by_step = ((cells != "") & (cells[first] == "")[job]).any()
+    if by_step or not empty.any() or long.ask(ASK["family"], empty) == "step":
+        return cells
+    return np.where(empty, cells[first][job], cells)
 
 
 def _gaps(

@@ -7,14 +7,18 @@ from typing import Any
 import numpy as np
 
 from cigar_core.domains.jobshop.reader.words import ASK, CELLS, ROLE
-from cigar_core.tables.dates import time_of_day, written
+from cigar_core.tables.dates import is_date, time_of_day, written
 from cigar_core.tables.table import CellError, Cells, Table
 from cigar_core.tables.values import distinct_names, is_blank, numeric
 from cigar_core.tables.words import folded
 
 RULES = ("release", "due", "weight", "family", "fixed", "status")
 MAX_OTHER_COLUMNS = 50
-_MASS = re.compile(r"\b(k?gs?|lbs?|t|tons?|tonnes?|oz)\b")
+_MASS = re.compile(
+    r"\b(k?gs?|lbs?|t|tons?|tonnes?|oz|part|item|product|producto|produit|produto)\b"
+)
+_ONLY_WITH_DATES = {"required", "needed", "started"}
+"""Headings that may also stand over quantities or marks."""
 
 
 def alternative_machines(table: Table) -> dict[str, Any]:
@@ -36,6 +40,10 @@ def settle_rules(table: Table) -> None:
     columns, given = table.columns, table.reading.given
     if table.reading.layout_name == "plan" and not table.aside:
         return
+    if "status" not in given and folded(columns.get("status", "")) == "state":  # or an address
+        known = CELLS["open"] | CELLS["running"] | CELLS["done"] | CELLS["cancelled"]
+        if known.isdisjoint(map(folded, table["status"])):
+            del columns["status"]
     if "weight" in columns.keys() - given.keys():
         del columns["weight"]
         rivals = ROLE["weight"].among(table.spare())
@@ -44,7 +52,11 @@ def settle_rules(table: Table) -> None:
     for role in ("release", "due", "fixed"):
         if role in columns and role not in given:
             del columns[role]
-            rivals = ROLE[role].among(table.spare())
+            rivals = [
+                one
+                for one in ROLE[role].among(table.spare())
+                if folded(one) not in _ONLY_WITH_DATES or any(map(is_date, table.column(one)))
+            ]
             _settle_time(table, role, [one for one in rivals if _has_times(table.column(one))])
     for role in ("remaining", "start", "end", "locked"):
         for heading in ROLE[role].among(table.spare()):

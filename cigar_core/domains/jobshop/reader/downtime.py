@@ -95,10 +95,11 @@ def _cells(table: Table, role: str) -> Cells:
 def _through_the_day(table: Table, begins: Cells, ends: Cells) -> Cells:
     """Whether each end without an hour includes its day. A spreadsheet drops the hour at 0:00."""
     through = np.ones(len(ends), bool)
+    timed = any(is_date(cell) and written(cell).minutes for cell in begins)
     for row, (begin, end) in enumerate(zip(begins, ends, strict=True)):
         if is_date(begin) and is_date(end):
             first, last = written(begin), written(end)
-            if first.minutes and not last.minutes and first[:3] != last[:3]:
+            if timed and not last.minutes and first[:3] != last[:3]:
                 through[row] = (
                     last.minutes is None and table.ask(ASK["midnight"], [row], end) == "ends"
                 )

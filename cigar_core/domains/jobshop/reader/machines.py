@@ -182,6 +182,8 @@ class Machines:
             if alike := alike if alike[1:] else list(self._groups[slips[0]]) if slips else []:
                 answer = table.ask(ASK["group"], [row], name, ", ".join(alike), about=name)
                 return alike if answer == "yes" else [name]
+            if self._listed and table.reading.layout_name == "plan" and not table.aside:
+                table.ask(ASK["unlisted"], [row], name, about=name)
         return [name]
 
     def _parts(

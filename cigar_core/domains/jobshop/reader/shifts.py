@@ -40,6 +40,13 @@ def read_shifts(
         return {}
     if not any(span != _CLOSED for spans in hours.values() for span in spans):
         hours = {(EVERY_MACHINE, day): [_ALL_DAY] for day in range(7)} | hours
+    week = {day: hours[EVERY_MACHINE, day] for day in range(7) if (EVERY_MACHINE, day) in hours}
+    for machine in sorted({one for one, day in hours if day < 7} - {EVERY_MACHINE}):
+        apart = week and not any((machine, day) in hours for day in week)
+        if apart and table.reading.layout_name != "plan":
+            name = machines.names[machine]
+            if table.ask(ASK["week"], [], name, about=name) == "also":
+                hours |= {(machine, day): spans for day, spans in week.items()}
     rows = [(*key, *span) for key, spans in _without(hours, breaks).items() for span in spans]
     check_limit(len(rows), MAX_PAIRS, "shift")
     return {"shifts": np.array(sorted(set(rows)), np.float64)}
