@@ -154,3 +154,12 @@ def test_a_machines_list_is_ready_to_print():
     assert sheet.sheet_properties.pageSetUpPr.fitToPage
     assert "M1" not in book.sheetnames
     assert '"done" or "running"' in book["Next plan"]["B1"].value
+
+
+def test_an_added_row_on_a_machine_that_the_plan_does_not_list_is_a_question():
+    book, saved = opened(todays_plan()), io.BytesIO()
+    row = {cell.value: below.value for cell, below in zip(*book["Plan"][1:2], strict=True)}
+    book["Plan"].append(list((row | {"job": "C", "machine": "Cutting"}).values()))
+    book.save(saved)
+    with pytest.raises(QuestionError, match=r"Cutting.* is not on the sheet Machines"):
+        read(saved.getvalue())

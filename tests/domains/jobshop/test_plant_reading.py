@@ -516,3 +516,10 @@ def test_columns_that_only_sound_like_rules_are_never_taken_in_silence(column):
     except QuestionError as question:
         shop = files(with_column(*column), answers={question.key: "none"}).problem
     assert all(rule is None for rule in (shop.weight, shop.due, shop.fixed_start))
+
+
+@pytest.mark.parametrize(("choice", "until"), [("begins", 2520), ("ends", 3960)])
+def test_a_downtime_to_midnight_beside_others_with_hours_is_a_question(choice, until):
+    table = "machine,from,to\nSaw,2027-01-12,2027-01-13\nMill,2027-01-12 08:00,2027-01-12 09:00"
+    shop = files(downtime=table, answers={"midnight": choice}).problem
+    assert shop.downtime[0].tolist() == [0, 1080, until]
