@@ -3,6 +3,8 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from cigar_core.domains import BUILT_IN, make_settings
+from cigar_core.jobs.direct import run_directly
 from cigar_core.store import Workspace, open_store, operator_workspace
 from cigar_core.store.access import new_key, owner_of
 from harness.browser import chromium
@@ -45,5 +47,8 @@ def browser():
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     """A real `cigar serve`, shared by the browser tests that do not restart it."""
+    # Compiling here keeps it out of the time limit of whichever test meets a domain first.
+    for name in BUILT_IN:
+        run_directly(make_settings({"domain": name, "problems": 2, "repeats": 1}))
     with Server(tmp_path_factory.mktemp("served") / "home") as running:
         yield running
