@@ -28,7 +28,7 @@ def test_two_clicks_give_a_result_with_drawn_solutions(page, domain, verdict, fa
     expect(heading(page, f"{domain}: 50 similar problems")).to_be_visible()
     expect(heading(page, "How much is gained?")).to_be_visible()
     expect(page.get_by_text(verdict)).to_be_visible()
-    interval = page.get_by_role("status").get_by_text("95% interval")
+    interval = page.locator(".notice").get_by_text("95% interval")
     expect(interval).not_to_contain_text("95% interval", use_inner_text=True)
     page.get_by_text("How sure is this?").click()
     expect(interval).to_contain_text("95% interval", use_inner_text=True)

@@ -44,7 +44,7 @@ def test_an_installed_method_and_list_run_against_a_chosen_baseline(visit, tmp_p
         page.get_by_text("All other settings").click()
         fill(page, "Generations", 2)
         press(page, "Run experiment")
-        expect(page.get_by_role("status")).to_contain_text("is better): Nelder-Mead averaged")
+        expect(page.get_by_role("alert")).to_contain_text("is better): Nelder-Mead averaged")
         expect(page.get_by_text("The difference from Nelder-Mead")).to_be_visible()
         settings = stored_settings(workspace_of(page, server).own(address(page)["id"]))
         assert (settings.baseline, settings.problems) == ("simplex", 12)
