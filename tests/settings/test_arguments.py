@@ -16,6 +16,7 @@ TINY = {"problems": 2, "repeats": 1, "generations": 2}
 SHOP = pd.DataFrame({"job": ["A", "A"], "machine": ["Saw", "Drill"], "duration": [3, 2]})
 EXEMPT = {"Solution", "Domain", "Drawing", "CigarError", "FitnessError", "SettingsError"}
 EXEMPT |= {"CustomSearch", "Injecting", "Method"}
+EXEMPT |= {"Board", "Editor", "Handle", "Layer", "Sketch"}  # like Drawing, a domain returns them
 
 
 class Stray:
@@ -51,7 +52,8 @@ def test_a_wrong_type_is_refused_by_name(name):
         assert parameter.annotation not in (Any, parameter.empty)
         # Arguments are checked in order, keywords first, so the others need not be right.
         if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
-            values, keywords = [Stray()], {}
+            before = [p.name for p in named if p.kind == p.POSITIONAL_OR_KEYWORD]
+            values, keywords = [*before * (parameter.kind == parameter.VAR_POSITIONAL), Stray()], {}
         else:
             values = [Stray() for p in named if p.kind == p.POSITIONAL_ONLY]
             keywords = {parameter.name: Stray()}
