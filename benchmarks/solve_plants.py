@@ -96,11 +96,11 @@ def _cp_sat(shop: Shop) -> float | str:
     return found.lateness if found else f"no plan; its hint has {by_rule.lateness:.0f}"
 
 
-def steady(plants: int = 2, days: int = 10) -> None:
+def steady(plants: int = 3, days: int = 10) -> None:
     """The plant follows the steady plans. Each day is also planned from scratch."""
     rows = []
     for number in range(plants):
-        plant = BusyPlant(np.random.default_rng([SEED, number]))
+        plant = BusyPlant(np.random.default_rng([SEED, days, number]))
         yesterday, totals = plan(plant.today), np.zeros((2, 2))
         for _ in range(days):
             plant.work_a_day(yesterday)

@@ -14,7 +14,7 @@ from cigar_core.numerics.problem import Floats, Genome, Table
 
 TIE_BREAK = 1e-8
 """What a unit of makespan counts for, beside a unit of lateness of the least important job."""
-PRICES = {"lateness": 1.3, "makespan": 0.1}
+PRICES = {"lateness": 0.9, "makespan": 0.1}
 """Moving a hundredth of the earlier operations must gain this many hundredths of the goal."""
 LEAST_LATENESS = 0.1
 """For those prices, every job counts as later than it is by this share of an operation."""
