@@ -47,11 +47,12 @@ class OperationOrders:
         """1 less the mean distance between an operation's places in two plans' machine queues."""
         ours = self._queue_places(these)
         modes, places = ours if those is these else self._queue_places(those)
-        other_machine = min(self._widest_distance // self.length + 1, 2**14)
-        apart = [
-            np.where(modes == mode, abs(places - place), other_machine).sum(axis=1)
-            for mode, place in zip(*ours, strict=True)
-        ]
+        other_machine, apart = min(self._widest_distance // self.length + 1, 2**14), []
+        for mode, place in zip(*ours, strict=True):
+            distances = abs(places - place)
+            if self._routings.has_choice:
+                distances[modes != mode] = other_machine
+            apart.append(distances.sum(axis=1))
         return np.asarray(np.maximum(1 - np.array(apart) / self._widest_distance, 0))
 
     def _child(self, mother: Genome, father: Genome, rng: Generator) -> Genome:
@@ -76,8 +77,11 @@ class OperationOrders:
         modes, places = np.empty_like(genomes), np.zeros(genomes.shape, np.int16)
         for row, genome in enumerate(genomes):
             order, modes[row], routing = self._routings.split(genome)
-            machine = routing.machine[queues := routing.queues(order)]
-            places[row, queues] = np.arange(len(queues)) - np.searchsorted(machine, machine)
+            queues = routing.queues(order)
+            places[row, queues] = np.arange(len(queues))
+            if self._routings.has_choice:  # queues then begin at other places in each plan
+                machine = routing.machine[queues]
+                places[row, queues] -= np.searchsorted(machine, machine).astype(np.int16)
         return modes, places
 
 

@@ -77,7 +77,10 @@ class ShopPlanner(Planner[Shop]):
         return scoring.least + self._least_lateness + scoring.makespan_weight * self._least_makespan
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return np.array([self._score(genome).total for genome in genomes])
+        if self._annealing:
+            return np.array([self._score(genome).total for genome in genomes])
+        plans = map(self._routings.split, genomes)  # the same scores, several times as fast
+        return np.array([routing.makespan(order) for order, _, routing in plans])
 
     def objective(self, genome: Genome) -> float:
         found = self._score(genome)

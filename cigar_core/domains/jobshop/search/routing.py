@@ -90,6 +90,8 @@ class Routings(NamedTuple):
 
     def split(self, genome: Genome) -> tuple[Genome, Genome, Routing]:
         """A genome's order of operations, the mode of each operation, and the routing of those."""
+        if not self.has_choice:
+            return genome.copy(), self.operation, Routing(self.job, self.machine, self.duration)
         order, modes = self.operation[genome], np.empty(len(genome), np.int32)
         modes[order] = genome
         return order, modes, self.with_modes(modes)

@@ -49,8 +49,9 @@ class TabuSearch:
         """Make up to `effort` moves and leave the best plan met in `genome`."""
         routings, count = self._routings, len(genome)
         order, chosen, routing = routings.split(genome)
+        chosen = chosen.astype(np.int32)
         graph, current = self._graph.copy(), routing.by_time(order).astype(np.uint16)
-        graph["duration"][:, :count] = self._modes["duration"][chosen]
+        graph["duration"][:, :count] = self._modes["duration"].take(chosen)
         _link(graph["on_machine"], queues := routing.queues(current), routing.machine)
         graph["place"][BEFORE, current] = np.arange(count)
         somewhere_on = np.full(routings.machine.max() + 1, count, np.uint16)
