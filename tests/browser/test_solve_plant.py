@@ -30,6 +30,7 @@ def mine(page, server):
 
 
 def figure(page, label):
+    """Compare it with a list, which waits while the last page's figure is still there too."""
     return page.get_by_test_id("stMetric").filter(has_text=label)
 
 
@@ -51,7 +52,7 @@ def test_a_plant_in_two_files_is_given_a_start_and_a_goal_edited_and_explained(p
     expect(page.get_by_text("adds up to 8 hours")).to_contain_text("open for 30 hours")
     press(page, "Solve")
     expect(page.get_by_role("heading", name="monday.csv")).to_be_visible()
-    expect(value(page, "Late orders")).to_have_text("1 of 3")
+    expect(value(page, "Late orders")).to_have_text(["1 of 3"])
     expect(page.get_by_text("“B” is 30 min late: due Mon 11 Jan 08:00")).to_be_visible()
     expect(page.get_by_text("It waited 1 h for “Saw” behind “A”.").first).to_be_visible()
     press(page, "Plan", "tab")
@@ -79,13 +80,13 @@ def test_tomorrows_plan_keeps_close_to_todays_and_lists_what_moved(page):
     expect(page.get_by_text("Keep close to the last plan")).to_have_count(0)
     choose(page, "Time limit", "1 second")
     press(page, "Solve")
-    expect(value(page, "Late orders")).to_have_text("0 of 2")
+    expect(value(page, "Late orders")).to_have_text(["0 of 2"])
     press(page, "Solve another file", "link")
     down = b"machine,from,to\nSaw 1,0,500\n"
     upload_all(page, {"tuesday.csv": TWINS, "downtime.csv": down})
     expect(page.get_by_text("“monday.csv”, ")).to_be_visible()
     press(page, "Solve")
-    expect(value(page, "Operations moved")).to_have_text("1")
+    expect(value(page, "Operations moved")).to_have_text(["1"])
     expect(page.get_by_text("Kept close to the plan of “monday.csv”")).to_be_visible()
     press(page, "What changed", "tab")
     expect(page.get_by_text("Since “monday.csv”")).to_contain_text("1 moved")
@@ -96,7 +97,7 @@ def test_tomorrows_plan_keeps_close_to_todays_and_lists_what_moved(page):
 def test_what_ifs_are_shown_beside_the_plan_and_then_dropped_or_kept(page, mine):
     open_plant(page)
     press(page, "Solve")
-    expect(value(page, "Weighted lateness")).to_have_text("1 h")
+    expect(value(page, "Weighted lateness")).to_have_text(["1 h"])
     original, memory = address(page)["id"], PlanMemory(mine, "default")
     dialog = page.get_by_role("dialog")
 
@@ -107,11 +108,11 @@ def test_what_ifs_are_shown_beside_the_plan_and_then_dropped_or_kept(page, mine)
     set_moment(dialog, "To", "2027-01-11 09:00", submits=False)
     press(dialog, "See the new plan")
     expect(page.get_by_text("“Saw” is down from Mon 11 Jan 07:00 to")).to_be_visible()
-    expect(figure(page, "Weighted lateness")).to_contain_text("was 1 h")
-    expect(value(page, "Weighted lateness")).to_have_text("3 h")
+    expect(figure(page, "Weighted lateness")).to_contain_text(["was 1 h"])
+    expect(value(page, "Weighted lateness")).to_have_text(["3 h"])
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     press(page, "Drop it")
-    expect(value(page, "Weighted lateness")).to_have_text("1 h")
+    expect(value(page, "Weighted lateness")).to_have_text(["1 h"])
     assert [record.id for record in solve_records(mine)] == [original]
 
     press(page, "Add a rush order")
@@ -123,7 +124,7 @@ def test_what_ifs_are_shown_beside_the_plan_and_then_dropped_or_kept(page, mine)
     set_moment(dialog, "Due", "2027-01-11 09:00", submits=False)
     press(dialog, "See the new plan")
     expect(page.get_by_text("“**Hot**” has the steps of “B”")).to_contain_text("weight of 9")
-    expect(value(page, "Weighted lateness")).to_have_text("3 h")
+    expect(value(page, "Weighted lateness")).to_have_text(["3 h"])
     assert [entry.size for entry in memory.entries()] == ["3 jobs on 2 machines"]
     press(page, "Keep this plan")
     expect(page.get_by_text("Kept in the memory “default”")).to_be_visible()
