@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cigar_core.domains import load_domain
-from cigar_core.library.studies import current_state
+from cigar_core.library.states import current_state
 from cigar_core.store import Record
 from pages.common.charts import show_verdict
 from pages.common.example import await_example

@@ -12,7 +12,8 @@ from cigar_core.errors import SettingsError
 from cigar_core.experiment.replay import DESCENDANT, INJECTED, frames, replay
 from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.verdict import Verdict, verdict
-from cigar_core.exports import EXPORTS, tables
+from cigar_core.exports import tables
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.exports.svg import write_svgs
 from cigar_core.figures.catalogue import all_charts
 from cigar_core.jobs.direct import run_directly

@@ -22,7 +22,7 @@ for module in (serve, experiments, results, studies, explain, solve, memories, d
 
 def main() -> None:
     # Else a fifth of a short command goes to scanning libraries for garbage, also on exit.
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
     for stream in (sys.stdout, sys.stderr):
         # Windows redirects in a code page that lacks most letters. A chosen encoding is kept.
         if isinstance(stream, io.TextIOWrapper):

@@ -70,7 +70,7 @@ def resume(
 @commands.command("list")
 def list_work(as_json: Json = False) -> None:
     """List stored experiments and sweeps, newest first."""
-    from cigar_core.library.studies import current_state
+    from cigar_core.library.states import current_state
     from cigar_core.store import operator_workspace
 
     workspace = operator_workspace()
@@ -125,6 +125,7 @@ def _finish(record_id: str, workers: int | None, scheduler: str | None, csv: Pat
     finish_with_progress([record_id], workers, scheduler)
     experiment = load_experiment(operator_workspace(), record_id)
     try:
-        write_csv(experiment.table(), csv)
+        if csv:
+            write_csv(experiment.table(), csv)
     finally:
         typer.echo(printable(str(verdict(experiment))))

@@ -1,5 +1,6 @@
 """The command that starts the dashboard."""
 
+import gc
 import os
 from contextlib import closing
 from pathlib import Path
@@ -29,6 +30,7 @@ def serve(
     from cigar_core.settings.hosting import hosting_from_environment
     from cigar_core.store import open_store
 
+    gc.set_threshold(50_000)  # a server must not hold as much garbage as a command may
     chosen = {"READ_ONLY": read_only, "SCHEDULER": scheduler, "NO_BROWSER": not browser}
     os.environ.update({f"CIGAR_{name}": str(value) for name, value in chosen.items() if value})
     # Trouble found here is one line; found by the server, it would be a traceback.

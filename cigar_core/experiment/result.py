@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from cigar_core.domains import AnyDomain, domain_table, load_domain
 from cigar_core.errors import SettingsError
@@ -16,6 +15,9 @@ from cigar_core.numerics.problem import Floats, Table
 from cigar_core.settings.methods import METHODS, MethodInfo
 from cigar_core.settings.own_methods import OwnMethod, described, method_labels
 from cigar_core.settings.search import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 UnitKey: TypeAlias = tuple[str, int]
 """A method and a repeat."""
@@ -131,8 +133,10 @@ class Experiment:
                 values[repeat, :solved] = self._rows((method, repeat))[column][:solved]
         return values
 
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """One row for each method, whole repeat and problem."""
+        import pandas as pd
+
         problems = np.arange(self.first, self.last + 1)
         frames = [
             pd.DataFrame(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 import numpy as np
-import scipy  # loads `stats`, which takes half a second, only when it is used
+from scipy.special import stdtrit  # scipy.stats would cost half a second and 40 MB
 
 from cigar_core.experiment.result import Experiment
 from cigar_core.numerics.problem import Floats
@@ -53,7 +53,7 @@ def mean_interval(samples: Floats) -> tuple[Floats, Floats]:
     samples = np.where(np.isfinite(samples), samples, np.nan)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         error = np.nanstd(samples, axis=0, ddof=1) / np.sqrt(counts)
-        return np.nanmean(samples, axis=0), scipy.stats.t.ppf(1 - ALPHA / 2, counts - 1) * error
+        return np.nanmean(samples, axis=0), stdtrit(counts - 1, 1 - ALPHA / 2) * error
 
 
 def holm(p_values: list[float]) -> list[float]:
@@ -115,8 +115,9 @@ def _gain(differences: Floats) -> Gain:
     mean, margin = map(float, mean_interval(differences))
     if abs(mean) < 1000 * noise:
         mean = 0.0
-    ranks = scipy.stats.rankdata(np.abs(moved))
-    doubled = (2 * ranks).astype(int)
+    sizes = np.sort(np.abs(moved))
+    # Twice the mean rank among equals: the first one's rank plus the last one's.
+    doubled = sizes.searchsorted(np.abs(moved)) + 1 + sizes.searchsorted(np.abs(moved), "right")
     smaller_sum = min(doubled[moved > 0].sum(), doubled[moved < 0].sum())
     p = _signed_rank_p(tuple(sorted(doubled.tolist())), int(smaller_sum))
     return Gain(
@@ -125,7 +126,7 @@ def _gain(differences: Floats) -> Gain:
         high=mean + margin,
         p=p,
         p_holm=p,
-        effect=float(ranks @ np.sign(moved) / ranks.sum()) if len(moved) else 0.0,
+        effect=float(doubled @ np.sign(moved) / doubled.sum()) if len(moved) else 0.0,
         wins=int((moved > 0).sum()),
         ties=len(differences) - len(moved),
         losses=int((moved < 0).sum()),

@@ -10,9 +10,7 @@ from cigar_core.experiment.result import Experiment
 from cigar_core.experiment.statistics import Gain, Outcome, compare, late_means, memory_gain
 from cigar_core.experiment.targets import times_to_target
 from cigar_core.output.wording import counted, listed, number
-
-VERDICT_VERSION = 3
-"""Raise this when the same results would get another verdict: stored ones are then redone."""
+from cigar_core.version import VERDICT_VERSION
 
 HEADLINES: dict[Outcome, str] = {
     "better": "Memory helped",

@@ -8,7 +8,7 @@ import numpy as np
 from cigar_core.errors import DamageError
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.replay import frames, replay
-from cigar_core.exports import EXPORTS
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.jobs.job import SingleTaskJob
 from cigar_core.library.experiments import load_experiment
 from cigar_core.memory.arrays import Arrays

@@ -1,5 +1,6 @@
 """Running tasks in child processes on this machine."""
 
+import math
 import multiprocessing
 import os
 import pickle
@@ -19,6 +20,7 @@ from cigar_core.errors import CigarError
 from cigar_core.jobs.job import Stop, Task
 
 STOP_POLL_SECONDS = 0.05
+START_SECONDS = 1.5
 MOST_CHILDREN_PER_SLOT = 5
 """Two for brief tasks, two for long ones (see `Scheduler`), and one for warming up."""
 LARGEST_POOL_ON_WINDOWS = 61
@@ -81,6 +83,24 @@ class Processes:
         if error:
             raise error
         return result
+
+
+class HereAtFirst(Processes):
+    """Runs tasks in the caller until they have taken as long as children take to start."""
+
+    _until = math.inf
+
+    def submit(self, task: Task, flag: str = "") -> "Future[Any]":
+        if time.monotonic() > self._until:
+            return super().submit(task, flag)
+        future: Future[Any] = Future()
+        try:
+            future.set_result(task(lambda: False))
+        except Exception as error:
+            future.set_exception(error)
+        # The first task does not count: it loads the kernels, as each child would have to.
+        self._until = min(self._until, time.monotonic() + START_SECONDS)
+        return future
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:

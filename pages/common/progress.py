@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from cigar_core.jobs.computations import computed, request_computation
-from cigar_core.library.studies import current_state
+from cigar_core.library.states import current_state
 from cigar_core.memory.arrays import Arrays
 from cigar_core.store import Record
 from pages.common.session import keep_worker_alive, workspace

@@ -10,8 +10,8 @@ import pytest
 
 from cigar_core.api.experiments import Results
 from cigar_core.domains import make_settings
-from cigar_core.exports import EXPORTS
 from cigar_core.exports.archive import read_archive
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.jobs.direct import run_directly
 from cigar_core.library.experiments import save_experiment
 from tests.browser.actions import download, press

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import cigar_core
-from cigar_core.exports import EXPORTS
+from cigar_core.exports.catalogue import EXPORTS
 from harness.processes import cigar
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -133,3 +133,18 @@ def test_redirected_output_survives_a_narrow_encoding(tmp_path, environment, enc
     shop = pd.DataFrame({"job": ["A"], "machine": ["Saw"], "duration": [3]})
     cigar_core.solve_file(shop, evaluations=10, title="Łódź")
     assert name in cigar("memory", "show", "default", **options).stdout
+
+
+def imported_by(*arguments):
+    done = cigar(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == 0, done.stderr
+    return [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
+
+
+def test_commands_import_only_what_they_need():
+    heavy = {"numba", "pandas", "plotly", "scipy.stats", "openpyxl"}
+    # A child process would report its own import of numba.
+    assert [name for name in imported_by("run", "circuits", *SMALL) if name in heavy] == ["numba"]
+    assert cigar("sweep", "circuits", *SMALL, "--vary", "change=5,40").returncode == 0
+    assert newest()["verdict"]  # a sweep's is worked out once, and then stored
+    assert not heavy.intersection(imported_by("list") + imported_by("--help"))

@@ -9,8 +9,8 @@ from cmaes import CMA
 import cigar_core
 from cigar_core import CigarError, CustomSearch, Injecting, Method, Reals, SettingsError
 from cigar_core.domains import make_settings
-from cigar_core.exports import EXPORTS
 from cigar_core.exports.archive import read_archive
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.exports.readable import readable_comparison, readable_sweep
 from cigar_core.settings.own_methods import own_method_table
 

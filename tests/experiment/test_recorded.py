@@ -9,7 +9,7 @@ import pytest
 import cigar_core
 from cigar_core import Bits, CigarError, Reals, SettingsError, Tour, run_experiment
 from cigar_core.domains import domain_table
-from cigar_core.exports import EXPORTS
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.settings.methods import METHODS
 
 pytestmark = pytest.mark.usefixtures("home")

@@ -11,8 +11,8 @@ from cigar_core.domains import BUILT_IN, load_domain, make_settings
 from cigar_core.errors import CigarError, LimitError
 from cigar_core.experiment.replay import replay
 from cigar_core.experiment.verdict import verdict
-from cigar_core.exports import EXPORTS
 from cigar_core.exports.archive import read_archive, write_archive
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.jobs.direct import run_directly
 from cigar_core.library.experiments import import_experiment, load_experiment
 from harness.processes import cigar

@@ -11,7 +11,7 @@ import pytest
 
 from cigar_core import CigarError, run_experiment
 from cigar_core.experiment.verdict import verdict
-from cigar_core.exports import EXPORTS
+from cigar_core.exports.catalogue import EXPORTS
 
 SMALL = {"problems": 2, "repeats": 3, "population": 10, "generations": 9}
 BUDGETS = [1, 2, 7, 30, 99, 100]

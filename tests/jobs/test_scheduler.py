@@ -66,6 +66,20 @@ def test_one_worker_and_two_give_the_results_of_a_direct_run(workspace):
     assert differences(stored, run_directly(make_settings(SMALL | {"seed": 99})))
 
 
+@pytest.mark.parametrize(("seconds", "children"), [(1000, False), (-1, True)])
+def test_a_small_run_starts_children_only_if_it_lasts(workspace, monkeypatch, seconds, children):
+    monkeypatch.setattr("cigar_core.jobs.processes.START_SECONDS", seconds)
+    others, seen = set(psutil.Process().children()), set()
+    record_id = queue(workspace, SMALL, status="interrupted")
+    run_in_foreground(
+        workspace, [record_id], on_progress=lambda _: seen.update(psutil.Process().children())
+    )
+    assert bool(seen - others) == children
+    assert not differences(
+        load_experiment(workspace, record_id), run_directly(make_settings(SMALL))
+    )
+
+
 def test_stopping_keeps_finished_units_and_resuming_changes_nothing(scheduler, workspace):
     record_id = queue(workspace, MANY_SLICES)
     scheduler.claim(record_id)

@@ -6,7 +6,7 @@ import pytest
 
 import cigar_core
 from cigar_core.domains import make_settings
-from cigar_core.exports import EXPORTS
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.jobs.foreground import run_in_foreground
 from cigar_core.library.experiments import create_experiment
 from harness.processes import cigar

@@ -8,17 +8,11 @@ from typer.testing import CliRunner
 from cigar_core import CigarError, compare_experiments, run_sweep
 from cigar_core.api.studies import read_design
 from cigar_core.cli import app
-from cigar_core.exports import EXPORTS
+from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.exports.readable import readable_comparison, readable_sweep
 from cigar_core.library.experiments import load_experiment, save_experiment
-from cigar_core.library.studies import (
-    cell_ids,
-    create_study,
-    current_state,
-    latest_trials,
-    load_study,
-    save_study,
-)
+from cigar_core.library.states import current_state
+from cigar_core.library.studies import cell_ids, create_study, latest_trials, load_study, save_study
 from cigar_core.store import Workspace, open_store
 from cigar_core.store.record import VISITOR_PREFIX
 from cigar_core.studies.claims import trial_design

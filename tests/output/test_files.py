@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 import cigar_core
 from cigar_core import CigarError
 from cigar_core.cli import app
-from cigar_core.exports import EXPORTS
+from cigar_core.exports.catalogue import EXPORTS
 from harness.processes import CIGAR
 
 resource = pytest.importorskip("resource")

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from cigar_core.library.experiments import import_experiment, stored_settings
-from cigar_core.library.studies import current_state
+from cigar_core.library.states import current_state
 from cigar_core.settings.controls import controls
 from cigar_core.store import Record
 from pages.common.dialogs import close_dialog, dialog_button

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from cigar_core.exports.readable import readable_evidence
-from cigar_core.library.studies import create_study, current_state, latest_trials
+from cigar_core.library.states import current_state
+from cigar_core.library.studies import create_study, latest_trials
 from cigar_core.store import Record
 from cigar_core.studies.claims import TRIALS, claims_of, trial_design
 from cigar_core.studies.design import Study

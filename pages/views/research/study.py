@@ -6,7 +6,7 @@ from cigar_core.domains import can_run
 from cigar_core.errors import NotFoundError
 from cigar_core.exports.readable import SWEEP_NOTE, readable_sweep
 from cigar_core.figures.studies import sweep_charts
-from cigar_core.library.studies import current_state
+from cigar_core.library.states import current_state
 from cigar_core.store import Record
 from cigar_core.studies.design import Study
 from cigar_core.studies.gains import sweep_table, sweep_verdict

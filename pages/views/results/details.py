@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import streamlit as st
 
-from cigar_core.exports import EXPORTS, Export
+from cigar_core.exports.catalogue import EXPORTS, Export
 from cigar_core.exports.readable import STATISTICS_NOTE, readable_statistics
 from cigar_core.store import Record
 from pages.common.progress import await_computation
