@@ -1,13 +1,14 @@
 """Genomes that are orders: permutations and round trips."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from cigar_core.encodings.shared import Size, check_size, lcs_similarity, swap
 from cigar_core.errors import SettingsError
-from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.compiled import copy_genes, jitable_methods, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 from cigar_core.settings.arguments import checked_constructor
 
@@ -39,6 +40,20 @@ class Permutation:
         return lcs_similarity(these, those)
 
 
+@jitable_methods
+class TourOperators(NamedTuple):
+    """The operators of `Tour` in the form that the compiled loop calls."""
+
+    distances: Floats
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        draws = rng.random((len(parents), len(self.distances)))
+        return _greedy_crossover(genomes, parents, self.distances, draws)
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        _swap_if_shorter(genomes, self.distances, rate, rng.random((len(genomes), 3)))
+
+
 @checked_constructor
 @dataclass(frozen=True, eq=False)
 class Tour:
@@ -64,11 +79,10 @@ class Tour:
         return Permutation(self.length).holds(genomes)
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        draws = rng.random((len(parents), self.length))
-        return _greedy_crossover(genomes, parents, self.distances, draws)
+        return TourOperators(self.distances).cross(genomes, parents, rng)
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
-        _swap_if_shorter(genomes, self.distances, rate, rng.random((len(genomes), 3)))
+        TourOperators(self.distances).mutate(genomes, rate, rng)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         return lcs_similarity(normalise_tours(these), normalise_tours(those))
@@ -111,33 +125,44 @@ def _order_crossover(genomes: Genomes, parents: Ints, draws: Floats) -> Genomes:
 
 @kernel
 def _greedy_crossover(genomes: Genomes, parents: Ints, distances: Floats, draws: Floats) -> Genomes:
-    """Go to the nearer unvisited successor in the two parents, else to a random city."""
+    """Go to the nearer unvisited successor in the two parents, else to a random city.
+
+    Each step waits for the one before, so all children take theirs in turn, which the processor
+    overlaps. Indices are unsigned, which spares numba a test for negative ones at every access.
+    """
     length = genomes.shape[1]
-    successor = np.empty_like(genomes)
+    successor = np.empty(genomes.shape, np.uint16)
     for row in range(len(genomes)):
+        before = np.uint16(genomes[row, length - 1])
         for place in range(length):
-            successor[row, genomes[row, place - 1]] = genomes[row, place]
+            city = successor[row, before] = np.uint16(genomes[row, place])
+            before = city
+    # A child is shuffled into shape: slots before `place` are visited, the rest are not.
     children = np.empty((len(parents), length), genomes.dtype)
-    slot_of = np.empty(length, np.int64)
+    slot_of = np.empty(children.shape, np.uint16)
+    crossed, count = np.empty(len(parents), np.uint32), 0
     for child in range(len(parents)):
-        mother, father = parents[child, 0], parents[child, 1]
-        # The child is shuffled into shape: slots before `place` are visited, the rest are not.
-        tour = children[child]
+        copy_genes(children, child, genomes, parents[child, 0], 0, length)
         for place in range(length):
-            tour[place] = genomes[mother, place]
-            slot_of[tour[place]] = place
-        for place in range(length if mother != father else 0):
-            slot = place + int(draws[child, place] * (length - place))
+            slot_of[child, np.uint16(children[child, place])] = place
+        crossed[count] = child
+        count += parents[child, 0] != parents[child, 1]
+    for place in range(length):
+        for child in crossed[:count]:
+            slot = np.uint16(place + int(draws[child, place] * (length - place)))
             if place:
-                here = tour[place - 1]
-                near, far = successor[mother, here], successor[father, here]
-                if distances[here, far] < distances[here, near]:
-                    near, far = far, near
-                slot = slot_of[far] if slot_of[far] >= place else slot
-                slot = slot_of[near] if slot_of[near] >= place else slot
-            chosen, displaced = tour[slot], tour[place]
-            tour[slot], slot_of[displaced] = displaced, slot
-            tour[place], slot_of[chosen] = chosen, place
+                here = np.uint16(children[child, np.uint16(place - 1)])
+                hers = successor[np.uint32(parents[child, 0]), here]
+                his = successor[np.uint32(parents[child, 1]), here]
+                her_slot, his_slot = slot_of[child, hers], slot_of[child, his]
+                his_is_nearer = distances[here, his] < distances[here, hers]
+                near = his_slot if his_is_nearer else her_slot
+                far = her_slot if his_is_nearer else his_slot
+                slot = far if far >= place else slot
+                slot = near if near >= place else slot
+            chosen, displaced = children[child, slot], children[child, place]
+            children[child, slot], slot_of[child, np.uint16(displaced)] = displaced, slot
+            children[child, place], slot_of[child, np.uint16(chosen)] = chosen, place
     return children
 
 

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from cigar_core.encodings.shared import Size, check_size
 from cigar_core.errors import SettingsError
-from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.compiled import jitable_methods, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 from cigar_core.settings.arguments import checked_constructor
 
@@ -18,6 +18,23 @@ Bound = Annotated[float | Floats, "a number, or a list with one for each gene"]
 BLEND_MARGIN = 0.5
 MUTATION_STEP = 0.1
 """The standard deviation of a mutation, as a share of the range."""
+
+
+@jitable_methods
+class RealOperators(NamedTuple):
+    """The operators of `Reals` in the form that the compiled loop calls."""
+
+    bounds: Floats
+
+    def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
+        return _blend(genomes, parents, rng.random((len(parents), genomes.shape[1])), self.bounds)
+
+    def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
+        hit = _below(rng.random(genomes.size), rate)
+        _move(genomes, hit, rng.standard_normal(len(hit)), self.bounds)
+
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return _closeness(these, those, self.bounds[1] - self.bounds[0])
 
 
 @checked_constructor
@@ -65,13 +82,10 @@ class Reals:
         return bool(((genomes >= self.bounds[0]) & (genomes <= self.bounds[1])).all())
 
     def cross(self, genomes: Genomes, parents: Ints, rng: Generator) -> Genomes:
-        draws = rng.random((len(parents), self.length))
-        return _blend(genomes, parents, draws, self.bounds)
+        return RealOperators(self.bounds).cross(genomes, parents, rng)
 
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
-        genes = genomes.reshape(-1)
-        hit = np.flatnonzero(rng.random(len(genes)) < rate)
-        genes[hit] = _moved(genes, hit, rng.standard_normal(len(hit)), self.bounds)
+        RealOperators(self.bounds).mutate(genomes, rate, rng)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         return _closeness(these, those, self.width)
@@ -90,11 +104,21 @@ def _blend(genomes: Genomes, parents: Ints, draws: Floats, bounds: Floats) -> Ge
 
 
 @kernel
-def _moved(genes: Floats, hit: Ints, draws: Floats, bounds: Floats) -> Floats:
+def _below(draws: Floats, rate: float) -> Ints:
+    places, count = np.empty(len(draws), np.int64), 0
+    for place in range(len(draws)):
+        places[count] = place
+        count += draws[place] < rate
+    return places[:count]
+
+
+@kernel
+def _move(genomes: Genomes, hit: Ints, draws: Floats, bounds: Floats) -> None:
     for k, place in enumerate(hit):
-        low, high = bounds[0, place % bounds.shape[1]], bounds[1, place % bounds.shape[1]]
-        draws[k] = min(max(genes[place] + MUTATION_STEP * (high - low) * draws[k], low), high)
-    return draws
+        row, gene = divmod(place, genomes.shape[1])
+        low, high = bounds[0, gene], bounds[1, gene]
+        moved = genomes[row, gene] + MUTATION_STEP * (high - low) * draws[k]
+        genomes[row, gene] = min(max(moved, low), high)
 
 
 @kernel
