@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +63,12 @@ class Bits:
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
         return _agreement(these, those)
+
+
+@cache
+def bits_of_length(length: int) -> Bits:
+    """For problems that are solved so fast that checking the length again would show."""
+    return Bits(length)
 
 
 @kernel

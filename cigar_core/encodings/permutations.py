@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from cigar_core.encodings.shared import Size, check_size, lcs_similarity, swap
 from cigar_core.errors import SettingsError
-from cigar_core.numerics.compiled import copy_genes, jitable_methods, kernel
+from cigar_core.numerics.compiled import jitable_methods, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 from cigar_core.settings.arguments import checked_constructor
 
@@ -135,18 +135,26 @@ def _greedy_crossover(genomes: Genomes, parents: Ints, distances: Floats, draws:
     for row in range(len(genomes)):
         before = np.uint16(genomes[row, length - 1])
         for place in range(length):
-            city = successor[row, before] = np.uint16(genomes[row, place])
-            before = city
+            following = successor[row, before] = np.uint16(genomes[row, place])
+            before = following
     # A child is shuffled into shape: slots before `place` are visited, the rest are not.
     children = np.empty((len(parents), length), genomes.dtype)
     slot_of = np.empty(children.shape, np.uint16)
     crossed, count = np.empty(len(parents), np.uint32), 0
     for child in range(len(parents)):
-        copy_genes(children, child, genomes, parents[child, 0], 0, length)
-        for place in range(length):
-            slot_of[child, np.uint16(children[child, place])] = place
-        crossed[count] = child
-        count += parents[child, 0] != parents[child, 1]
+        mother, father, differences = parents[child, 0], parents[child, 1], 0
+        for city in range(length):
+            differences |= successor[mother, city] ^ successor[father, city]
+        # Parents that are one round trip give that again, from a random city.
+        turn = 0 if differences or mother == father else int(draws[child, 0] * length)
+        for place in range(length - turn):
+            children[child, place] = genomes[mother, np.uint32(place + turn)]
+        for place in range(turn):
+            children[child, np.uint32(place + length - turn)] = genomes[mother, place]
+        if differences:
+            crossed[count], count = child, count + 1
+            for place in range(length):
+                slot_of[child, np.uint16(children[child, place])] = place
     for place in range(length):
         for child in crossed[:count]:
             slot = np.uint16(place + int(draws[child, place] * (length - place)))

@@ -77,8 +77,8 @@ def open_ledger(budget: int, maximise: bool, like: Genomes) -> Ledger:
         np.empty(budget),
         np.empty((budget, 5), np.int32),
         np.zeros(3, np.int64),
-        np.empty(128, np.int64),
-        np.empty((128, like.shape[1]), like.dtype),
+        np.empty(256, np.int64),
+        np.empty((256, like.shape[1]), like.dtype),
     )
 
 

@@ -17,6 +17,8 @@ from cigar_core.numerics.problem import CompiledProblem, Genomes, Improve, Ints,
 NO_IDS = np.empty(0, np.int64)
 COMPILED_GENERATIONS, COMPILED_VARIATIONS = 32, 400
 """The most in one call of a compiled loop, which cannot be stopped."""
+SMALL_POPULATION, SMALL_GENERATIONS = 10_000, 100
+"""A population of up to so many genes in all may have this many generations in one call."""
 
 
 class SearchOverError(Exception):
@@ -120,7 +122,9 @@ class Search:
     def advance(self, generations: int) -> None:
         """Breed at least one generation, if the budget allows, and at most `generations`."""
         if self.compiled:
-            self._advance_compiled(min(generations, COMPILED_GENERATIONS))
+            small = self.population.genomes.size <= SMALL_POPULATION
+            most = SMALL_GENERATIONS if small else COMPILED_GENERATIONS
+            self._advance_compiled(min(generations, most))
         else:
             self._note_generation()
             parts = self.rules, self.encoding, self._scorer, self._ledger_for(1), self.rng

@@ -239,3 +239,11 @@ def test_a_bad_length_is_refused(kind, length):
 def test_a_bad_range_is_refused(low, high):
     with pytest.raises(SettingsError, match="low must be below high"):
         Reals(3, low, high)
+
+
+def test_parents_that_are_one_round_trip_give_it_again_from_any_city():
+    rng = np.random.default_rng(0)
+    trip = rng.permutation(7).astype(np.int16)
+    parents = np.array([trip, np.roll(trip, 3)])
+    children = Tour(rng.random((7, 7))).cross(parents, np.tile([0, 1], (200, 1)), rng)
+    assert set(map(tuple, children)) == {tuple(np.roll(trip, turn)) for turn in range(7)}

@@ -148,6 +148,10 @@ def test_a_parent_has_half_of_a_family_tree():
         {"domain": "circuits", "evaluations": 32, "inject_every": 1},
         {"domain": "jobshop", "generations": 150},
         {"domain": "jobshop", "jobs": 2, "machines": 3, "population": 900, "generations": 5},
+        {"domain": "tsp"},
+        {"domain": "tsp", "cities": 5, "population": 9, "mutation": 0.9},
+        {"domain": "functions"},
+        {"domain": "functions", "function": "foxholes", "strategy": "probably-farthest"},
         {"domain": "circuits", "inputs": 8, "gates": "simple", "replace": "random"},
         {
             "domain": "allocation",

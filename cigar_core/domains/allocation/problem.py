@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cigar_core.encodings import Bits
-from cigar_core.encodings.bits import BitOperators
+from cigar_core.encodings.bits import BitOperators, bits_of_length
 from cigar_core.numerics.compiled import jitable_methods, kernel
 from cigar_core.numerics.problem import CompiledProblem, Floats, Genome, Genomes, Ints
 
@@ -69,7 +69,7 @@ class Assignment(CompiledProblem):
 
     @property
     def encoding(self) -> Bits:
-        return Bits(2 * self.size * self.id_bits)
+        return bits_of_length(2 * self.size * self.id_bits)
 
     @property
     def signature(self) -> Floats:
@@ -127,12 +127,16 @@ def _dispatch(genomes: Genomes, numbers: Floats, targets: Ints) -> tuple[Floats,
     size, count = len(numbers), len(genomes)
     pair_bits = genomes.shape[1] // size
     failure, assets = np.ones((size, count)), np.zeros((size, count), np.int64)
-    risk = np.zeros(count)
+    risk, bits = np.zeros(count), genomes.ravel()
+    # The number that begins at every bit, since that vectorises and only the right ones do not.
+    codes = np.zeros(len(bits), np.uint16)
+    for bit in range(pair_bits):
+        following = bits[bit:]
+        for at in range(len(following)):
+            codes[at] = np.uint16(codes[at] << 1) | following[at]
     for platform in range(size):
         for individual in range(count):
-            code = np.uint64(0)
-            for bit in range(pair_bits):
-                code = code + code + genomes[individual, np.uint64(platform * pair_bits + bit)]
+            code = codes[np.uint64((individual * size + platform) * pair_bits)]
             risk[individual] += numbers[platform, code, 2]
             for slot in range(2):
                 target = np.uint64(targets[platform, code, slot])

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cigar_core.encodings import Bits
-from cigar_core.encodings.bits import BitOperators
+from cigar_core.encodings.bits import BitOperators, bits_of_length
 from cigar_core.numerics.compiled import jitable_methods, kernel
 from cigar_core.numerics.problem import CompiledProblem, Floats, Genomes, Ints
 
@@ -52,9 +52,9 @@ class Circuit(CompiledProblem):
         """The bits of one gate, wiring included."""
         return len(GATE_SETS[self.gate_set]).bit_length()
 
-    @cached_property
+    @property
     def encoding(self) -> Bits:
-        return Bits(self.inputs * self.columns * self.gate_bits)
+        return bits_of_length(self.inputs * self.columns * self.gate_bits)
 
     @property
     def signature(self) -> Floats:
