@@ -21,6 +21,7 @@ import psutil
 from benchmarks.meters import seconds
 from benchmarks.report import command_line, show
 from cigar_core.domains import BUILT_IN, load_domain
+from cigar_core.jobs.worker_warmup import LOWEST_PRIORITY
 from harness.page_client import PageClient
 from harness.processes import CIGAR, Server, eventually, processes_of
 
@@ -105,7 +106,9 @@ def megabytes(home):
 def is_quiet(home):
     before = total(home, lambda process: sum(process.cpu_times()[:2]))
     time.sleep(QUIET_SECONDS)
-    return abs(total(home, lambda process: sum(process.cpu_times()[:2])) - before) < 0.3
+    used = total(home, lambda process: sum(process.cpu_times()[:2])) - before
+    compiling = total(home, lambda process: process.nice() == LOWEST_PRIORITY)
+    return abs(used) < 0.3 and not compiling
 
 
 def visit(server, client):

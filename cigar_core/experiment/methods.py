@@ -21,8 +21,8 @@ MethodClass = Callable[[SearchSettings, CaseBase], Method]
 IMPLEMENTATIONS = {
     "ga": "cigar_core.memory.method:Method",
     "cigar": "cigar_core.memory.injection:Cigar",
-    "adaptive": "cigar_core.memory.adaptive:Adaptive",
-    "no-memory": "cigar_core.memory.adaptive:NoMemory",
+    "adaptive": "cigar_core.memory.adaptive.method:Adaptive",
+    "no-memory": "cigar_core.memory.adaptive.method:NoMemory",
     "cigar-problem": "cigar_core.memory.seeding:ProblemSimilarity",
     "hypothesis": "cigar_core.explain.hypothesis:Hypothesis",
     "random-cases": "cigar_core.memory.injection:RandomCases",

@@ -56,7 +56,7 @@ def playground_view(playground: Playground) -> dict[str, Any]:
 
 
 def warm_up() -> None:
-    """Load every kernel that a race needs, so that no visitor waits for one."""
+    """Compile every kernel that a race needs, so that the server has only to load it."""
     for name in playable():
         playground_view(Playground.of(name, 0).played([SIMILAR]))
 

@@ -8,7 +8,6 @@ import numpy as np
 from cigar_core.errors import DamageError
 from cigar_core.experiment.methods import Stop
 from cigar_core.experiment.replay import frames, replay
-from cigar_core.exports.catalogue import EXPORTS
 from cigar_core.jobs.job import SingleTaskJob
 from cigar_core.library.experiments import load_experiment
 from cigar_core.memory.arrays import Arrays
@@ -54,6 +53,8 @@ def replay_frames(workspace: Workspace, stop: Stop, experiment: str, **run: Any)
 
 def export_file(workspace: Workspace, stop: Stop, experiment: str, kind: str, as_of: str) -> Arrays:
     """An export's bytes. `as_of` makes the request a new one after the experiment changes."""
+    from cigar_core.exports.catalogue import EXPORTS  # too heavy for the worker
+
     data = EXPORTS[kind].write(load_experiment(workspace, experiment))
     return {"content": np.frombuffer(data, np.uint8)}
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from cigar_core.domains import load_domain
 from cigar_core.experiment.runner import UnitRunner
-from cigar_core.jobs.processes import available_cores
 from cigar_core.jobs.slices import SLICE_SECONDS, run_slice
 from cigar_core.settings.controls import controls
+from cigar_core.settings.machine import affordable_processes
 from cigar_core.settings.search import Settings
 from cigar_core.store import Record, Store, open_store
 
@@ -57,7 +57,7 @@ def estimate(cells: Sequence[Settings], workers: int) -> float:
 
 def estimate_stored(cells: Sequence[Settings], workers: int | None = None) -> float:
     """As `estimate`, for work that is saved as it goes. With many short units, saving dominates."""
-    workers = workers or available_cores()
+    workers = workers or affordable_processes()
     seconds = estimate(cells, workers)
     units = sum(cell.repeats * len(cell.methods) for cell in cells)
     write, read = _store_pace(open_store().scratch)

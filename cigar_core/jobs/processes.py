@@ -18,6 +18,7 @@ from typing import Any
 
 from cigar_core.errors import CigarError
 from cigar_core.jobs.job import Stop, Task
+from cigar_core.settings.machine import affordable_processes
 
 STOP_POLL_SECONDS = 0.05
 START_SECONDS = 1.5
@@ -35,7 +36,7 @@ class Processes:
     """
 
     def __init__(self, slots: int | None, scratch: Path) -> None:
-        self.slots = slots or available_cores()
+        self.slots = slots or affordable_processes()
         self._scratch = scratch
         self._threads = ThreadPoolExecutor(MOST_CHILDREN_PER_SLOT * self.slots)
         self._children: dict[Connection, BaseProcess] = {}
@@ -52,6 +53,13 @@ class Processes:
             self._file(flag).touch()
         else:
             self._file(flag).unlink(missing_ok=True)
+
+    def end_idle_children(self) -> None:
+        while self._idle:
+            with self._idle.pop() as pipe:
+                child = self._children.pop(pipe)
+                child.kill()
+                child.join()
 
     def close(self) -> None:
         children = list(self._children.values())
@@ -107,12 +115,6 @@ def process_pool(size: int) -> ProcessPoolExecutor:
     if sys.platform == "win32":
         size = min(size, LARGEST_POOL_ON_WINDOWS)
     return ProcessPoolExecutor(size, SPAWN, _initialise_child)
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def run_task(task: Task, is_set: Stop) -> Any:

@@ -8,7 +8,7 @@ from filelock import Timeout
 
 from cigar_core.jobs.processes import Processes
 from cigar_core.jobs.scheduler import TICK_SECONDS, Scheduler
-from cigar_core.jobs.worker_warmup import warm_up_in_steps
+from cigar_core.jobs.worker_warmup import WarmUp
 from cigar_core.store import Store, open_store
 from cigar_core.store.store import QUEUE, SERVER_LOCK, WORKER_LOCK
 
@@ -21,19 +21,20 @@ def serve_queue(store: Store, idle_seconds: float) -> None:
     hosting, last_busy = store.hosting, time.monotonic()
     with (
         closing(Processes(None, store.scratch)) as processes,
-        closing(warm_up_in_steps(processes, store.scratch)) as warming,
+        closing(WarmUp(processes, store.scratch)) as warming,
         closing(Scheduler(store, processes, hosting.scheduler)) as scheduler,
     ):
         while store.scratch.exists() and store.hosting == hosting:
             for record_id in store.listed(QUEUE):
                 scheduler.claim(record_id)
             if scheduler.busy:
+                warming.give_way()
                 scheduler.step()
                 last_busy = time.monotonic()
             elif _has_idled(store, time.monotonic() - last_busy, idle_seconds):
                 break
             else:
-                next(warming, None)
+                warming.step(time.monotonic() - last_busy)
                 time.sleep(TICK_SECONDS)
 
 

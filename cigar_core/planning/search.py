@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.random import Generator
 
 from cigar_core.engine import NO_CASE, Newcomers, Population, Rules, Run, Search, Source, evolve
 from cigar_core.numerics.problem import Floats, Genome
 from cigar_core.planning.planner import Planner, Strategy
+from cigar_core.settings.machine import available_cores
 
 MAX_INDIVIDUALS = 2_000_000
 """A search ends after so many plans: the family tree of each is kept in memory."""
@@ -42,7 +42,7 @@ def search_plan(
     at once and then better ones. Both callbacks run in the caller's thread.
     """
     started = time.monotonic()
-    threads = numba.config.NUMBA_NUM_THREADS if threads is None else threads
+    threads = available_cores() if threads is None else threads
     strategy = _fit_strategy(planner, len(remembered), seconds, moves, threads)
     left = (moves - strategy.polish * len(remembered)) // strategy.effort if moves else math.inf
     individuals = int(min(max(left, 1), MAX_INDIVIDUALS))

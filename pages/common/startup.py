@@ -3,19 +3,17 @@
 import os
 import sys
 import threading
-import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from cigar_core.figures.playground import warm_up
 from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.launcher import ensure_worker, supervise_worker
-from cigar_core.library.example import find_example, prepare_example
+from cigar_core.library.example import prepare_example
 from cigar_core.settings.hosting import hosting_from_environment
-from cigar_core.store import Store, open_store
+from cigar_core.store import open_store
 from cigar_core.store.access import operator_key
 
 EVERY_ADDRESS = (None, "0.0.0.0", "::")
@@ -31,7 +29,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         store.hosting = hosting
         ensure_worker(store.home)
         threading.Thread(target=supervise_worker, args=[store.home], daemon=True).start()
-        threading.Thread(target=_warm_the_playground, args=[store], daemon=True).start()
     link = f"{_address()}?key={operator_key(store)}"
     print(
         f"\nYour own link, with your history and no limits. Keep it secret:\n  {link}\n"
@@ -41,13 +38,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if _has_screen() and not os.environ.get("CIGAR_NO_BROWSER"):
         threading.Timer(0.5, webbrowser.open, [link]).start()
     yield
-
-
-def _warm_the_playground(store: Store) -> None:
-    """Its races run in this process. On a first start, the example gets the cores first."""
-    while find_example(store).active:
-        time.sleep(0.5)
-    warm_up()
 
 
 def _address() -> str:

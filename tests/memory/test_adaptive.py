@@ -10,8 +10,8 @@ from cigar_core.encodings import Bits, Permutation, Reals, Sequence, Tour
 from cigar_core.engine import Search
 from cigar_core.experiment.methods import make_rules
 from cigar_core.experiment.runner import UnitRunner
-from cigar_core.memory.adaptive import Adaptive
 from cigar_core.memory.adaptive.discrete.blocks import Blocks
+from cigar_core.memory.adaptive.method import Adaptive
 from cigar_core.memory.cases import CaseBase
 from cigar_core.settings.search import SearchSettings
 

@@ -140,7 +140,7 @@ import gc
 from itertools import islice
 from numba.core.dispatcher import Dispatcher
 from harness.shops import flow_line_weeks
-from cigar_core.jobs.solve_job import warm_up
+from cigar_core.jobs.solve_task import warm_up
 from cigar_core.planning.solving import EarlierPlan, Limits
 from tests.planning.weeks import *
 

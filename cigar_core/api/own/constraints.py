@@ -12,7 +12,7 @@ from cigar_core.api.own.points import as_given, shown
 from cigar_core.engine import Search
 from cigar_core.errors import FitnessError, SettingsError
 from cigar_core.experiment.methods import make_rules
-from cigar_core.memory.adaptive import NoMemory
+from cigar_core.memory.adaptive.method import NoMemory
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Encoding, Floats, Genomes
 from cigar_core.settings.search import SearchSettings

@@ -25,7 +25,7 @@ from cigar_core.errors import CigarError, FitnessError, SettingsError
 from cigar_core.experiment.methods import make_method, make_rules
 from cigar_core.experiment.stream import Purpose, random_stream
 from cigar_core.library.own_problems import Ending
-from cigar_core.memory.adaptive import Adaptive
+from cigar_core.memory.adaptive.method import Adaptive
 from cigar_core.memory.method import Method
 from cigar_core.numerics.problem import Encoding
 from cigar_core.settings.arguments import checked, checked_constructor

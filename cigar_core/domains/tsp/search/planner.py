@@ -1,6 +1,5 @@
 """The planner of a user's round trip."""
 
-import numba
 import numpy as np
 from numpy.random import Generator
 
@@ -13,6 +12,7 @@ from cigar_core.domains.tsp.search.repair import carry_over
 from cigar_core.domains.tsp.stops import Stops
 from cigar_core.numerics.problem import Floats, Genome, Genomes
 from cigar_core.planning.planner import Halt, Planner, Strategy
+from cigar_core.settings.machine import available_cores
 
 GENERATIONS = 18
 """About how many a population needs to converge."""
@@ -35,7 +35,7 @@ class TourPlanner(Planner[Stops]):
     def __init__(self, stops: Stops, threads: int | None = None) -> None:
         self.stops = stops
         self.network = Network.of(distance_matrix(stops))
-        self.encoding = EdgeAssembly(self.network, threads or numba.config.NUMBA_NUM_THREADS)
+        self.encoding = EdgeAssembly(self.network, threads or available_cores())
         self.lower_bound = self.network.lower_bound
         count = len(stops.names)
         # Few kicks for each individual, because the same time does more in crossover.
