@@ -92,9 +92,9 @@ def _warm_domain(name: str, method: str, stop: Stop) -> None:
     run_slice((method, 0), UnitRunner(load_domain(name), settings, method, 0), stop)
 
 
-def _warm_engine(stop: Stop, method: str = "cigar") -> None:
+def _warm_engine(stop: Stop) -> None:
     for name in BUILT_IN:
-        _warm_domain(name, method, stop)
+        _warm_domain(name, "cigar", stop)
 
 
 def _warm_playground(stop: Stop) -> None:
@@ -121,5 +121,5 @@ STEPS: tuple[Task, ...] = (
     _warm_playground,
     _warm_solvers,
     _warm_explain,
-    partial(_warm_engine, method="adaptive"),
+    *(partial(_warm_domain, name, "adaptive") for name in BUILT_IN),
 )

@@ -11,7 +11,7 @@ MEMORY_LIMITS = (
 """Where a container finds its limit, under cgroup v2 and v1."""
 SERVER_BYTES = 500_000_000
 """The server and the worker."""
-CHILD_BYTES = 300_000_000
+CHILD_BYTES = 400_000_000
 """A child at its largest, while it compiles."""
 
 
