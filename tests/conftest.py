@@ -3,8 +3,6 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from cigar_core.domains import BUILT_IN, make_settings
-from cigar_core.jobs.direct import run_directly
 from cigar_core.jobs.worker_warmup import STEPS
 from cigar_core.store import Workspace, open_store, operator_workspace
 from cigar_core.store.access import new_key, owner_of
@@ -49,8 +47,6 @@ def browser():
 def server(browser, tmp_path_factory):
     """A real `cigar serve`, shared by the browser tests that do not restart it."""
     # Compiling here keeps it out of the time limit of whichever test meets a kernel first.
-    for name in BUILT_IN:
-        run_directly(make_settings({"domain": name, "problems": 2, "repeats": 1}))
     for step in STEPS:
         step(lambda: False)
     with Server(tmp_path_factory.mktemp("served") / "home") as running:
