@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from cigar_core.output.spreadsheets import to_csv, to_xlsx
+from cigar_core.output.spreadsheets import to_csv
 from cigar_core.planning.plan import Plan
+from cigar_core.planning.workbook import to_xlsx
 
 
 class Download(NamedTuple):

@@ -8,7 +8,8 @@ from typing import TypeAlias
 import pandas as pd
 from numpy.random import Generator
 
-from cigar_core.output.spreadsheets import to_csv, to_xlsx
+from cigar_core.output.spreadsheets import to_csv
+from cigar_core.planning.workbook import to_xlsx
 
 Rows: TypeAlias = list[tuple[str | float | date | None, ...]]
 

@@ -20,8 +20,9 @@ from cigar_core.domains.jobshop.rule_sheets import (
     rule_sheets,
 )
 from cigar_core.domains.jobshop.schedule import Schedule
-from cigar_core.output.spreadsheets import Choice, Sheet, distinct_names, to_csv, to_xlsx
+from cigar_core.output.spreadsheets import Choice, Sheet, distinct_names, to_csv
 from cigar_core.planning.downloads import tidy
+from cigar_core.planning.workbook import to_xlsx
 
 MAX_MACHINE_SHEETS = 200
 _NOT_IN_FILE_NAME = re.compile(r'[<>|".]')

@@ -48,7 +48,7 @@ class Schedule(PlanOf[Shop]):
         """The start of each operation, in the shop's order."""
         return np.asarray(self.decisions[: len(self.problem.job)], np.float64)
 
-    @property
+    @cached_property
     def machine(self) -> Ints:
         chosen = self.decisions[len(self.problem.job) :]
         return chosen.astype(np.int64) if len(chosen) else self.problem.machine
