@@ -22,7 +22,16 @@ from charset_normalizer import from_bytes
 from cigar_core.tables import workbook
 from cigar_core.tables.layouts import Head
 from cigar_core.tables.limits import MAX_LINES, MAX_ROWS
-from cigar_core.tables.table import Cells, InputError, NumberCell, Reading, Table, require
+from cigar_core.tables.table import (
+    Cells,
+    DateCell,
+    InputError,
+    MergedCell,
+    NumberCell,
+    Reading,
+    Table,
+    require,
+)
 from cigar_core.tables.workbook import MAX_CELLS
 
 HEAD = 50  # the header is among this many first rows that are not blank
@@ -128,4 +137,9 @@ def _text(value: object) -> str:
         return NumberCell(str(value + 0).removesuffix(".0"))
     if isinstance(value, dt.date) and value.year == 1900:  # a time of 24 hours or more
         value = pd.Timestamp(value).tz_localize(None) - pd.Timestamp(1899, 12, 31)
-    return str(value).removesuffix(" 00:00:00" if isinstance(value, dt.date) else "")
+    if isinstance(value, dt.date):
+        text = str(value).removesuffix(" 00:00:00")
+        return text if " " in text else DateCell(text)
+    if isinstance(value, tuple) and len(value) == 1:
+        return MergedCell(_text(value[0]))
+    return str(value)

@@ -20,6 +20,14 @@ class NumberCell(str):
     """The text of a cell that holds a true number: a point in it is a decimal point."""
 
 
+class DateCell(str):
+    """The text of a cell that holds a true date, which cannot be told from 0:00 on that day."""
+
+
+class MergedCell(str):
+    """The text that a merged cell repeats in a row below its first."""
+
+
 class CellError(Exception):
     """A fault in a cell. The message completes a sentence about it, such as `is negative`."""
 

@@ -13,7 +13,7 @@ from cigar_core.numerics.problem import Floats
 from cigar_core.tables import values
 from cigar_core.tables.dates import DAY, NO_DATE, Written, is_date, written
 from cigar_core.tables.limits import FIRST_YEAR, LAST_YEAR, MAX_NUMBER
-from cigar_core.tables.table import CellError, Cells, StartNeededError, Table, quoted
+from cigar_core.tables.table import CellError, Cells, DateCell, StartNeededError, Table, quoted
 from cigar_core.tables.values import SIZES, is_blank
 from cigar_core.tables.words import WORDS
 
@@ -112,6 +112,10 @@ class Timeline:
         seconds, whole_day = np.zeros((2, len(texts)))
         picked = table.pick(dated, {})
         seconds[dated], whole_day[dated] = self._seconds(picked, texts[dated], what).T
+        if ends is True and (dated & (whole_day == 0) & ~np.isnan(seconds)).any():
+            bare = np.array([isinstance(text, DateCell) for text in texts]) & (whole_day > 0)
+            if bare.any() and table.ask(_ASK["due-date"], bare, texts[bare][0]) == "begins":
+                whole_day[bare] = 0
         size, dated = 60 * SIZES[self.unit], dated[codes]
         ended = seconds[codes] + whole_day[codes] * ends * 60 * DAY
         return np.where(dated, ended / size, found[codes])

@@ -18,6 +18,7 @@ _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,\s'’])(?:\d{2,3}\1){0,5}\d{3}(?:(?!\1)([.,])\d+)?")
 _CLOCK = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,6}):([0-5]\d)(?::([0-5]?\d(?:\.\d+)?))? ?h?")
 _AMOUNT = re.compile(r"([-+]?[\d.,][\d.,' ]*+)([a-z]*+)\.?,? *+")
+_SIXTIETHS = re.compile(r"(?i)\bhh?[.,:]mm\b")
 _TO_ASCII = {ord("−"): ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)}
 _ERROR = re.compile(r"#(N/?[AVD]|[A-Z¡¿/0]{3,12}[!?]|#+)|Err:\d+")
 
@@ -151,6 +152,11 @@ def measured(table: Table, units: Mapping[str, Any], scale: str = "time") -> Cel
         (one, row), (other, below) = np.argwhere(sizes)[0], np.argwhere(bare)[0]
         question = _ASK["unit"] | {unit: f"they are {unit}" for unit in WORDS[scale]}
         sizes[bare] = SIZES[table.ask(question, [row, below], cells[one][row], cells[other][below])]
+    if scale == "time" and table.reading.layout_name != "plan":  # a plan's numbers are our own
+        hours = (sizes == SIZES["hours"]) | (sizes == 0)
+        if _has_sixtieths(table, cells, values * hours):
+            values = np.where(hours, values // 1 + (values % 1 * 100).round() / 60, values)
+            sizes[hours & (values > 0)] = SIZES["hours"]
     found = [unit for unit in WORDS[scale] if (sizes == SIZES[unit]).any()]
     table.reading.unit = "".join(found) if len(found) < 2 else "minutes" if "h" in known else "km"
     if len(found) < 2:
@@ -160,6 +166,27 @@ def measured(table: Table, units: Mapping[str, Any], scale: str = "time") -> Cel
     table.note(f"The units differ, and were turned into {table.reading.unit}.")
     table.refuse((values * sizes > MAX_NUMBER).any(axis=0), "the amount is too large")
     return np.asarray((values * sizes).round(9))
+
+
+def _has_sixtieths(table: Table, cells: list[Cells], hours: Cells) -> bool:
+    """Whether 1.30 is an hour and a half. It is a question where decimals would look otherwise."""
+    parts = ((hours - np.floor(hours)) * 100).round(6)
+    if not 0 < parts.max(initial=0) < 60 or (parts % 1).any():
+        return False
+    found, texts = set(parts[parts > 0].tolist()), np.stack(cells)[parts > 0]
+    typed = any(re.search(r"[.,][1-4]0", text) for text in texts)
+    rounded = not (parts % 5).any() and (typed or found & {15, 45} or found == {30})
+    many = len(set(parts[hours > 1].tolist())) > 10
+    said = "sixtieths" in table.reading.answers or any(map(_SIXTIETHS.search, _headings(table)))
+    if not (rounded or many or said):
+        return False
+    first = np.argwhere(parts > 0)[0, 1]
+    return table.ask(_ASK["sixtieths"], [first], texts[0]) == "minutes"
+
+
+def _headings(table: Table) -> Iterable[str]:
+    """Those of the file, which a long table has replaced by roles."""
+    return (table.reading.table or table).header
 
 
 def _parts(text: str, scale: str) -> list[tuple[str, float]]:

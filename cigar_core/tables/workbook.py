@@ -24,7 +24,10 @@ _ODS_UNIT = r'office:value-type="float" office:value="([^"]+)"[^>]*><text:p>[\d.
 
 
 def sheets_of(data: bytes) -> tuple[object, bool] | str:
-    """Each sheet's name, visibility and rows, and whether rows are hidden; or else a refusal."""
+    """Each sheet's name, visibility and rows, and whether rows are hidden; or else a refusal.
+
+    In the rows below its first, a merged cell's value is repeated inside a tuple.
+    """
     hidden, room, sheets = False, MAX_CELLS, []
     if data.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(data))
@@ -49,7 +52,7 @@ def sheets_of(data: bytes) -> tuple[object, bool] | str:
             room, rows = room - size, sheet.to_python(False, preserve_errors=True)
             for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
                 for row in rows[top + 1 : bottom + 1] if left <= width else ():
-                    row[left] = rows[top][left]  # type: ignore[assignment]
+                    row[left] = (rows[top][left],)  # type: ignore[assignment]
         sheets.append((about.name, about.visible == SheetVisibleEnum.Visible, rows))
     return sheets, hidden
 

@@ -48,10 +48,15 @@ def rule_columns(plan: Schedule) -> dict[str, Any]:
 
 
 def due_cells(plan: Schedule) -> list[Any]:
-    """A due time at midnight is the end of the day before, and is written as that day."""
+    """A due time at midnight is the end of the day before, and is written as that day.
+
+    Among times with an hour that day is text, since a true date could also mean its 0:00.
+    """
     assert plan.problem.due is not None
     times = _times(plan, plan.problem.due[plan.problem.job])
-    return [one.date() - timedelta(1) if _is_midnight(one) else one for one in times]
+    days = {one: one.date() - timedelta(1) for one in set(times) if _is_midnight(one)}
+    mixed = any(one and one not in days for one in times)
+    return [(str(days[one]) if mixed else days[one]) if one in days else one for one in times]
 
 
 def rule_sheets(plan: Schedule) -> Iterator[Sheet]:

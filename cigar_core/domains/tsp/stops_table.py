@@ -10,11 +10,15 @@ import pandas as pd
 from cigar_core.domains.tsp.stops import MAX_STOPS, Metric, Stops
 from cigar_core.tables.layouts import LIKELY, NO, Head, layout
 from cigar_core.tables.table import CellError, Cells, Table, check_limit, listed, quoted, require
-from cigar_core.tables.values import distinct_names, numeric, present, real, thousands_marks
-from cigar_core.tables.words import folded, word_set, words_beside
+from cigar_core.tables.values import SIZES, distinct_names, numeric, present, real, thousands_marks
+from cigar_core.tables.words import UNITS, folded, word_set, words_beside
 
 WORDS = words_beside(__file__)
 ASK, ROLE, _DEPOTS = WORDS["ask"], WORDS["roles"], word_set(WORDS["depot"])
+_LENGTHS = UNITS["length"] | {
+    word: unit for unit, (_, words) in WORDS["lengths"].items() for word in word_set(words)
+}
+_KILOMETRES = SIZES | {unit: size for unit, (size, _) in WORDS["lengths"].items()}
 _SIXTIETHS = r"""[°º](?: ?([\d.,]+)['\u2032’](?: ?([\d.,]+)["″”'’]+)?)?"""
 _PART = rf"([NSEW]? ?[-+−]?\d[\d.]*+(?:{_SIXTIETHS.replace('([', '(?:[')})?(?: ?[NSEW])?)"
 _PAIR = rf"(.*POINT ?Z? ?|http\S*?[@=])?[(\[]?{_PART}(?: ?[,;/] ?| +){_PART}([ ,][\w.]+)?[)\]]?"
@@ -26,7 +30,7 @@ def _read_axes(table: Table, first: Cells, second: Cells, answer: str = "") -> S
     if answer in ("", "plane"):
         marks = thousands_marks(table, [*first, *second])
         axes = [table.parsed(c, "coordinate", lambda t: real(t, marks)) for c in (first, second)]
-        points = np.column_stack(axes)
+        points = _in_one_unit(table, np.column_stack(axes))
         size, precise = abs(points).max(axis=0), (points.round(3) != points).any()
         local = max(3 * np.ptp(points, axis=0).max(), 10) < size.max() <= 180 and size.min() <= 90
         if not answer and precise and local:
@@ -37,6 +41,22 @@ def _read_axes(table: Table, first: Cells, second: Cells, answer: str = "") -> S
     latitudes = table.parsed(north, "latitude", lambda cell: _degrees(cell, "NS", 90))
     longitudes = table.parsed(east, "longitude", lambda cell: _degrees(cell, "EW", 180))
     return _stops(table, "globe", _without_strays(table, np.column_stack([latitudes, longitudes])))
+
+
+def _in_one_unit(table: Table, points: Cells) -> Cells:
+    """With y in the unit of x, if their headings or the row of units name different ones."""
+    headings = [table.columns.get(axis, "") for axis in "xy"]
+    x, y = (_length_unit(f"{heading} {table.units.get(heading, '')}") for heading in headings)
+    if not (x and y) or x == y:
+        return points
+    table.note(f"The units of x and y differ, and were turned into {x}.")
+    return points * [1, _KILOMETRES[y] / _KILOMETRES[x]]
+
+
+def _length_unit(heading: str) -> str:
+    """The last that it names, since `x in km` is not in inches."""
+    words = re.findall("[a-z]+", re.sub("^[xy]", "", folded(heading)))
+    return next((_LENGTHS[word] for word in reversed(words) if word in _LENGTHS), "")
 
 
 def _degrees(text: str, sides: str, limit: int) -> float:

@@ -90,7 +90,7 @@ def moments(table: Table, role: str) -> Cells:
 
 def with_hour(day: str, hour: str) -> str:
     if is_blank(day) or is_blank(hour):
-        return hour if is_blank(day) else day
+        return hour if is_blank(day) else str(day)  # no `DateCell`: it surely has no hour
     try:
         hours, minutes = divmod(round(time_of_day(hour)), 60)
     except CellError:

@@ -12,7 +12,7 @@ from cigar_core.domains.jobshop.reader.settings import labelled_unit
 from cigar_core.domains.jobshop.reader.words import ASK, ROLE
 from cigar_core.tables import values
 from cigar_core.tables.limits import MAX_NUMBER
-from cigar_core.tables.table import Cells, Table, quoted
+from cigar_core.tables.table import Cells, MergedCell, Table, quoted
 from cigar_core.tables.words import PIECE, heading_of
 
 _TIMED = ("duration", "duration unit", "setup", "setup unit", "quantity")
@@ -46,6 +46,10 @@ def quantities(table: Table, cells: Any) -> Cells:
 def _durations(long: Table, heading: str, joined: bool) -> Cells:
     """Set-up + time per piece × quantity, with as much of that as the table has."""
     units = {role: long[f"{role} unit"] for role in ["duration", "setup"] if role in long.header}
+    for cells in (long[role] for role in units if MergedCell in map(type, long[role].tolist())):
+        merged = np.array([isinstance(cell, MergedCell) and cell != "" for cell in cells])
+        if merged.any():
+            long.ask(ASK["merged"], merged, cells[merged][0])
     if (labelled := labelled_unit(long)) and not any(map(any, units.values())):
         units = dict.fromkeys(units, np.array([labelled]))
     if "setup" in units:
