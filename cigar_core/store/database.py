@@ -4,7 +4,7 @@ import errno
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -75,14 +75,21 @@ class Database:
         """When this transaction ends, leave no earlier value in any of the store's files."""
         self._thread.wipe = True
 
+    def after_commit(self, action: Callable[[], None]) -> None:
+        """Run `action` once the outermost transaction has committed, and never if it fails."""
+        self._thread.after_commit.append(action)
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the writes inside happen, or none. Transactions may nest."""
         with self._as_store_errors():
             if outermost := not self._cache.in_transaction:
                 self._cache.choose_wiping()
+                self._thread.after_commit = []
             with self._cache.transact():
                 yield
+            for action in self._thread.after_commit if outermost else ():
+                action()
             if outermost and vars(self._thread).pop("wipe", False):
                 self._cache.wipe()
 

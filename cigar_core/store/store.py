@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -169,9 +169,7 @@ class Store:
             for other in self._readable(self.all_ids(mentioning=f'"{record_id}"')):
                 if other.kind == "computation":
                     self.delete(other.id, other.owner)
-        with suppress(OSError):
-            Path(self.lock(record_id).lock_file).unlink()
-        shutil.rmtree(self.folder(record_id), ignore_errors=True)
+            self.database.after_commit(partial(self._remove_files, record_id))
 
     def folder(self, record_id: str) -> Path:
         """Where a record's unfinished work may keep files, which go when the record does."""
@@ -231,6 +229,11 @@ class Store:
                 return False
         except Timeout:
             return True
+
+    def _remove_files(self, record_id: str) -> None:
+        with suppress(OSError):
+            Path(self.lock(record_id).lock_file).unlink()
+        shutil.rmtree(self.folder(record_id), ignore_errors=True)
 
     def _readable(self, record_ids: Iterable[str]) -> list[Record]:
         records = []

@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 from cigar_core import plan_memory
+from cigar_core.errors import StoreError
 from cigar_core.jobs.computations import request_computation
 from cigar_core.library.solves import create_solve
 from cigar_core.store import open_store
@@ -65,6 +66,21 @@ def test_a_problem_removed_from_a_memory(home, orders):
     memory.remember(plan(shop_table(1, 4, 3)), "another")
     memory.remove(NAME)
     assert files_with(home, NAME) == []
+
+
+def test_a_records_files_go_only_when_its_deletion_commits(home, workspace):
+    record = workspace.create("note")
+    (folder := workspace.folder(record.id)).mkdir(parents=True)
+    (folder / "journal").write_text(NAME)
+    with pytest.raises(StoreError), workspace.transaction():
+        workspace.delete(record.id)
+        raise StoreError
+    workspace.create("note")  # the next commit must not make up for the deletion
+    assert workspace.own(record.id) == record
+    assert files_with(home, NAME) == ["journal"]
+    with workspace.transaction():
+        workspace.delete(record.id)
+    assert not folder.exists()
 
 
 def test_a_title_or_notes_that_were_rewritten(home, workspace):
