@@ -4,8 +4,6 @@ Each stream has 8 related problems, and the last 5 are judged. TPE starts each w
 of the last five enqueued.
 """
 
-import os
-import tempfile
 import time
 import warnings
 from itertools import islice
@@ -14,7 +12,8 @@ import numpy as np
 import optuna
 
 from benchmarks.mixed.streams import STREAMS
-from benchmarks.report import command_line, show
+from benchmarks.own.runner import run
+from benchmarks.report import show
 from cigar_core import Bits, Choice, Integer, Permutation, Real, Reals, optimise
 
 PROBLEMS, JUDGED, ENQUEUED = 8, 5, 5
@@ -96,19 +95,6 @@ def workers(options) -> None:
     show("4 workers against one, on a function that sleeps 50 ms", ("space", "speed"), rows())
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (quality, workers)}
-    parser = command_line(__doc__, parts)
-    parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--only", default="", help="a part of the names of the streams to run")
-    options = parser.parse_args()
-    warnings.simplefilter("ignore")  # scikit-learn's, about bad settings
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["CIGAR_HOME"] = home
-        for name in options.parts or parts:
-            parts[name](options)
-
-
 if __name__ == "__main__":
-    main()
+    warnings.simplefilter("ignore")  # scikit-learn's, about bad settings
+    run(__doc__, quality, workers)

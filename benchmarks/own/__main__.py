@@ -3,8 +3,6 @@
 Each stream has 12 related problems, and the last 6 are judged. A miss counts as the whole budget.
 """
 
-import os
-import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -14,8 +12,9 @@ import numpy as np
 
 from benchmarks.own.calls import JUDGED, PROBLEMS, OverError, problems
 from benchmarks.own.peers import peers_for, tpe
+from benchmarks.own.runner import run
 from benchmarks.own.stream import STREAMS
-from benchmarks.report import command_line, show
+from benchmarks.report import show
 from cigar_core import Reals, optimise
 
 MOST_CREDIT = 4
@@ -104,20 +103,10 @@ def own_work(options) -> None:
     show("Milliseconds a call at 20 reals", ("function", "100 calls", "2,000 calls"), rows)
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (calls_to_target, own_work)}
-    parser = command_line(__doc__, parts)
-    parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--seeds", type=int, default=3)
+def add_options(parser) -> None:
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--only", default="", help="a part of the names of the streams to run")
     parser.add_argument("--without-tpe", action="store_true", help="leave out the slowest peer")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["CIGAR_HOME"] = home
-        for name in options.parts or parts:
-            parts[name](options)
 
 
 if __name__ == "__main__":
-    main()
+    run(__doc__, calls_to_target, own_work, add_options=add_options)

@@ -51,7 +51,7 @@ def early_correlation(history: History, probes: Probes) -> tuple[float, float] |
 
 
 def fixation_times(history: History) -> Ints:
-    """`fixed_at`, with the genes that never were placed after the last generation."""
+    """`fixed_at`, with NEVER replaced by the generation after the last."""
     fixed_at = history.fixed_at
     return np.where(fixed_at == NEVER, history.snapshots["generation"][-1] + 1, fixed_at)
 

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from cigar_core.domains.circuits import Circuits, truth_table
 from cigar_core.explain import bit_functions as functions
 from cigar_core.explain.bit_functions import BitFunction, Planted, ThesisCircuit
-from cigar_core.explain.subject import DrawSchema, TakeApart
+from cigar_core.explain.subject import DrawSchema, FindParts
 from cigar_core.numerics.problem import Problem
 
 
@@ -22,7 +22,7 @@ class Preset(NamedTuple):
     mutation: float = 0.01
     objective: str = "Score"
     draw_schema: DrawSchema | None = None
-    answer_parts: TakeApart | None = None
+    answer_parts: FindParts | None = None
 
 
 def _de_jong(name: str, shape: str, variables: int, bits: int, optimum: float = 0.0) -> Preset:

@@ -1,4 +1,4 @@
-"""The blocks that `adaptive` remembered, set beside the schemas of the run that it then made."""
+"""The blocks that `adaptive` remembered, compared with the schemas of the explained run."""
 
 from collections.abc import Iterator
 

@@ -23,9 +23,9 @@ from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 FRESH_SEARCHES, RANDOM_SOLUTIONS = 40, 1000
 MOST_EVALUATIONS, MOST_GENES = 20_000, 5_000_000
-"""What one fresh search may score."""
+"""The limits on what one fresh search scores."""
 LEAST_LEAD = 0.2
-"""A shared part is in most good solutions: in this much more of them than of random ones."""
+"""How far a shared part's frequency in good solutions must exceed that in random ones."""
 FALSE_DISCOVERIES = 0.05
 
 
@@ -58,7 +58,7 @@ def explain_solution(
 
 
 def are_shared(in_good: Ints, in_random: Ints) -> Mask:
-    """From counts: Fisher's exact test of each part, corrected for the number of parts."""
+    """Which parts are shared, by Fisher's exact test corrected for the number of parts."""
     total = FRESH_SEARCHES + RANDOM_SOLUTIONS
     # scipy makes each test on its own, and a large shop has the same counts many times.
     (good, random), places = np.unique([in_good, in_random], axis=1, return_inverse=True)

@@ -13,7 +13,7 @@ from cigar_core.numerics.problem import Genome, Problem
 
 DrawSchema: TypeAlias = Callable[[Any, str, Genome, Sequence[str]], Drawing]
 """A domain's optional `draw_schema`: of a problem, a schema, a solution and a note on each gene."""
-TakeApart: TypeAlias = Callable[[Any, Genome], AnswerParts | None]
+FindParts: TypeAlias = Callable[[Any, Genome], AnswerParts | None]
 """A domain's `answer_parts`."""
 
 
@@ -35,7 +35,7 @@ class Subject:
     about_genes: str = ""
     case_base: CaseBase = field(default_factory=CaseBase)
     """Where injected cases came from."""
-    answer_parts: TakeApart | None = None
+    answer_parts: FindParts | None = None
 
     def __post_init__(self) -> None:
         check_explainable(self.problem.encoding, self.rules)

@@ -18,6 +18,7 @@ from cigar_core.library.own_problems import (
     About,
     History,
     OwnProblem,
+    evaluations_by_id,
     pack_history,
     pack_problem,
     unpack_history,
@@ -29,11 +30,11 @@ from cigar_core.output.wording import counted
 from cigar_core.store import Record, Workspace
 
 _read_so_far = threading.local()
-"""By record id, so that a program reads each problem once."""
+"""The loaded memories by record id, so that a program reads each problem once."""
 
 
 @dataclass
-class Loaded:
+class LoadedMemory:
     """A memory's sound problems, with their cases as genomes of one space."""
 
     space: Space
@@ -50,7 +51,7 @@ class Loaded:
 
 
 class NamedCaseBase:
-    """Problem k has the parts run/k-1 and history/k-1. Unfinished searches have journals."""
+    """A stored memory. Problem k has the parts run/k-1 and history/k-1."""
 
     KIND = "case-base"
 
@@ -59,19 +60,19 @@ class NamedCaseBase:
 
     @classmethod
     def records(cls, workspace: Workspace) -> list[Record]:
-        """Of all memories, newest first. The title is the name."""
-        return [record for record in workspace.records(cls.KIND) if record.kind]
+        """The record of each memory, newest first, with its name as the title."""
+        return workspace.sound_records(cls.KIND)
 
     def record(self) -> Record | None:
         return next((r for r in self.records(self._workspace) if r.title == self.name), None)
 
     def numbers(self, record: Record) -> list[int]:
-        """Of its problems, damaged ones too."""
+        """The numbers of its problems, damaged ones included."""
         names = self._workspace.part_names(record.id)
         return sorted(int(name[4:]) + 1 for name in names if name.startswith("run/"))
 
     def problems(self, record: Record, after: int = 0) -> list[OwnProblem]:
-        """The sound ones, oldest first."""
+        """Its sound problems, oldest first, skipping the first `after`."""
         problems = []
         for number in self.numbers(record)[after:]:
             with suppress(DamageError):
@@ -80,7 +81,7 @@ class NamedCaseBase:
         return problems
 
     def history(self, record: Record, number: int) -> History | None:
-        """None for a problem that the first release stored."""
+        """A problem's calls; None if the first release stored it."""
         data = self._workspace.part(record.id, f"history/{number - 1}")
         return unpack_history(data)[1] if data else None
 
@@ -97,27 +98,23 @@ class NamedCaseBase:
                 found.append(journal.read())
         return found
 
-    def load(self, encoding: Encoding, maximise: bool) -> Loaded:
+    def load(self, encoding: Encoding, maximise: bool) -> LoadedMemory:
         """The stored problems, carried into this encoding. Damaged ones get a warning."""
         space = Space.of(encoding, maximise)
         if not (record := self.record()):
             if warning := self._workspace.damage_warning(self.name):
                 warnings.warn(warning, stacklevel=2)
-            return Loaded(space)
-        loaded: Loaded = vars(_read_so_far).pop(record.id, Loaded(space))
+            return LoadedMemory(space)
+        loaded: LoadedMemory = vars(_read_so_far).pop(record.id, LoadedMemory(space))
         if loaded.space != space:
-            loaded = Loaded(space)
+            loaded = LoadedMemory(space)
         stored = len(self.numbers(record))
         for problem in self.problems(record, len(loaded.problems)):
-            self._check_space(problem, space)
+            self._check_space(problem.about.space, space)
             loaded.add(problem, encoding)
         if (damaged := stored - len(loaded.problems)) > 0:
-            warnings.warn(
-                f"Damaged in the memory {self.name!r}, and so left out: "
-                f"{counted(damaged, 'problem')} of {stored:,}. "
-                "To mend this, restore a backup with `cigar restore`.",
-                stacklevel=2,
-            )
+            lost = f"{counted(damaged, 'problem')} of {stored:,}"
+            warnings.warn(self._damage_warning(lost), stacklevel=2)
         else:
             vars(_read_so_far)[record.id] = loaded
         return loaded
@@ -135,7 +132,7 @@ class NamedCaseBase:
             numbers = self.numbers(record := self._record_or_new())
             # Another search may have been the first to end since this one began.
             for last in self.problems(record, max(len(numbers) - 1, 0)):
-                self._check_space(last, about.space)
+                self._check_space(last.about.space, about.space)
             number = number or max(numbers, default=0) + 1
             self.put([(OwnProblem(number, about, run, signature), history)])
         return number
@@ -158,7 +155,7 @@ class NamedCaseBase:
             self._workspace.update(record.id, parts)
 
     def resume(self, space: Space) -> tuple[Journal, About, History] | None:
-        """The newest search that has not finished."""
+        """The newest unfinished search, with its journal locked for this program."""
         record = self.record()
         for journal in Journal.all_in(self._journals(record)) if record else ():
             if not journal.take_over():
@@ -181,25 +178,28 @@ class NamedCaseBase:
                 )
         return None
 
-    def begin(self, about: About, like: Genomes, loaded: Loaded) -> Journal:
-        """A new search's journal. Earlier ones can no longer be resumed, but their calls stay."""
-        record = self._record_or_new()
-        stored = {problem.about.id: problem.run.evaluations for problem in loaded.problems}
+    def begin(self, about: About, like: Genomes, loaded: LoadedMemory) -> Journal:
+        """A new search's journal. Unfinished searches are stored as abandoned."""
+        record, stored = self._record_or_new(), evaluations_by_id(loaded.problems)
         for journal in filter(Journal.take_over, Journal.all_in(self._journals(record))):
             with suppress(DamageError):
                 old, history = journal.read()
                 if len(history.values) > stored.get(old.id, 0):
-                    parts = {f"abandoned/{old.id}": pack_history(old, history)}
-                    self._workspace.update(record.id, parts)
+                    self.put([], [(old, history)])
             journal.remove()
         return Journal.begin(self._journals(record), about, like)
 
-    def _check_space(self, problem: OwnProblem, space: Space) -> None:
-        if not problem.about.space.carries_into(space):
+    def _check_space(self, held: Space, given: Space, preface: str = "") -> None:
+        if not held.carries_into(given):
             raise SettingsError(
-                f"The memory {self.name!r} holds {problem.about.space}, not {space}. "
-                "Choose another name."
+                f"{preface}The memory {self.name!r} holds {held}, not {given}. Choose another name."
             )
+
+    def _damage_warning(self, lost: str) -> str:
+        return (
+            f"Damaged in the memory {self.name!r}, and so left out: {lost}. "
+            "To mend this, restore a backup with `cigar restore`."
+        )
 
     def _journals(self, record: Record) -> Path:
         return self._workspace.folder(record.id)

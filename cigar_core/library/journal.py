@@ -21,7 +21,7 @@ SECONDS_BETWEEN_SYNCS = 1.0
 
 
 class Journal:
-    """A line that describes the search, a line with the genes' type, and then rows of bytes."""
+    """One search's file: a line of metadata, a line with the genes' type, then a row per call."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -40,14 +40,14 @@ class Journal:
 
     @classmethod
     def all_in(cls, folder: Path) -> Iterator["Journal"]:
-        """Newest first."""
+        """The journals in a folder, newest first."""
         return map(cls, sorted(folder.glob("*.log"), reverse=True))
 
     def exists(self) -> bool:
         return self._path.exists()
 
     def take_over(self) -> bool:
-        """Whether its search has ended. If so, no other search can take it until `close`."""
+        """Lock it until `close`. False if its search is still running, or it is gone."""
         with suppress(Timeout):
             self._lock.acquire(blocking=False)
             if self.exists():
@@ -56,7 +56,7 @@ class Journal:
         return False
 
     def read(self) -> tuple[About, History]:
-        """The whole rows. Whoever has taken it over also cuts off a row that was left in part."""
+        """Its metadata and complete rows. The holder of the lock also truncates a partial row."""
         try:
             head, genes, rows = self._path.read_bytes().split(b"\n", 2)
             about = read_about(head)

@@ -20,7 +20,7 @@ LONGEST_TITLE = 200
 _LIMITS = f"{MAX_BYTES // 2**20} MB and {MAX_PROBLEMS:,} problems"
 
 
-class Saved(NamedTuple):
+class SavedPlan(NamedTuple):
     """A plan with its title and the time when it was remembered."""
 
     title: str
@@ -50,7 +50,7 @@ class _File(BaseModel):
     problems: Annotated[list[_Problem], Field(max_length=MAX_PROBLEMS, fail_fast=True)]
 
 
-def write_memory(plans: Iterable[Saved]) -> bytes:
+def write_memory(plans: Iterable[SavedPlan]) -> bytes:
     lines, size = [], 100
     for title, saved, plan in plans:
         entry = {
@@ -68,7 +68,7 @@ def write_memory(plans: Iterable[Saved]) -> bytes:
     return f'{{"format":"cigar-plan-memory","version":1,"problems":[\n{problems}\n]}}\n'.encode()
 
 
-def read_memory(data: bytes) -> list[Saved]:
+def read_memory(data: bytes) -> list[SavedPlan]:
     if len(data) > MAX_BYTES:
         raise CigarError(f"A memory file holds at most {_LIMITS}.")
     try:
@@ -102,10 +102,10 @@ def _cause(error: ValidationError | CigarError) -> str:
     return repr((f"{place}: {cause}" if place else cause)[:200])
 
 
-def _checked(entry: _Problem, number: int) -> Saved:
+def _checked(entry: _Problem, number: int) -> SavedPlan:
     try:
         problem = problem_from_data(entry.problem)
         plan = kind_of(problem).checked_plan(problem, np.array(entry.plan), entry.objective)
     except CigarError as error:
         raise CigarError(f"Nothing was imported. Problem {number} of the file: {error}") from None
-    return Saved(entry.title, entry.saved, plan)
+    return SavedPlan(entry.title, entry.saved, plan)

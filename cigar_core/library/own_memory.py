@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from cigar_core.errors import CigarError, DamageError, NotFoundError, SettingsError
+from cigar_core.errors import DamageError, NotFoundError, SettingsError
 from cigar_core.exports.archive import MAX_UNPACKED_BYTES
 from cigar_core.library.case_bases import NamedCaseBase
 from cigar_core.library.own_memory_file import Contents, read_own_memory, write_own_memory
-from cigar_core.library.own_problems import About, History, OwnProblem
+from cigar_core.library.own_problems import (
+    About,
+    History,
+    OwnProblem,
+    ancestor_runs,
+    evaluations_by_id,
+)
 from cigar_core.output.spreadsheets import to_csv
 from cigar_core.output.wording import counted
 from cigar_core.store import Record
@@ -23,7 +27,7 @@ class Unfinished(NamedTuple):
     about: About
     history: History
     resumable: bool
-    """Or still running."""
+    """Whether it can be resumed, or is still running."""
 
 
 class OwnMemory(NamedCaseBase):
@@ -36,33 +40,24 @@ class OwnMemory(NamedCaseBase):
         raise NotFoundError(f"There is no memory called {self.name!r}. {damage}".strip())
 
     def solved(self, record: Record) -> list[OwnProblem]:
-        """The sound problems. The first release's get their helpers from their injections."""
+        """The sound problems, with `helped_by` worked out for those of the first release."""
         problems = self.problems(record)
-        ends = np.cumsum([len(problem.run.cases) for problem in problems])
+        starts = list(accumulate((len(problem.run.cases) for problem in problems), initial=0))
         for place, (number, about, run, _) in enumerate(problems):
             # After a damaged problem, it is not known whose case a number means.
             if "helped_by" not in about.model_fields_set and number == place + 1:
-                kin = run.injections[(run.injections["case"] >= 0) & (run.injections["share"] > 0)]
-                sources = ends.searchsorted(kin["case"][(-kin["share"]).argsort()], "right") + 1
-                about = about.model_copy(update={"helped_by": tuple(pd.unique(sources).tolist())})
+                helped_by = tuple(source + 1 for source in ancestor_runs(run, starts))
+                about = about.model_copy(update={"helped_by": helped_by})
                 problems[place] = problems[place]._replace(about=about)
         return problems
 
     def warning(self, record: Record) -> str:
-        """Says how much is damaged; empty if nothing is."""
-        damaged = 0
-        for name in self._workspace.part_names(record.id):
-            try:
-                self._workspace.part(record.id, name)
-            except DamageError:
-                damaged += 1
-        return bool(damaged) * (
-            f"Damaged in the memory {self.name!r}, and so left out: {counted(damaged, 'part')}. "
-            "To mend this, restore a backup with `cigar restore`."
-        )
+        """A warning that counts the damaged parts; empty if there are none."""
+        damaged = len(self._workspace.damaged_parts(record.id))
+        return self._damage_warning(counted(damaged, "part")) if damaged else ""
 
     def unfinished_searches(self, record: Record, stored: Mapping[str, int]) -> list[Unfinished]:
-        """Newest first. `stored` has the number of evaluations of each problem, by its id."""
+        """The unfinished searches, newest first. `stored` is as from `evaluations_by_id`."""
         found = [Unfinished(*search, True) for search in self.unfinished(record)]
         found += [Unfinished(*search, False) for search in self.abandoned(record)]
         longest: dict[str, Unfinished] = {}
@@ -77,7 +72,7 @@ class OwnMemory(NamedCaseBase):
         problems = self.solved(record)
         numbers = {problem.number: place for place, problem in enumerate(problems, 1)}
         contents = Contents(
-            [], [s[:2] for s in self.unfinished_searches(record, _evaluations(problems))]
+            [], [s[:2] for s in self.unfinished_searches(record, evaluations_by_id(problems))]
         )
         for problem in problems:
             history = None
@@ -99,13 +94,14 @@ class OwnMemory(NamedCaseBase):
             record = self.record()
             here = self.problems(record) if record else []
             if here and contents.problems:
-                self._check_fit(here[0].about, contents.problems[0][0].about)
+                incoming = contents.problems[0][0].about.space
+                self._check_space(here[0].about.space, incoming, "Nothing was imported. ")
             number_of = {problem.about.id: problem.number for problem in here}
             last = max(self.numbers(record), default=0) if record else 0
             new = [p.about.id for p, _ in contents.problems if p.about.id not in number_of]
             number_of |= {search: number for number, search in enumerate(new, last + 1)}
             numbers = {p.number: number_of[p.about.id] for p, _ in contents.problems}
-            stored = _evaluations(here)
+            stored = evaluations_by_id(here)
             unfinished = self.unfinished_searches(record, stored) if record else []
             known = stored | {search.about.id: len(search.history.values) for search in unfinished}
             self.put(
@@ -125,20 +121,9 @@ class OwnMemory(NamedCaseBase):
     def delete(self) -> None:
         self._workspace.delete(self.require().id)
 
-    def _check_fit(self, here: About, incoming: About) -> None:
-        if not incoming.space.carries_into(here.space):
-            raise CigarError(
-                f"Nothing was imported. The memory {self.name!r} holds {here.space}, and the file "
-                f"{incoming.space}. Choose another name."
-            )
-
 
 def evaluations_csv(about: About, history: History) -> bytes:
     return to_csv(history.table(about.space).reset_index())
-
-
-def _evaluations(problems: list[OwnProblem]) -> dict[str, int]:
-    return {problem.about.id: problem.run.evaluations for problem in problems}
 
 
 def _renumbered(problem: OwnProblem, numbers: Mapping[int, int]) -> OwnProblem:

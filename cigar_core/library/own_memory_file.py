@@ -95,7 +95,7 @@ def write_own_memory(contents: Contents) -> bytes:
 
 
 def read_own_memory(data: bytes, max_bytes: int = MAX_UNPACKED_BYTES) -> Contents:
-    """Nothing in the file is trusted, since compiled code ignores bounds."""
+    """The contents of a file, fully checked, since compiled code ignores bounds."""
     manifest, folders = _unpack(data, max_bytes)
     contents, count = Contents([], []), len(manifest.problems)
     for number, entry in enumerate(manifest.problems, 1):
@@ -227,7 +227,7 @@ def _check_genomes(name: str, genomes: Genomes, space: Space) -> None:
 
 @lru_cache(maxsize=1)
 def _encoding(space: Space) -> Bits | Permutation | Reals | Sequence | None:
-    """None for an encoding of the user's own, whose rules are not known here."""
+    """The encoding that checks a space's genomes; None for a class of the user's own."""
     check_size("length", space.length)
     require(space.kind.isidentifier(), "its kind of genome is not the name of a class")
     match space.kind, bool(space.named):

@@ -2,7 +2,8 @@
 
 import hashlib
 import time
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -22,7 +23,7 @@ Ending: TypeAlias = Literal["evaluations", "target", "exhausted", "stopped"]
 
 
 class About(BaseModel):
-    """What is known of a search beside its run."""
+    """The metadata of a search: its space, identity and outcome."""
 
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="constants")
 
@@ -46,24 +47,28 @@ class History(NamedTuple):
     """Of a very long search, only the first ones."""
     values: Floats
 
+    def best_so_far(self, maximise: bool) -> Floats:
+        """The best value up to each call; NaN until there is one."""
+        return (np.fmax if maximise else np.fmin).accumulate(self.values)
+
     def improvements(self, maximise: bool) -> Table:
         """A run's `trace`: the first call, and each that beat all before it."""
-        fitness = np.fmax(self.values if maximise else -self.values, -np.inf)
-        best = np.maximum.accumulate(fitness)
+        sign = 1 if maximise else -1
+        best = np.fmax(sign * self.best_so_far(maximise), -np.inf)
         rows = np.flatnonzero(np.append(True, best[1:] > best[:-1]))
-        values = best[rows] if maximise else -best[rows]
-        return np.array(list(zip(rows + 1, values, strict=True)), TRACE)
+        return np.array(list(zip(rows + 1, sign * best[rows], strict=True)), TRACE)
 
     def table(self, space: Space) -> pd.DataFrame:
         """A row for each call: the point, its value, and the best value so far."""
         taken = {name: f"{name} (parameter)" for name in ("value", "best", "evaluation")}
         table = space.table(self.genomes).rename(columns=taken).reindex(range(len(self.values)))
-        best = (np.fmax if space.maximise else np.fmin).accumulate(self.values)
         table.index = pd.RangeIndex(1, len(table) + 1, name="evaluation")
-        return table.assign(value=self.values, best=best)
+        return table.assign(value=self.values, best=self.best_so_far(space.maximise))
 
 
 class OwnProblem(NamedTuple):
+    """A solved problem in a memory of `optimise`."""
+
     number: int
     """Its place in its memory, from 1."""
     about: About
@@ -72,13 +77,27 @@ class OwnProblem(NamedTuple):
     signature: Floats
 
 
+def ancestor_runs(run: Run, starts: Sequence[int]) -> list[int]:
+    """The earlier runs whose cases are ancestors of this one's answer, the largest share first.
+
+    `starts` has the number of each earlier run's first case.
+    """
+    ancestors = run.injections[(run.injections["case"] >= 0) & (run.injections["share"] > 0)]
+    cases = ancestors["case"][(-ancestors["share"]).argsort()].tolist()
+    return list(dict.fromkeys(bisect_right(starts, case) - 1 for case in cases))
+
+
+def evaluations_by_id(problems: Iterable[OwnProblem]) -> dict[str, int]:
+    return {problem.about.id: problem.run.evaluations for problem in problems}
+
+
 def pack_problem(about: About, run: Run, signature: Floats) -> bytes:
     arrays = {**score_arrays([run], [0]), **detail_arrays([run]), "signature": signature}
     return pack({**arrays, "about": _as_array(about)})
 
 
 def unpack_problem(number: int, data: bytes, request: Mapping[str, str]) -> OwnProblem:
-    """`request` is the memory's, which is where the first release described the genomes."""
+    """A stored problem. The first release kept its space in the memory's `request`."""
     arrays = unpack(data)
     [run] = restore_runs(arrays)
     if "about" in arrays:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cigar_core.library.own_problems import About, OwnProblem
+from cigar_core.library.own_problems import About, OwnProblem, evaluations_by_id
 from cigar_core.numerics.problem import Table
 
 
 class Progress(NamedTuple):
-    """Both tables have a row for each problem, under its number."""
+    """A memory's problems as tables, each with a row for each problem under its number."""
 
     problems: pd.DataFrame
     """began, ended, value, evaluations, helped_by, and whether it was noisy."""
@@ -21,15 +21,11 @@ class Progress(NamedTuple):
     """A column for each parameter that any problem had."""
     abouts: dict[int, About]
     traces: dict[int, Table]
-
-    @property
-    def stored(self) -> dict[str, int]:
-        """The number of evaluations of each problem, by its id."""
-        ids = (about.id for about in self.abouts.values())
-        return dict(zip(ids, self.problems["evaluations"], strict=True))
+    stored: dict[str, int]
+    """The number of evaluations of each problem, by its id."""
 
     def effort(self, share: float) -> tuple[pd.DataFrame, float]:
-        """`problems` with the column to_close, and the margin that counts as close."""
+        """`problems` with each one's `evaluations_to_close` as to_close, and the margin used."""
         margin = close_margin(next(iter(self.traces.values())), share)
         counts = [evaluations_to_close(trace, margin) for trace in self.traces.values()]
         return self.problems.assign(to_close=counts), margin
@@ -47,7 +43,7 @@ def progress(problems: Sequence[OwnProblem]) -> Progress:
     columns = ["began", "ended", "value", "evaluations", "helped_by", "noisy"]
     table = pd.DataFrame(rows, pd.Index(list(abouts), name="problem"), columns)
     traces = {problem.number: problem.run.trace for problem in problems}
-    return Progress(table, answer_table(abouts), abouts, traces)
+    return Progress(table, answer_table(abouts), abouts, traces, evaluations_by_id(problems))
 
 
 def close_margin(first_trace: Table, share: float) -> float:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 
 from cigar_core.errors import DamageError, NotFoundError, SettingsError, StoreError
-from cigar_core.library.memory_file import LONGEST_TITLE, Saved, read_memory, write_memory
+from cigar_core.library.memory_file import LONGEST_TITLE, SavedPlan, read_memory, write_memory
 from cigar_core.library.stored_plans import (
     Entry,
     StoredPlans,
@@ -30,7 +30,7 @@ MENDING = "To mend this, restore a backup with `cigar restore`, or solve or remo
 
 def memory_records(workspace: Workspace) -> list[Record]:
     """The record of each memory, with its name as the title and `problems` in the summary."""
-    return [record for record in workspace.records(KIND) if record.kind == KIND]
+    return workspace.sound_records(KIND)
 
 
 @checked
@@ -95,7 +95,7 @@ class PlanMemory:
         return next((by_id[entry.id] for entry in self.entries() if entry.id in by_id), None)
 
     def remember(self, plan: Plan, title: str, *, even_if_worse: bool = False) -> None:
-        self._add([Saved(title, time.time(), plan)], even_if_worse)
+        self._add([SavedPlan(title, time.time(), plan)], even_if_worse)
 
     def remove(self, problem: str) -> None:
         """Forget the problem with this id or title."""
@@ -114,13 +114,13 @@ class PlanMemory:
         if warning := self.warning():
             warnings.warn(warning, stacklevel=3)
         sound = (entry for entry in reversed(stored.entries()) if stored.is_sound(entry.id))
-        return write_memory(Saved(e.title, e.saved, stored.plan(e.id)) for e in sound)
+        return write_memory(SavedPlan(e.title, e.saved, stored.plan(e.id)) for e in sound)
 
     def import_data(self, data: bytes) -> int:
         """Add a file's problems, all or none, and say how many were new."""
         return self._add(read_memory(data))
 
-    def _add(self, plans: list[Saved], even_if_worse: bool = False) -> int:
+    def _add(self, plans: list[SavedPlan], even_if_worse: bool = False) -> int:
         """Add plans. Of two sound ones for one problem the better stays, under the newer title."""
         new = [packed(saved._replace(title=tidy_title(saved.title))) for saved in plans]
         with self.workspace.transaction():

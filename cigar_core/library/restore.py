@@ -53,7 +53,7 @@ def _mend(store: Store, entry: Entry, old: dict[str, bytes]) -> bool:
         store.put(record := _as_restored(store, entry.record))
         store.update(record_id, status=record.status)
         changed = True
-    damaged = set(store.part_names(record_id)) - store.sound_parts(record_id).keys()
+    damaged = store.damaged_parts(record_id)
     for name in damaged & old.keys():
         if store.database.mend(f"part/{record_id}/{name}", old[name]):
             damaged.remove(name)

@@ -69,7 +69,7 @@ def _digest(header: Sequence[str]) -> str:
 
 
 def _record(workspace: Workspace) -> Record | None:
-    return next((record for record in workspace.records(KIND) if record.kind == KIND), None)
+    return next(iter(workspace.sound_records(KIND)), None)
 
 
 def _choices(workspace: Workspace) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def stored_plan(workspace: Workspace, record: Record) -> StoredPlan:
 def other_plans(workspace: Workspace, record: Record) -> list[StoredPlan]:
     """The plans of its kind that were solved with its memory or are held by it, newest first.
 
-    A what-if that is not kept yet has only the plan that it changes, and is among no other's.
+    For an undecided what-if, only the plan that it changes. Undecided what-ifs are never listed.
     """
     if original := record.request.get(ON_TRIAL):
         return [stored_plan(workspace, workspace.own(original, KIND))]
@@ -58,12 +58,12 @@ def other_plans(workspace: Workspace, record: Record) -> list[StoredPlan]:
 
 
 def plan_key(plan: Plan) -> list[str]:
-    """Tells a plan from all others, even of the same problem, and holds none of its names."""
+    """Digests of a plan's problem and decisions, which identify it without any of its names."""
     return [plan.problem.digest(), blake2b(plan.decisions.tobytes(), digest_size=8).hexdigest()]
 
 
 def kept_close_to(workspace: Workspace, record: Record) -> StoredPlan | None:
-    """The very plan that a steady solve keeps close to, unless that is stored no longer."""
+    """The plan that a steady solve keeps close to; None if it is no longer stored."""
     if not (key := record.request.get("close_to")):
         return None
     plans = other_plans(workspace, record)[::-1]

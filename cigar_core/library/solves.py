@@ -78,7 +78,7 @@ def what_was_read(reading: Reading) -> dict[str, Any]:
 
 
 def create_example(workspace: Workspace, example: Example) -> Record:
-    """Queue two weeks in turn, in a memory that knows neither. Returns the second."""
+    """Queue an example's two weeks, after removing both from its memory. Returns the second."""
     memory = PlanMemory(workspace, EXAMPLE_MEMORY + example.title)
     readings = [read_problem(week.content) for week in example.weeks]
 
@@ -99,7 +99,7 @@ def create_example(workspace: Workspace, example: Example) -> Record:
 
 
 def solve_records(workspace: Workspace) -> list[Record]:
-    return [record for record in workspace.records(KIND) if record.kind == KIND]
+    return workspace.sound_records(KIND)
 
 
 def memory_of(workspace: Workspace, record: Record) -> PlanMemory | None:

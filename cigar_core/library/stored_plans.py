@@ -9,7 +9,7 @@ import numpy as np
 
 from cigar_core.domains.kinds import kind_of
 from cigar_core.errors import DamageError
-from cigar_core.library.memory_file import Saved
+from cigar_core.library.memory_file import SavedPlan
 from cigar_core.library.solve_parts import pack_problem, unpack_problem
 from cigar_core.numerics.problem import Table
 from cigar_core.planning.likeness import SKETCH, sketch
@@ -76,7 +76,7 @@ class StoredPlans:
     def mend(self, old: Mapping[str, bytes]) -> bool:
         """Restore damaged or missing parts from a backup's. Returns whether anything changed."""
         sound = self._workspace.sound_parts(self.record.id)
-        damaged = set(self._workspace.part_names(self.record.id)) - sound.keys()
+        damaged = self._workspace.damaged_parts(self.record.id)
         before = {entry.id: entry for entry in self.entries()}
         entries = dict(before)
         parts: dict[str, bytes] = {}
@@ -116,7 +116,7 @@ class StoredPlans:
             if part == "plan" and problem_id not in entries:
                 entries[problem_id] = Entry(problem_id, UNTITLED, "", "", 0, 0)
                 with suppress(DamageError):
-                    entries[problem_id] = _entry(Saved(UNTITLED, 0, self.plan(problem_id)))
+                    entries[problem_id] = _entry(SavedPlan(UNTITLED, 0, self.plan(problem_id)))
         return [entry for entry in entries.values() if not _is_removed(entry.id, sound)]
 
 
@@ -124,7 +124,7 @@ def part_names(problem_id: str) -> list[str]:
     return [f"{part}/{problem_id}" for part in PARTS]
 
 
-def packed(saved: Saved) -> tuple[Entry, dict[str, bytes]]:
+def packed(saved: SavedPlan) -> tuple[Entry, dict[str, bytes]]:
     entry, problem = _entry(saved), saved.plan.problem
     decisions = pack({"decisions": saved.plan.decisions})
     data = sketch(problem).tobytes(), pack_problem(problem), decisions
@@ -137,7 +137,7 @@ def under_newer_title(entry: Entry, other: Entry) -> Entry:
     return entry._replace(title=newer.title, saved=newer.saved)
 
 
-def _entry(saved: Saved) -> Entry:
+def _entry(saved: SavedPlan) -> Entry:
     problem = saved.plan.problem
     about = problem.kind, problem.size, saved.plan.objective, saved.saved
     return Entry(problem.digest(), saved.title, *about)

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import diskcache
@@ -36,6 +36,12 @@ class Database:
         if checksum not in (None, zlib.crc32(value or b"")):
             raise DamageError
         return value
+
+    def is_damaged(self, key: str) -> bool:
+        with suppress(DamageError):
+            self.get(key)
+            return False
+        return True
 
     def size(self, key: str) -> int | None:
         """The length of the value, even of a damaged one; None if there is none."""

@@ -1,4 +1,4 @@
-"""Records and their parts, whoever owns them. Pages and commands go through `Workspace`."""
+"""The records and parts of all owners. Pages and commands go through `Workspace`."""
 
 import json
 import os
@@ -72,7 +72,7 @@ class Store:
             return self.update(record.id, parts, limited=limited, status=record.status)
 
     def put(self, record: Record) -> None:
-        """Write a record over whatever parts are stored under its id."""
+        """Write a record, with its size counted from the parts already stored under its id."""
         with self.transaction():
             keys = self.database.keys(f"part/{record.id}/")
             size = sum(self.database.size(key) or 0 for key in keys)
@@ -139,6 +139,12 @@ class Store:
                     parts[name] = data
         return parts
 
+    def damaged_parts(self, record_id: str) -> set[str]:
+        prefix = f"part/{record_id}/"
+        return {
+            name for name in self.part_names(record_id) if self.database.is_damaged(prefix + name)
+        }
+
     def drop_parts(self, record_id: str, names: Iterable[str]) -> None:
         with self.transaction():
             record = self._read(record_id)
@@ -202,11 +208,7 @@ class Store:
         self.database.set(f"list/{name}", json.dumps(ids).encode())
 
     def gallery_is_damaged(self) -> bool:
-        try:
-            self.database.get(f"list/{GALLERY}")
-        except DamageError:
-            return True
-        return False
+        return self.database.is_damaged(f"list/{GALLERY}")
 
     def add_to_list(self, name: str, record_id: str) -> None:
         with self.transaction():

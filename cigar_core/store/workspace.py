@@ -45,8 +45,12 @@ class Workspace:
                 found.append(Record(id=record_id, kind="", owner=self.owner, status="damaged"))
         return [record for record in found if record.kind in kinds or record.status == "damaged"]
 
+    def sound_records(self, kind: str) -> list[Record]:
+        """As `records`, without the damaged ones."""
+        return [record for record in self.records(kind) if record.kind == kind]
+
     def damage_warning(self, memory: str) -> str:
-        """A warning, if any, that a memory that was not found may be an unreadable record."""
+        """The warning for a memory that was not found; empty unless some record is damaged."""
         if not any(record.status == "damaged" for record in self.records()):
             return ""
         return (
@@ -87,6 +91,9 @@ class Workspace:
     def sound_parts(self, record_id: str, prefix: str = "") -> dict[str, bytes]:
         """As `parts`, but a damaged one is left out instead of raising."""
         return self._store.sound_parts(self.view(record_id).id, prefix)
+
+    def damaged_parts(self, record_id: str) -> set[str]:
+        return self._store.damaged_parts(self.view(record_id).id)
 
     def update(
         self, record_id: str, parts: Mapping[str, bytes] | None = None, **changes: Any

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -72,7 +72,7 @@ def test_a_records_files_go_only_when_its_deletion_commits(home, workspace):
     record = workspace.create("note")
     (folder := workspace.folder(record.id)).mkdir(parents=True)
     (folder / "journal").write_text(NAME)
-    with pytest.raises(StoreError), workspace.transaction():
+    with suppress(StoreError), workspace.transaction():
         workspace.delete(record.id)
         raise StoreError
     workspace.create("note")  # the next commit must not make up for the deletion

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cigar_core import CigarError, SettingsError, plan_memory, solve_file
-from cigar_core.library.memory_file import Saved, read_memory, write_memory
+from cigar_core.library.memory_file import SavedPlan, read_memory, write_memory
 from cigar_core.library.plan_memory import PlanMemory
 from cigar_core.planning.likeness import MOST_RECALLED
 from cigar_core.store import Workspace, open_store
@@ -22,7 +22,7 @@ def memory(home):
 @pytest.fixture(scope="module")
 def exported():
     tables = shop_table(0, 2, 2), stops_table(0, 4), matrix_table(stops_table(0, 3))
-    return write_memory(Saved(f"week {at}", at, plan(table)) for at, table in enumerate(tables))
+    return write_memory(SavedPlan(f"week {at}", at, plan(table)) for at, table in enumerate(tables))
 
 
 def titles(found):

@@ -16,7 +16,7 @@ BYTES_PER_ENTRY = 150
 
 
 class Calls:
-    """Calls are numbered from 0 as they are requested. A point is the bytes of its genome.
+    """The queue and the results of calls, numbered from 0. A point is the bytes of its genome.
 
     The search requests and waits; its caller takes and tells. The two never run at once.
     """
@@ -24,7 +24,7 @@ class Calls:
     def __init__(self, like: Genomes, budget: int, maximise: bool, pause: Callable[[], None]):
         self.like, self.budget, self.sign = like[:0], budget, 1 if maximise else -1
         self.values = array("d")
-        """By number; NaN until told."""
+        """The value of each call; NaN until told."""
         self.number_of: dict[bytes, int] = {}
         self.untold: dict[int, bytes] = {}
         self.untaken: deque[int] = deque()
@@ -48,7 +48,7 @@ class Calls:
         return len(self.values) - len(self.untold)
 
     @property
-    def out(self) -> int:
+    def pending(self) -> int:
         """How many have been taken and not yet told."""
         return len(self.untold) - len(self.untaken)
 
@@ -63,7 +63,7 @@ class Calls:
         return number
 
     def wait(self, numbers: list[int]) -> Floats:
-        """Their values, once told. That of the number -1 is NaN."""
+        """Pause until these calls are told, and return their values. The number -1 gives NaN."""
         self.awaited = self.untold.keys() & numbers
         while self.awaited and not self.halted:
             self._pause()
@@ -73,7 +73,7 @@ class Calls:
         )
 
     def call(self, genomes: Genomes) -> Floats:
-        """Fresh values, even of known points; NaN beyond the budget."""
+        """Evaluate genomes afresh, even known ones. Beyond the budget the value is NaN."""
         return self.wait([self.request(p) if self.left else -1 for p in self.points(genomes)])
 
     def take(self, most: int) -> list[int]:
@@ -92,14 +92,14 @@ class Calls:
                 self.untaken.remove(number)
 
     def restore(self, history: History, allowed: list[bool]) -> None:
-        """Calls from before a resume. One that the constraints now forbid cannot be the best."""
+        """Enter the calls from before a resume. A point that is now forbidden cannot be best."""
         calls = zip(self.points(history.genomes), history.values.tolist(), allowed, strict=True)
         for point, value, is_allowed in calls:
             self.tell(self.request(point), value if is_allowed else np.nan)
             self.values[-1] = value
 
     def withdraw_untaken(self) -> None:
-        """The last requests, whose values are then NaN to whoever waits for them."""
+        """Cancel the latest requests that were not taken. Waiting for one then gives NaN."""
         while self.untaken and self.untaken[-1] == len(self.values) - 1:
             point = self.untold.pop(number := self.untaken.pop())
             self.awaited.discard(number)

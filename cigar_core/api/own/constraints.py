@@ -18,22 +18,22 @@ from cigar_core.numerics.problem import Encoding, Floats, Genomes
 from cigar_core.settings.search import SearchSettings
 
 FEWEST_TRIES, MOST_TRIES = 300, 20_000
-"""In the search for a point well inside the allowed region."""
+"""Limits on the search for a point well inside the allowed region."""
 HALVINGS = 32
 
 
 class Constraints:
-    """A point is allowed where every function gives 0 or less."""
+    """A search's constraints. A point is allowed where every function gives 0 or less."""
 
     def __init__(self, functions: Sequence[Callable[[Any], Any]], encoding: Encoding) -> None:
         self.functions, self.encoding = functions, encoding
-        self.anchor = self._find_anchor() if functions else np.empty(0)
+        self.interior = self._find_interior() if functions else np.empty(0)
         """An allowed genome, towards which others are moved."""
 
     def allow(self, genomes: Genomes) -> NDArray[np.bool_]:
-        return self.excess(genomes) <= 0 if self.functions else np.ones(len(genomes), np.bool_)
+        return self.violation(genomes) <= 0 if self.functions else np.ones(len(genomes), np.bool_)
 
-    def excess(self, genomes: Genomes) -> Floats:
+    def violation(self, genomes: Genomes) -> Floats:
         """The largest of the functions' values at each genome."""
         points = as_given(self.encoding, genomes)
         values = [[_value(function, point) for function in self.functions] for point in points]
@@ -41,55 +41,55 @@ class Constraints:
         return largest
 
     def repair(self, genomes: Genomes, rng: Generator) -> None:
-        """Move each forbidden genome towards the anchor, no further than it must."""
+        """Move each forbidden genome towards the interior point, no further than it must."""
         if not len(rows := np.flatnonzero(~self.allow(genomes))):
             return
-        forbidden, turns = genomes[rows], rng.random((len(rows), self.encoding.length))
-        genomes[rows] = self.anchor
+        forbidden, thresholds = genomes[rows], rng.random((len(rows), self.encoding.length))
+        genomes[rows] = self.interior
         low, high = np.zeros((len(rows), 1)), np.ones((len(rows), 1))
         real = isinstance(self.encoding, encodings.Reals)
         for _ in range(HALVINGS if real else self.encoding.length.bit_length() + 1):
             share = (low + high) / 2
-            moved = self._moved(forbidden, share, turns)
+            moved = self._moved(forbidden, share, thresholds)
             allowed = self.allow(moved)
             genomes[rows[allowed]] = moved[allowed]
             high[allowed], low[~allowed] = share[allowed], share[~allowed]
 
-    def _moved(self, genomes: Genomes, share: Floats, turns: Floats) -> Genomes:
-        """That share of the way to the anchor. Genes that cannot blend change at their turn."""
-        encoding, copied = self.encoding, np.where(turns < share, self.anchor, genomes)
+    def _moved(self, genomes: Genomes, share: Floats, thresholds: Floats) -> Genomes:
+        """Genomes moved a share of the way. Discrete genes switch once it passes a threshold."""
+        encoding, copied = self.encoding, np.where(thresholds < share, self.interior, genomes)
         if isinstance(encoding, encodings.Reals):
-            blend = (genomes + share * (self.anchor - genomes)).clip(*encoding.bounds)
+            blend = (genomes + share * (self.interior - genomes)).clip(*encoding.bounds)
             if isinstance(encoding, encodings.Parameters):
                 return encoding.snap(np.where(encoding.is_choice, copied, blend))
             return np.asarray(blend)
         if isinstance(encoding, encodings.Permutation | encodings.Tour):
-            places = (1 - share) * genomes.argsort(axis=1) + share * self.anchor.argsort()
+            places = (1 - share) * genomes.argsort(axis=1) + share * self.interior.argsort()
             return np.asarray(places.argsort(axis=1), genomes.dtype)
         if isinstance(encoding, encodings.Bits | encodings.Sequence):
             return copied
         return genomes  # nothing says that a mix of two genomes of another kind is one
 
-    def _find_anchor(self) -> Genomes:
+    def _find_interior(self) -> Genomes:
         settings = SearchSettings(evaluations=MOST_TRIES, mutation=1 / self.encoding.length)
-        problem = _Excess(self)
+        problem = _LeastViolation(self)
 
         def found() -> bool:
             return search.ledger.scored >= FEWEST_TRIES and search.population.fitness[0] >= 0
 
         search = Search(problem, make_rules(settings), np.random.default_rng(0), stop=found)
         run = NoMemory(settings, CaseBase()).solve(search)
-        anchor = problem.snapped(run.genomes[-1:])
+        interior = problem.snapped(run.genomes[-1:])
         if not run.best <= 0:
             raise SettingsError(
                 f"No allowed point was found in {run.evaluations:,} tries: a constraint must give "
-                f"0 or less there. The nearest, {shown(as_given(self.encoding, anchor)[0])}, "
+                f"0 or less there. The nearest, {shown(as_given(self.encoding, interior)[0])}, "
                 f"gives {run.best:g}."
             )
-        return np.asarray(anchor[0])
+        return np.asarray(interior[0])
 
 
-class _Excess:
+class _LeastViolation:
     """The problem of breaking the constraints least."""
 
     maximise = False
@@ -101,7 +101,7 @@ class _Excess:
         self.encoding = encodings.Reals(encoding.length, 0, 1) if self._named else encoding
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return self._constraints.excess(genomes)
+        return self._constraints.violation(genomes)
 
     def snapped(self, genomes: Genomes) -> Genomes:
         return self._named.snap(genomes) if self._named else genomes

@@ -26,8 +26,11 @@ class Measurement(NamedTuple):
     draws: int
 
 
-class NoiseWatch:
-    """Once a point has scored differently, the end of the budget is reserved for `measure`."""
+class NoiseDetector:
+    """Detects noise by scoring a point again, and then reserves the last calls for `measure`.
+
+    A twin is a point that differs from another only in its last digits.
+    """
 
     def __init__(self, calls: Calls, constraints: Constraints) -> None:
         self.noisy = self.has_checked = False
@@ -65,7 +68,7 @@ class NoiseWatch:
             self.has_checked = True
 
     def check_history(self) -> None:
-        """For a resumed search, among whose calls there may be repeats and twins already."""
+        """Look for noise among the repeats and twins that a resumed search has scored."""
         calls, encoding = self._calls, self._constraints.encoding
         genomes, values = calls.history()
         rounded = genomes
@@ -106,7 +109,7 @@ class NoiseWatch:
         return Measurement(usable[row], float(draws.mean()), error, len(draws))
 
     def _twins(self, best: Genomes, count: int) -> Genomes:
-        """Allowed points that differ from it only in the last digits, or else copies of it."""
+        """Allowed twins of `best`, or else copies of it."""
         encoding = self._constraints.encoding
         if isinstance(encoding, Reals) and not self._twin_differed:
             steps = TWIN_GAP * np.maximum(np.abs(best), encoding.width)
@@ -122,7 +125,7 @@ class NoiseWatch:
         return not all(self._within_rounding(value, other) for other in self._calls.call(genomes))
 
     def _within_rounding(self, one: float, other: float) -> bool:
-        """As when a sum is taken in another order, in double or in single precision."""
+        """Whether two values differ only by rounding, in double or in single precision."""
         if not math.isfinite(one - other):
             return True
         with np.errstate(over="ignore"):

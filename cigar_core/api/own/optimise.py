@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from types import SimpleNamespace
@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cigar_core.api.own.calls import Calls
 from cigar_core.api.own.optimiser import AnySpace, Conditions, Optimiser, Trial
 from cigar_core.api.own.points import as_value, shown
 from cigar_core.api.own.solution import Solution
@@ -54,17 +55,9 @@ def optimise(
     if vectorised and isinstance(encoding, dict):
         raise SettingsError("vectorised=True needs genomes, such as Reals, and not a dictionary.")
     settings |= {"maximise": maximise, "memory": memory, "resume": resume, "signature": signature}
-    search = Optimiser(encoding, constraints=constraints, target=target, **settings)
-    evaluate = partial(_evaluate_together if vectorised else _evaluate_each, fitness)
-    # With a target, a round is no longer than it must be to keep the workers busy.
-    most = count if target is not None and not vectorised else sys.maxsize
+    search = _DrivenOptimiser(encoding, constraints=constraints, target=target, **settings)
     try:
-        with search, _executor(workers) as executor, _progress_bar(search) as tell:
-            while not search.done:
-                trials = search._ask(most, count)
-                size = max(-(-len(trials) // count), 1) if vectorised else 1
-                tasks = [trials[first : first + size] for first in range(0, len(trials), size)]
-                _run(tasks, evaluate, executor, tell)
+        search.run(fitness, workers, vectorised)
     except KeyboardInterrupt:
         with suppress(CigarError):
             return search.best
@@ -83,6 +76,28 @@ def list_case_bases() -> dict[str, int]:
     records = NamedCaseBase.records(workspace)
     counts = {r.title: len(NamedCaseBase(workspace, r.title).numbers(r)) for r in records}
     return {name: count for name, count in counts.items() if count}
+
+
+class _DrivenOptimiser(Optimiser):
+    """An `Optimiser` that evaluates its own trials, in tasks of one or, if vectorised, several."""
+
+    def run(self, fitness: Callable[[Any], Any], workers: int | Executor, vectorised: bool) -> None:
+        evaluate = partial(_evaluate_together if vectorised else _evaluate_each, fitness)
+        count = _count(workers)
+        # With a target, a round is no longer than it must be to keep the workers busy.
+        most = count if self._problem.target is not None and not vectorised else sys.maxsize
+
+        def tell(task: list[Trial], values: list[float]) -> None:
+            for trial, value in zip(task, values, strict=True):
+                self.tell(trial, value)
+            show_progress()
+
+        with self, _executor(workers) as executor, _progress_bar(self._calls) as show_progress:
+            while not self.done:
+                trials = self._ask(most, count)
+                size = max(-(-len(trials) // count), 1) if vectorised else 1
+                tasks = [trials[first : first + size] for first in range(0, len(trials), size)]
+                _run(tasks, evaluate, executor, tell)
 
 
 def _run(
@@ -112,7 +127,7 @@ def _run(
             if future.cancelled():
                 failure = failure or CigarError("The executor cancelled an evaluation.")
             elif error := future.exception():
-                failure = failure or _named(error, task)
+                failure = failure or _with_point(error, task)
                 for other in running:
                     other.cancel()
             else:
@@ -151,8 +166,8 @@ def _failure(error: BaseException, point: Any) -> FitnessError:
     return FitnessError(f"The fitness function failed with {error!r} on {shown(point)}.")
 
 
-def _named(error: BaseException, task: list[Trial]) -> BaseException:
-    """An executor's own error, as when it cannot send the function, gets the point too."""
+def _with_point(error: BaseException, task: list[Trial]) -> BaseException:
+    """An executor's own error, such as a failure to pickle, as one that names the point."""
     if isinstance(error, FitnessError) or not isinstance(error, Exception):
         return error
     failure = _failure(error, task[0].parameters)
@@ -168,7 +183,7 @@ def _next(ended: SimpleQueue[Any]) -> Any:
 
 
 def _count(workers: int | Executor) -> int:
-    """Executors do not tell their size in public."""
+    """The number of workers. Executors have no public attribute for it."""
     if isinstance(workers, int):
         return workers
     if client := getattr(workers, "_client", None):
@@ -189,24 +204,20 @@ def _executor(workers: int | Executor) -> Iterator[Executor | None]:
 
 
 @contextmanager
-def _progress_bar(search: Optimiser) -> Iterator[Callable[[list[Trial], list[float]], None]]:
-    """Gives the function that tells the search a task's values, and moves a terminal's bar."""
-    calls, bar = search._calls, None
+def _progress_bar(calls: Calls) -> Iterator[Callable[[], None]]:
+    """Yield a function that updates a progress bar, which only a terminal shows."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
 
-    def tell(task: list[Trial], values: list[float]) -> None:
-        for trial, value in zip(task, values, strict=True):
-            search.tell(trial, value)
-        if bar:
-            best = number(calls.sign * calls.best_fitness, 6) if calls.best_point else "none yet"
-            bar.update(row, completed=calls.told, description=f"Best: {best}")
+    def update() -> None:
+        best = number(calls.sign * calls.best_fitness, 6) if calls.best_point else "none yet"
+        bar.update(row, completed=calls.told, description=f"Best: {best}")
 
-    with ExitStack() as stack:
-        if sys.stderr and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import MofNCompleteColumn, Progress
-
-            columns = *Progress.get_default_columns(), MofNCompleteColumn()
-            options: dict[str, Any] = {"transient": True, "redirect_stdout": sys.stdout.isatty()}
-            bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), **options))
-            row = bar.add_task("Searching", total=calls.budget, completed=calls.told)
-        yield tell
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    options: dict[str, Any] = {"transient": True, "redirect_stdout": sys.stdout.isatty()}
+    with Progress(*columns, console=Console(stderr=True), **options) as bar:
+        row = bar.add_task("Searching", total=calls.budget, completed=calls.told)
+        yield update

@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 
 from cigar_core.api.own.calls import Calls
 from cigar_core.api.own.constraints import Constraints
-from cigar_core.api.own.keeping import Keeper, warn_caller
+from cigar_core.api.own.coroutine import Coroutine
+from cigar_core.api.own.memory import SearchMemory, warn_caller
 from cigar_core.api.own.noise import Measurement
 from cigar_core.api.own.points import as_given, as_value
 from cigar_core.api.own.search import CalledProblem, OwnSearch
 from cigar_core.api.own.solution import Solution
-from cigar_core.api.own.turns import Turns
 from cigar_core.encodings import Parameters, usual_mutation
 from cigar_core.engine import Run
 from cigar_core.errors import CigarError, FitnessError, SettingsError
@@ -89,24 +89,24 @@ class Optimiser:
             raise SettingsError("target must be a number; got nan.")
         self._signature = np.asarray(signature, np.float64).ravel()
         conditions = Constraints(constraints, self._encoding)
-        self._keeper = keeper = Keeper(memory, self._encoding, maximise, chosen.seed)
-        sizes = {len(known) for known in [self._signature, *keeper.loaded.case_base.signatures]}
+        self._memory = SearchMemory(memory, self._encoding, maximise, chosen.seed)
+        sizes = set(map(len, [self._signature, *self._memory.loaded.case_base.signatures]))
         if chosen.method == "cigar-problem" and (len(sizes) > 1 or not len(self._signature)):
             raise SettingsError("cigar-problem needs a signature of one length for every problem.")
-        self._turns = Turns()
+        self._coroutine = Coroutine()
         like = self._encoding.random(1, np.random.default_rng(0))
-        self._calls = calls = Calls(like, chosen.budget, maximise, self._turns.pause)
+        self._calls = calls = Calls(like, chosen.budget, maximise, self._coroutine.pause)
         self._problem = CalledProblem(calls, conditions, target)
-        self._abandon = weakref.finalize(self, _abandon, calls, self._turns, keeper)
-        if earlier := keeper.begin(like, resume):
+        self._abandon = weakref.finalize(self, _abandon, calls, self._coroutine, self._memory)
+        if earlier := self._memory.begin(like, resume):
             self._problem.restore(earlier)
-        self._remembered = len(keeper.loaded.problems)
-        method = self._method(chosen.model_copy(update={"seed": keeper.about.seed}))
+        self._remembered = len(self._memory.loaded.problems)
+        method = self._method(chosen.model_copy(update={"seed": self._memory.about.seed}))
         self._search = _open_search(self._problem, method, self._remembered, settings)
-        self._found = _Found()
+        self._result = _Result()
         self._closed = False
-        self._carry_on(
-            partial(self._turns.start, partial(self._found.search, method, self._search))
+        self._run_search(
+            partial(self._coroutine.start, partial(self._result.solve, method, self._search))
         )
 
     def __enter__(self) -> Self:
@@ -125,29 +125,29 @@ class Optimiser:
         """At most `count` points. There are none while the search waits for others to be told."""
         if count < 1:
             raise SettingsError(f"count must be at least 1; got {count}.")
-        return self._ask(count, self._calls.out + count)
+        return self._ask(count, self._calls.pending + count)
 
     def tell(self, trial: Trial, value: Any) -> None:
         """Give a trial's value, or NaN if it has none."""
         calls = self._calls
-        if not (isinstance(trial, Trial) and trial._search == self._keeper.about.id):
+        if not (isinstance(trial, Trial) and trial._search == self._memory.about.id):
             raise SettingsError(f"trial must be one that this search gave; got {trial!r}.")
         number, value = self._number_of(trial), as_value(value)
         if self._closed:
             raise CigarError(f"The search was closed before trial {trial.number} was told.")
         if number is None:
             self._problem.unseen[number := calls.request(trial._point)] = trial._point
-        self._keeper.note(trial._point, value)
+        self._memory.log(trial._point, value)
         calls.tell(number, value)
         self._problem.notice_target()
         # Only once all are told, so that their order changes nothing.
-        if not calls.out and (calls.halted or not calls.awaited):
-            self._carry_on(self._turns.resume)
+        if not calls.pending and (calls.halted or not calls.awaited):
+            self._run_search(self._coroutine.resume)
 
     @property
     def best(self) -> Solution:
         """The best so far."""
-        calls, found, history = self._calls, self._found, self._calls.history()
+        calls, result, history = self._calls, self._result, self._calls.history()
         if not calls.told:
             raise CigarError("Nothing has been evaluated yet.")
         if not calls.best_point:
@@ -161,11 +161,11 @@ class Optimiser:
             first + 1 - sum(number < first for number in calls.untold),
             calls.told - int((calls.sign * history.values > -np.inf).sum()),
             self._remembered,
-            self._keeper.helpers(found.run) if found.run else [],
+            self._memory.helped_by(result.run) if result.run else [],
             self._ending(),
             best.draws,
             best.standard_error,
-            self._keeper.about.space,
+            self._memory.about.space,
             history,
         )
 
@@ -174,24 +174,24 @@ class Optimiser:
         self._end(remember=True)
 
     def _ask(self, most: int, workers: int) -> list[Trial]:
-        """Idle workers get extra points, though never so many that little is left to learn from."""
+        """Up to `most` trials, with extra points for idle workers up to a quarter of the budget."""
         calls = self._calls
         self._search.at_once = workers = min(workers, max(calls.budget // 4, 1))
         if not (calls.halted or calls.awaited):
-            self._carry_on(self._turns.resume)
+            self._run_search(self._coroutine.resume)
         if calls.halted:
             return []
         ready = len(calls.untaken)
-        idle = workers - calls.out - ready if ready < workers else -ready % workers
+        idle = workers - calls.pending - ready if ready < workers else -ready % workers
         if idle > 0 and ready < most:
             self._search.request_extras(idle)
         numbers = calls.take(most)
-        points, search = [calls.untold[number] for number in numbers], self._keeper.about.id
+        points, search = [calls.untold[number] for number in numbers], self._memory.about.id
         given = as_given(self._encoding, calls.genomes(points))
         return [Trial(n, one, search, p) for n, one, p in zip(numbers, given, points, strict=True)]
 
     def _number_of(self, trial: Trial) -> int | None:
-        """A trial from before a resume may have another number now, or none."""
+        """The call that a trial stands for. After a resume it may be another, or None."""
         calls = self._calls
         if calls.untold.get(trial.number) == trial._point:
             return trial.number
@@ -201,20 +201,20 @@ class Optimiser:
         return number
 
     def _method(self, settings: OwnSettings) -> Method:
-        method = make_method(settings.method, settings, self._keeper.loaded.case_base)
+        method = make_method(settings.method, settings, self._memory.loaded.case_base)
         if isinstance(method, Adaptive):
-            method.experience = self._keeper.experience(settings.working_set)
+            method.experience = self._memory.experience(settings.working_set)
         rng = random_stream(settings.seed, Purpose.RETRIEVAL, 0, self._remembered)
         method.begin(self._signature, rng)
         return method
 
-    def _carry_on(self, turn: Callable[[], None]) -> None:
+    def _run_search(self, step: Callable[[], None]) -> None:
         try:
-            turn()
+            step()
         except Exception:
             self._end(remember=False)
             raise
-        if self._turns.ended:
+        if self._coroutine.ended:
             self._end(remember=True)
 
     def _ending(self) -> Ending:
@@ -222,54 +222,54 @@ class Optimiser:
             return "target"
         if self._calls.told >= self._calls.budget:
             return "evaluations"
-        return "exhausted" if self._found.is_whole else "stopped"
+        return "exhausted" if self._result.is_complete else "stopped"
 
     def _measurement(self) -> Measurement:
         calls = self._calls
         plain = calls.genomes([calls.best_point])[0], calls.sign * calls.best_fitness, 0.0, 0
-        return self._found.measurement or Measurement(*plain)
+        return self._result.measurement or Measurement(*plain)
 
     def _end(self, *, remember: bool) -> None:
         if self._closed:
             return
-        calls, keeper = self._calls, self._keeper
+        calls, memory = self._calls, self._memory
         calls.halted = True
-        self._turns.join()
-        if remember and calls.best_point and (run := self._found.run):
-            if self._problem.noise.noisy and not self._found.measurement:
+        self._coroutine.join()
+        if remember and calls.best_point and (run := self._result.run):
+            if self._problem.noise.noisy and not self._result.measurement:
                 warn_caller(
                     "The function is noisy, and there are no fresh draws: value may be a lucky one."
                 )
             best, history = self._measurement(), calls.history()
             outcome = {"answer": tuple(map(float, best.genome)), "value": best.value}
-            outcome |= {"ended": self._ending(), "helped_by": tuple(keeper.helpers(run))}
+            outcome |= {"ended": self._ending(), "helped_by": tuple(memory.helped_by(run))}
             trace = history.improvements(calls.sign > 0)
             run = replace(run, evaluations=calls.told, trace=trace)
-            keeper.store(keeper.about.model_copy(update=outcome), run, self._signature, history)
+            memory.store(memory.about.model_copy(update=outcome), run, self._signature, history)
         self._closed = True  # last, so that an interrupted end is made up for
         self._abandon()
 
 
-class _Found:
-    """What the search's thread leaves. It holds no `Optimiser`, so that one can be collected."""
+class _Result:
+    """The result of the search's thread. It holds no `Optimiser`, which can thus be collected."""
 
     run: Run | None = None
     measurement: Measurement | None = None
-    is_whole = False
+    is_complete = False
 
-    def search(self, method: Method, search: OwnSearch) -> None:
+    def solve(self, method: Method, search: OwnSearch) -> None:
         self.run, problem = method.solve(search), search.own
         problem.noise.check()
         if problem.noise.noisy:
             self.measurement = problem.noise.measure(search.population)
         problem.calls.wait(list(problem.calls.untold))
-        self.is_whole = not problem.calls.halted
+        self.is_complete = not problem.calls.halted
 
 
 def _open_search(
     problem: CalledProblem, method: Method, remembered: int, given: dict[str, Any]
 ) -> OwnSearch:
-    """A known point costs no call, so the search goes on, unless its generations were given."""
+    """The search, with extra tries for known points unless only `generations` was given."""
     settings, constraints = method.settings, problem.constraints
     tries = settings.budget
     if "evaluations" in given or "generations" not in given:
@@ -281,14 +281,14 @@ def _open_search(
     return OwnSearch(problem, rules, tries, rng, method.recent_genomes)
 
 
-def _abandon(calls: Calls, turns: Turns, keeper: Keeper) -> None:
+def _abandon(calls: Calls, coroutine: Coroutine, memory: SearchMemory) -> None:
     calls.halted = True
-    turns.release()
-    keeper.close()
+    coroutine.release()
+    memory.close()
 
 
 def _usual_settings(encoding: Encoding, given: dict[str, Any]) -> dict[str, Any]:
-    """With a population that fits into the budget."""
+    """The default mutation rate, and a population that fits into the budget."""
     usual: dict[str, Any] = {"mutation": usual_mutation(encoding)}
     if isinstance(budget := given.get("evaluations"), Integral):
         usual["population"] = min(max(int(budget), 4), SearchSettings().population)

@@ -11,14 +11,12 @@ from cigar_core.errors import FitnessError
 from cigar_core.numerics.problem import Encoding, Genomes
 
 
-def widened(genomes: Genomes) -> Genomes:
-    """A copy, so that the function can neither overflow a byte nor change the population."""
-    return genomes.astype(np.result_type(genomes, np.int64))
-
-
 def as_given(encoding: Encoding, genomes: Genomes) -> list[Any]:
     """A dictionary for each genome of named parameters, and otherwise an array."""
-    return encoding.decode(genomes) if isinstance(encoding, Parameters) else list(widened(genomes))
+    if isinstance(encoding, Parameters):
+        return encoding.decode(genomes)
+    # A wider copy, so that the function can neither overflow a byte nor change the population.
+    return list(genomes.astype(np.result_type(genomes, np.int64)))
 
 
 def shown(point: Any) -> str:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from cigar_core.api.own.calls import Calls
 from cigar_core.api.own.constraints import Constraints
-from cigar_core.api.own.noise import NoiseWatch
+from cigar_core.api.own.noise import NoiseDetector
 from cigar_core.encodings import Parameters, Reals
 from cigar_core.engine import Rules, Run, Search
 from cigar_core.engine.search import NO_IDS
@@ -20,15 +20,15 @@ TRIES_PER_EXTRA = 20
 
 
 class CalledProblem:
-    """Scores a known point from its earlier call, unless the function is noisy.
+    """A user's function as a problem. Unless it is noisy, a known point is not called again.
 
     A resumed search begins anew with its old seed, and so comes to its old calls again.
     """
 
     def __init__(self, calls: Calls, constraints: Constraints, target: float | None) -> None:
         self.encoding, self.maximise = constraints.encoding, calls.sign > 0
-        self.calls, self.constraints, self._target = calls, constraints, target
-        self.noise = NoiseWatch(calls, constraints)
+        self.calls, self.constraints, self.target = calls, constraints, target
+        self.noise = NoiseDetector(calls, constraints)
         self.unseen: dict[int, bytes] = {}
         """Calls that the search has not asked for: extra ones, and those from before a resume."""
         self._to_replay: dict[bytes, list[int]] = {}
@@ -49,7 +49,7 @@ class CalledProblem:
 
     @property
     def calls_left(self) -> int:
-        """For the search, so without those that are kept for measuring a noisy answer."""
+        """The calls left to the search, without those reserved for measuring a noisy answer."""
         if self._known_in_a_row >= EXHAUSTED:
             return 0
         fresh = max(self.calls.left - self.noise.noisy * self.noise.reserved, 0)
@@ -57,13 +57,13 @@ class CalledProblem:
 
     @property
     def reached_target(self) -> bool:
-        """One draw of a noisy function shows nothing."""
-        if self._target is None or self.noise.noisy:
+        """Whether the best value reaches the target; never for a noisy function."""
+        if self.target is None or self.noise.noisy:
             return False
-        return self.calls.best_fitness >= self.calls.sign * self._target
+        return self.calls.best_fitness >= self.calls.sign * self.target
 
     def notice_target(self) -> None:
-        """End the search there or, if it may be a lucky draw, skip to the check for noise."""
+        """At the target, end the search or, if noise is not ruled out, skip to that check."""
         if self.reached_target:
             if self.noise.has_checked:
                 self.calls.halted = True
@@ -82,7 +82,7 @@ class CalledProblem:
                 self.noise.check()
             numbers.append(self._number(point) if is_allowed else -1)
         values = calls.wait(numbers)
-        if self._target is not None:
+        if self.target is not None:
             self.noise.check_once()
             self.notice_target()
         return values
@@ -102,7 +102,7 @@ class CalledProblem:
 
 
 class OwnSearch(Search):
-    """A search whose budget is counted in calls, and which takes in points unasked."""
+    """A search whose budget is counted in calls, and which admits points it did not ask for."""
 
     def __init__(
         self, problem: CalledProblem, rules: Rules, tries: int, rng: Generator, keep_recent: int
@@ -122,7 +122,7 @@ class OwnSearch(Search):
 
     @remaining.setter
     def remaining(self, _: int) -> None:
-        """It follows from the calls."""
+        """Ignore what `Search` assigns: the budget follows from the calls."""
 
     def open(self, like: Genomes) -> None:
         super().open(like)
@@ -136,7 +136,7 @@ class OwnSearch(Search):
         self._expected = genomes
 
     def catch_up(self) -> None:
-        """As children of the best."""
+        """Admit the points that the search did not ask for, as children of its best."""
         calls, unseen, ledger = self._calls, self.own.unseen, self._ledger_for(1)
         self.own.end_replay()
         told = [n for n in unseen if n not in calls.untold and n < len(calls)]

@@ -25,6 +25,8 @@ ENDINGS = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
+    """The result of `optimise`, and the `best` of an `Optimiser`."""
+
     parameters: Any
     """The best point, as the function takes it."""
     value: float
@@ -40,7 +42,7 @@ class Solution:
     draws: int
     """For a noisy function, how many fresh evaluations have `value` as their mean."""
     standard_error: float
-    """Of that mean."""
+    """The standard error of that mean."""
     _space: Space
     _history: History
 

@@ -1,4 +1,4 @@
-"""One search's dealings with its memory. A store that fails costs a warning, not the result."""
+"""Loading and saving one search's memory. A failure of the store is only a warning."""
 
 import inspect
 from collections.abc import Iterator
@@ -9,26 +9,26 @@ from warnings import warn
 from cigar_core.encodings.spaces import Space
 from cigar_core.engine import Run
 from cigar_core.errors import NotFoundError, SettingsError, StoreError
-from cigar_core.library.case_bases import Loaded, NamedCaseBase
+from cigar_core.library.case_bases import LoadedMemory, NamedCaseBase
 from cigar_core.library.journal import Journal
-from cigar_core.library.own_problems import About, History
+from cigar_core.library.own_problems import About, History, ancestor_runs
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Encoding, Floats, Genomes
 from cigar_core.store import operator_workspace
 
 
-class Keeper:
-    """Without a name, it holds an empty memory and keeps nothing."""
+class SearchMemory:
+    """A search's named memory and journal. Without a name it is empty, and stores nothing."""
 
     def __init__(self, name: str | None, encoding: Encoding, maximise: bool, seed: int) -> None:
         self.about = About(space=Space.of(encoding, maximise), seed=seed)
-        self.loaded = Loaded(self.about.space)
+        self.loaded = LoadedMemory(self.about.space)
         self._encoding = encoding
         self._named: NamedCaseBase | None = None
         self._journal: Journal | None = None
         self._number: int | None = None
-        """Of the problem, once it is stored."""
+        """The problem's number in the memory, once it is stored."""
         if name:
             with _warning("The memory was not used, and the result is not remembered."):
                 named = NamedCaseBase(operator_workspace(), name)
@@ -36,7 +36,7 @@ class Keeper:
 
     def experience(self, capacity: int) -> Experience:
         case_base = self.loaded.case_base
-        return (_kept_experience if self._named else Experience)(case_base, capacity)
+        return (_cached_experience if self._named else Experience)(case_base, capacity)
 
     def begin(self, like: Genomes, resume: bool) -> History | None:
         """Open the journal. Returns the calls of the search that is resumed, if there is one."""
@@ -49,7 +49,7 @@ class Keeper:
                 self._journal = self._named.begin(self.about, like, self.loaded)
         return None
 
-    def note(self, point: bytes, value: float) -> None:
+    def log(self, point: bytes, value: float) -> None:
         if self._journal:
             try:
                 self._journal.add(point, value)
@@ -57,14 +57,13 @@ class Keeper:
                 warn_caller(f"The evaluations are no longer saved as they come. {error}")
                 self.close()
 
-    def helpers(self, run: Run) -> list[int]:
+    def helped_by(self, run: Run) -> list[int]:
         """The problems whose cases are ancestors of the run's answer, the closest first."""
-        kin = run.injections[(run.injections["case"] >= 0) & (run.injections["share"] > 0)]
-        sources = self.loaded.case_base.sources(kin["case"][(-kin["share"]).argsort()])
-        return list(dict.fromkeys(self.loaded.problems[source].number for source in sources))
+        sources = ancestor_runs(run, self.loaded.case_base.starts)
+        return [self.loaded.problems[source].number for source in sources]
 
     def store(self, about: About, run: Run, signature: Floats, history: History) -> None:
-        """A search that was stopped keeps its journal, and is replaced if it is resumed."""
+        """Store the result. A stopped search keeps its journal, so that it can be resumed."""
         if self._named:
             with _warning("The result was not remembered.", SettingsError):
                 if self._journal and not self._journal.exists():  # the memory has been deleted
@@ -80,10 +79,10 @@ class Keeper:
         self._journal = None
 
     def _leave_out_own_problem(self) -> None:
-        """So that the search meets the memory as it did the first time."""
+        """Hide a resumed search's earlier result, so that it sees the memory as it first did."""
         problems = self.loaded.problems
         if numbers := [problem.number for problem in problems if problem.about.id == self.about.id]:
-            self._number, self.loaded = numbers[0], Loaded(self.about.space)
+            self._number, self.loaded = numbers[0], LoadedMemory(self.about.space)
             for problem in problems:
                 if problem.number != self._number:
                     self.loaded.add(problem, self._encoding)
@@ -106,6 +105,6 @@ def _warning(consequence: str, also: type[Exception] = StoreError) -> Iterator[N
 
 
 @lru_cache(maxsize=16)
-def _kept_experience(case_base: CaseBase, capacity: int) -> Experience:
-    """Kept between searches, which would otherwise each read every earlier run again."""
+def _cached_experience(case_base: CaseBase, capacity: int) -> Experience:
+    """An `Experience` cached between searches, so that each earlier run is read once."""
     return Experience(case_base, capacity)

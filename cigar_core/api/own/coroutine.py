@@ -1,11 +1,13 @@
-"""A thread that takes turns with its caller, so that a library's loop can be left midway."""
+"""A coroutine on a thread, so that a library's loop can be paused midway."""
 
 from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Thread
 
 
-class Turns:
+class Coroutine:
+    """Work on a thread of its own that never runs at the same time as its caller."""
+
     def __init__(self) -> None:
         self.ended = False
         self._error: BaseException | None = None
@@ -13,13 +15,13 @@ class Turns:
         self._back: SimpleQueue[None] = SimpleQueue()
 
     def start(self, work: Callable[[], None]) -> None:
-        """Run it until it pauses or ends. What it raises is raised here, or in `resume`."""
+        """Run the work until it pauses or ends. What it raises is raised here, or in `resume`."""
         self._thread = Thread(target=self._run, args=(work,), name="cigar-search", daemon=True)
         self._thread.start()
         self._wait()
 
     def pause(self) -> None:
-        """Called by the work."""
+        """From within the work: hand control back to the caller until `resume`."""
         self._back.put(None)
         self._go.get()
 
@@ -28,7 +30,7 @@ class Turns:
         self._wait()
 
     def release(self) -> None:
-        """Let work that will pause no more run to its end, even if a turn was interrupted."""
+        """Unblock the work without waiting for it. It must not pause again."""
         self._go.put(None)
 
     def join(self) -> None:
