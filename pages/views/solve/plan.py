@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 import streamlit as st
-from streamlit import column_config as column
 
 from cigar_core.domains.kinds import kind_of
 from cigar_core.library.solves import is_remembered, memory_of
@@ -152,8 +151,7 @@ def _show_view(make: Callable[[Plan], View], plan: Plan) -> None:
             heading(headline, small=True)
             st.text(explanation)
     _show_chart(view.chart, "view")
-    shares = {name.capitalize(): column.NumberColumn(format="percent") for name in view.shares}
-    show_rows(tidy(view.table), column_config=shares)
+    show_rows(tidy(view.table), view.shares)
 
 
 def _show_table(plan: Plan) -> None:

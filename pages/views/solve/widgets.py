@@ -1,12 +1,13 @@
 """Widgets that several parts of the page use. They keep to a visitor's limits."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
+from pandas.api.types import is_datetime64_dtype
 
 from cigar_core.errors import LimitError
 from cigar_core.output.wording import counted
@@ -21,6 +22,7 @@ PAGE = "pages/solve.py"
 MEMORY_BOX = "solve.memory"
 TIME_LIMITS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800)
 MOST_FILES = 12
+MOMENT = "ddd D MMM YYYY, HH:mm"
 
 
 class Upload(NamedTuple):
@@ -45,8 +47,19 @@ def moment(time: float) -> str:
     return f"{when.day} {when:%b %Y, %H:%M:%S}"
 
 
-def show_rows(table: pd.DataFrame, **options: Any) -> None:
-    st.dataframe(table.rename(columns=str.capitalize), hide_index=True, width="content", **options)
+def show_rows(table: pd.DataFrame, shares: Collection[str] = ()) -> None:
+    """A table with headings such as `late_by` in words. Those with capitals are the user's own."""
+    columns = {}
+    for name in map(str, table):
+        label = name.replace("_", " ").capitalize() if name.islower() else name
+        if name in shares:
+            columns[name] = st.column_config.NumberColumn(label, format="percent")
+        elif is_datetime64_dtype(table[name]):
+            seconds = ":ss" * bool(table[name].dt.second.any())
+            columns[name] = st.column_config.DatetimeColumn(label, format=MOMENT + seconds)
+        else:
+            columns[name] = st.column_config.Column(label)
+    st.dataframe(table, column_config=columns, hide_index=True, width="content")
 
 
 def show_not_modelled(sentences: Sequence[str]) -> None:
