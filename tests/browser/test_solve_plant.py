@@ -9,11 +9,11 @@ from cigar_core.library.solves import load_problem, solve_records
 from tests.browser.actions import address, choose, control, press, rerun, workspace_of
 from tests.browser.solve_page import cell, edit_last_column, set_moment, upload, upload_all
 
-OPERATIONS = b"""job,step,machine,due,fixed start,minutes
-A,1,Saw,2027-01-11 07:00,2027-01-11 06:00,60
-B,1,Saw,2027-01-11 08:00,,120
-C,1,Saw,2027-01-12 12:00,,300
-C,2,Mill,2027-01-12 12:00,,30
+OPERATIONS = b"""job,step,machine,due,fixed start,Unit,PO No,minutes
+A,1,Saw,2027-01-11 07:00,2027-01-11 06:00,pcs,P1,60
+B,1,Saw,2027-01-11 08:00,,pcs,P2,120
+C,1,Saw,2027-01-12 12:00,,pcs,P3,300
+C,2,Mill,2027-01-12 12:00,,pcs,P3,30
 """
 SHIFTS = b"day,from,to\nMon-Fri,06:00,12:00\n"
 TWINS = b'job,machine,due,minutes\nA,"Saw 1, Saw 2",60,60\nB,"Saw 1, Saw 2",60,50\n'
@@ -43,6 +43,7 @@ def open_plant(page):
     expect(page.get_by_text("When does the plan start?")).to_be_visible()
     set_moment(page, "The plan starts", "2027-01-11 06:00")
     expect(page.get_by_text("The plan starts on Mon 11 Jan 06:00")).to_contain_text("30 hours")
+    expect(page.get_by_text("The plan starts on")).to_have_count(1)
     choose(page, "Time limit", "1 second")
 
 
@@ -61,6 +62,9 @@ def test_a_plant_in_two_files_is_given_a_start_and_a_goal_edited_and_explained(p
     expect(page.locator(".js-plotly-plot .bars .point")).to_have_count(2)
     press(page, "Machines", "tab")
     expect(page.get_by_text("The bottleneck is “Saw”")).to_contain_text("93.8% of its open time")
+    press(page, "Table", "tab")
+    # The file's "Unit" stands beside the plan's own.
+    expect(page.locator("canvas th")).to_contain_text(["Unit", "Late by", "Unit", "PO No"])
 
     press(page, "Solve another file", "link")
     expect(page.get_by_text("still open, with 1 more file")).to_be_visible()

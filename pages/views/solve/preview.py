@@ -22,6 +22,7 @@ from pages.views.solve.questions import answers_for, show_questions
 from pages.views.solve.widgets import Upload, show_not_modelled
 
 OFFERED = "solve.offered"
+BOX_WIDTH = 264
 
 
 class Result(NamedTuple):
@@ -93,8 +94,8 @@ def _show_result(result: Result, table: Table | None) -> None:
     # After an error the boxes stay, since what was put in them may be its cause.
     offered: dict[str, Field] = state.get(OFFERED, {})
     if not error:
-        _show_understood(reading)
         offered = {one.name: one for one in kind_of(reading.problem).options(reading.problem)}
+        _show_understood(reading, tuple(one.label for one in offered.values()))
     elif isinstance(error, StartNeededError):
         about = "Your file has dates or shifts. Choose the day and time below."
         notice(about, "info", "When does the plan start?")
@@ -106,13 +107,14 @@ def _show_result(result: Result, table: Table | None) -> None:
         ask_options(list(offered.values()))
 
 
-def _show_understood(reading: Reading) -> None:
+def _show_understood(reading: Reading, boxes: tuple[str, ...]) -> None:
+    """Notes that begin with the label of one of the `boxes` are left out: it shows the same."""
     summary = kind_of(reading.problem).summary(reading.problem, reading.unit)
     text, picture = st.columns(2) if summary.draw else (st.container(), None)
     with text:
         notice(f"{reading.found} {summary.text}", "good")
-        if reading.notes:
-            notice(" ".join(reading.notes), "plain")
+        if notes := [note for note in reading.notes if not note.startswith(boxes)]:
+            notice(" ".join(notes), "plain")
         show_not_modelled(reading.not_modelled)
     if picture and summary.draw:
         chart = summary.draw()
@@ -157,7 +159,7 @@ def _map_columns(reading: Reading, table: Table) -> tuple[str, Mapping[str, str 
             layouts,
             format_func=lambda name: layouts[name].title,
             key=key,
-            width=300,
+            width=BOX_WIDTH,
             on_change=save,
             persist_state="session",
         )
@@ -170,6 +172,7 @@ def _map_columns(reading: Reading, table: Table) -> tuple[str, Mapping[str, str 
                 key=f"{key}.{layout}.{role}",
                 on_change=save,
                 placeholder="None",
+                width=BOX_WIDTH,
                 persist_state="session",
             )
     filled = {role: heading for role, heading in chosen.items() if heading}

@@ -164,9 +164,10 @@ def _offer_examples() -> None:
     for column, (key, example) in zip(st.columns(len(offers)), offers.items(), strict=True):
         with column, st.container(border=True, height="stretch", key=f"example-{key}"):
             st.markdown(f"**{example.title}**  \n{example.description}")
+            st.space("stretch")
+            label = f"Try the {example.title.lower()}"
+            clicked = st.button(label, key=f"example.{key}", type="primary")
             with st.container(horizontal=True):
-                label = f"Try the {example.title.lower()}"
-                clicked = st.button(label, key=f"example.{key}", type="primary")
                 for week in example.weeks:
                     _offer_file(week)
             if clicked:
