@@ -108,6 +108,16 @@ def test_the_playground_is_changed_by_hand_and_copied_by_a_link(visit, server):
     expect_round(2)
     assert address(page)["moves"].startswith("click-3-")
 
+    page.goto(f"{server.url}/playground")
+    expect_round(1)
+    opening = page.locator(".board svg").inner_html()
+    for move in ("Something unrelated", "Change it for me"):
+        press(page, move)
+        expect_round(2)
+        page.go_back()
+        expect_round(1)
+        assert page.locator(".board svg").inner_html() == opening
+
     page.goto(f"{server.url}/playground?domain=tsp&seed=1&moves={'similar_' * 40}forgot")
     expect(page.get_by_role("alert")).to_contain_text("This link could not be followed")
     press(page, "Change it for me")

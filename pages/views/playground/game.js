@@ -169,6 +169,8 @@ class PlaygroundView {
     this.hint.textContent = view.hint;
     this.refusal.textContent = view.refusal;
     this.link.value = `${location.origin}${location.pathname}?${view.query}`;
+    // Back must find this round at its address. The server could only add an entry to the history.
+    if (!location.search) history.replaceState(history.state, "", this.link.value);
     const focused = this.board?.handles.findIndex((handle) => handle.matches(":focus-visible"));
     this.stage.replaceChildren();
     this.board = new BoardView(this.stage, view.board, (move) => this.move(move));

@@ -1,4 +1,4 @@
-"""The playground's board, race and memory. After a move, the address holds all of it."""
+"""The playground's board, race and memory. The address holds all of it."""
 
 import math
 import secrets
