@@ -15,7 +15,7 @@ from pages.common.text import heading
 
 
 def show_example(record: Record) -> None:
-    race, beside = st.columns([3, 1], gap="medium")
+    race, beside = st.container(key="example").columns([3, 1], gap="medium")
     with race:
         show_race(record, "race")
     with beside:

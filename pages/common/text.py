@@ -38,6 +38,13 @@ STYLES = """<style>
 /* On a phone, the pages hide behind an unlabelled arrow. */
 [data-testid="stExpandSidebarButton"] { width: auto; }
 [data-testid="stExpandSidebarButton"]::after { content: "Menu"; padding: 0 0.3rem; }
+/* Where columns are stacked, the home page's verdict comes before its race and its links. */
+@media (max-width: 640px) {
+  .st-key-example [data-testid="stColumn"]:has(.notice),
+  .st-key-example [data-testid="stColumn"]:has(.notice) > div { display: contents; }
+  .st-key-example [data-testid="stHorizontalBlock"] { gap: 1rem; }
+  .st-key-example [data-testid="stElementContainer"]:has(.notice) { order: -1; }
+}
 /* On a projector, larger type fills the room that would be margins. */
 @media (min-width: 1800px) { html:root { font-size: 20px; } }
 @media (prefers-reduced-motion: reduce) {

@@ -78,6 +78,10 @@ def test_the_first_screen_has_the_race_and_its_verdict_and_the_menu_leads_everyw
     for part in (page.locator("svg.picture").last, page.locator(".key-figures")):
         expect(part).to_be_in_viewport(ratio=1)
     expect(page.locator(".key-figures b")).to_have_count(3)
+    page.set_viewport_size({"width": 390, "height": 844})
+    for part in (page.locator("svg.picture").last, page.locator(".key-figures")):
+        expect(part).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 1280, "height": 720})
     for title in [title for titles in MENU.values() for title in titles]:
         open_page(page, title)
         expect(page).to_have_title(f"{title} · CIGAR")

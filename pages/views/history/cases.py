@@ -15,9 +15,9 @@ from pages.views.results.similarity import show_case_maps
 
 COLUMNS = {
     "case": column.NumberColumn("Case"),
+    "value": column.NumberColumn("Score", format="%.6g"),  # early, so that a phone shows it
     "problem": column.NumberColumn("Problem"),
     "generation": column.NumberColumn("Generation"),
-    "value": column.NumberColumn("Score", format="%.6g"),
     "injected": column.NumberColumn("Injected", help="How often it was tried on later problems."),
     "ancestor": column.NumberColumn("Ancestor", help="How often a final answer descends from it."),
 }
