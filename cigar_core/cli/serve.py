@@ -1,7 +1,9 @@
 """The command that starts the dashboard."""
 
+import errno
 import gc
 import os
+import socket
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +11,7 @@ from typing import Annotated
 import typer
 
 from cigar_core.cli.shared import SchedulerAddress
+from cigar_core.errors import CigarError
 
 commands = typer.Typer()
 
@@ -38,7 +41,19 @@ def serve(
     if address := hosting_from_environment().scheduler:
         with closing(Cluster(address)) as cluster:
             cluster.connect()
+    _require_free(host, port)
     package = Path(__file__).parents[1]
     installed = package / "_dashboard"
     script = (installed if installed.exists() else package.parent) / "app.py"
     streamlit(["run", str(script), f"--server.address={host}", f"--server.port={port}"])
+
+
+def _require_free(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:  # the server reports any other
+            raise CigarError(
+                f"Port {port} is in use. If CIGAR is running already, open the link that it "
+                "printed. Otherwise choose another port with --port."
+            ) from None
