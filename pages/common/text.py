@@ -44,6 +44,7 @@ STYLES = """<style>
   .st-key-example [data-testid="stColumn"]:has(.notice) > div { display: contents; }
   .st-key-example [data-testid="stHorizontalBlock"] { gap: 1rem; }
   .st-key-example [data-testid="stElementContainer"]:has(.notice) { order: -1; }
+  [data-testid="stMain"]:has(.st-key-example) h1 { font-size: 5.5vw; padding-top: 0; }
 }
 /* On a projector, larger type fills the room that would be margins. */
 @media (min-width: 1800px) { html:root { font-size: 20px; } }
