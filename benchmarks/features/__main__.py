@@ -2,13 +2,13 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import psutil
 
 from benchmarks.features import experiments, own_functions, plans, results
-from benchmarks.features.feature import Client
+from benchmarks.features.feature import Client, Feature
 from benchmarks.meters import measure, measure_command
 from benchmarks.report import command_line, show
 from harness.processes import Server
@@ -30,21 +30,25 @@ WARM_UP = 0.3
 
 
 def rows(
-    server: Server, folder: Path, parts: Iterable[str], scales: Iterable[float]
+    server: Server, folder: Path, parts: Collection[str], scales: Iterable[float]
 ) -> Iterator[tuple[str, ...]]:
     served = psutil.Process(server.process.pid)
     with Client(server.operator_link) as client:
-        for part in map(PARTS.get, parts):
-            for feature in part(client, folder, WARM_UP):
-                for work in filter(None, (feature.api, feature.page)):
-                    work()
-            for scale in scales:
-                for name, api, command, page in part(client, folder, scale):
-                    by_api = measure(api, psutil.Process(), with_children=False) if api else ""
-                    by_page = measure(page, served) if page else ""
-                    assert not client.errors, client.errors
-                    by_command = measure_command(command) if command else ""
-                    yield name, f"×{scale:g}", by_api, by_command, by_page
+
+        def features(scale: float) -> Iterator[Feature]:
+            for name in parts:
+                yield from PARTS[name](client, folder, scale)
+
+        for feature in features(WARM_UP):
+            for work in filter(None, (feature.api, feature.page)):
+                work()
+        for scale in scales:
+            for name, api, command, page in features(scale):
+                by_api = measure(api, psutil.Process(), with_children=False) if api else ""
+                by_page = measure(page, served) if page else ""
+                assert not client.errors, client.errors
+                by_command = measure_command(command) if command else ""
+                yield name, f"×{scale:g}", by_api, by_command, by_page
 
 
 def main() -> None:

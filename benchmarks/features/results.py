@@ -83,7 +83,7 @@ def playing(client: Client, _: Path, scale: float) -> Iterator[Feature]:
     rounds = min(max(int(3 * scale), 2), MAX_ROUNDS)
 
     def play() -> None:
-        client.open("playground", domain="tsp")
+        client.open("playground", domain="tsp", seed=SEED)
         for _ in range(rounds - 1):
             client.trigger("move", SIMILAR)
         assert len(json.loads(client.component.bytes)["memory"]) == rounds
