@@ -100,6 +100,17 @@ def test_a_due_time_of_midnight_among_others_with_hours_is_asked(save):
     assert list(answered(file, "ends", start=START).problem.due / 60) == [8, 42]
 
 
+def test_a_cell_formatted_as_a_date_ends_with_its_day_unless_that_format_hides_hours():
+    def as_dates(book):
+        for cell in book["Jobs"]["D"]:
+            cell.number_format = "yyyy-mm-dd"
+
+    rows = due(datetime(2027, 1, 11, 14), date(2027, 1, 12))
+    assert list(read(workbook(Jobs=rows), start=START).problem.due / 60) == [8, 42]
+    hidden = workbook(as_dates, Jobs=rows)
+    assert list(answered(hidden, "begins", start=START).problem.due / 60) == [8, 18]
+
+
 def test_due_dates_alone_end_with_their_day():
     file = workbook(Jobs=due(date(2027, 1, 11), datetime(2027, 1, 12), date(9999, 12, 31)))
     assert list(read(file, start=START).problem.due[:2] / 60) == [18, 42]

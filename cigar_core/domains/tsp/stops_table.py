@@ -50,7 +50,7 @@ def _in_one_unit(table: Table, points: Cells) -> Cells:
     if not (x and y) or x == y:
         return points
     table.note(f"The units of x and y differ, and were turned into {x}.")
-    return points * [1, _KILOMETRES[y] / _KILOMETRES[x]]
+    return np.asarray(points * [1, _KILOMETRES[y] / _KILOMETRES[x]])
 
 
 def _length_unit(heading: str) -> str:

@@ -94,12 +94,11 @@ def test_a_workbook_with_real_dates_and_times_and_its_start_in_a_cell():
             [start.date() + timedelta(1), time(0), time(8)],
         ],
     )
-    shop = answered(data, "ends").problem
+    shop = read(data).problem
     assert (shop.start, shop.unit, shop.due.tolist()) == ("2027-01-11T06:00:00", "hours", [42, 7])
     assert (shop.fixed_start[0], shop.other_headings) == (0.5, None)
     assert shifts(shop) == [(-1, 0, 360, 1440), (-1, start.toordinal() + 1, 0, 480)]
-    earlier = answered(data, "ends", start=start - timedelta(hours=1))
-    assert earlier.problem.due.tolist() == [43, 8]
+    assert read(data, start=start - timedelta(hours=1)).problem.due.tolist() == [43, 8]
 
 
 @pytest.mark.parametrize(
