@@ -12,6 +12,7 @@ READS = {
     "part_names": lambda workspace, target: workspace.part_names(target),
     "parts": lambda workspace, target: workspace.parts(target),
     "sound_parts": lambda workspace, target: workspace.sound_parts(target),
+    "damaged_parts": lambda workspace, target: workspace.damaged_parts(target) == set(),
 }
 WRITES = {
     "create": lambda workspace, target: workspace.create("experiment", parent=target),
@@ -25,8 +26,8 @@ WRITES = {
 
 def test_these_tests_know_every_way_into_the_store():
     public = {name for name in vars(Workspace) if not name.startswith("_")}
-    others = {"own", "folder", "records", "damage_warning", "gallery", "transaction"}
-    assert public == {*READS, *WRITES, *others}
+    others = {"own", "folder", "damage_warning", "gallery", "transaction"}
+    assert public == {*READS, *WRITES, *others, "records", "sound_records"}
 
 
 @pytest.mark.parametrize("kind", [*SHAREABLE, *PRIVATE])
@@ -34,7 +35,7 @@ def test_others_may_at_most_look(workspace, new_visitor, kind):
     owner = new_visitor()
     records = [owner.create(kind, {"a": b"mine"}, status=s) for s in ("queued", "stopped")]
     for other in (new_visitor(), workspace):
-        assert other.records(kind) == []
+        assert other.records(kind) == other.sound_records(kind) == []
         for record in records:
             for attempt in (*WRITES.values(), Workspace.own, Workspace.folder):
                 with pytest.raises((NotFoundError, LimitError)):
