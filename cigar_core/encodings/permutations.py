@@ -53,6 +53,9 @@ class TourOperators(NamedTuple):
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         _swap_if_shorter(genomes, self.distances, rate, rng.random((len(genomes), 3)))
 
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return lcs_similarity(normalise_tours(these), normalise_tours(those))
+
 
 @checked_constructor
 @dataclass(frozen=True, eq=False)
@@ -85,7 +88,7 @@ class Tour:
         TourOperators(self.distances).mutate(genomes, rate, rng)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
-        return lcs_similarity(normalise_tours(these), normalise_tours(those))
+        return TourOperators(self.distances).similarity(these, those)
 
 
 @kernel

@@ -34,7 +34,7 @@ class RealOperators(NamedTuple):
         _move(genomes, hit, rng.standard_normal(len(hit)), self.bounds)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
-        return _closeness(these, those, self.bounds[1] - self.bounds[0])
+        return _closeness(these, those, self.bounds)
 
 
 @checked_constructor
@@ -88,7 +88,7 @@ class Reals:
         RealOperators(self.bounds).mutate(genomes, rate, rng)
 
     def similarity(self, these: Genomes, those: Genomes) -> Floats:
-        return _closeness(these, those, self.width)
+        return RealOperators(self.bounds).similarity(these, those)
 
 
 @kernel
@@ -122,9 +122,13 @@ def _move(genomes: Genomes, hit: Ints, draws: Floats, bounds: Floats) -> None:
 
 
 @kernel
-def _closeness(these: Genomes, those: Genomes, width: Floats) -> Floats:
-    widest = max(width)
-    stretch, diagonal = widest / width, widest * math.sqrt(len(width))
+def _closeness(these: Genomes, those: Genomes, bounds: Floats) -> Floats:
+    stretch, widest = np.empty(bounds.shape[1]), 0.0
+    for gene in range(len(stretch)):
+        widest = max(widest, bounds[1, gene] - bounds[0, gene])
+    for gene in range(len(stretch)):
+        stretch[gene] = widest / (bounds[1, gene] - bounds[0, gene])
+    diagonal = widest * math.sqrt(len(stretch))
     similarity = np.empty((len(these), len(those)))
     for this in range(len(these)):
         for that in range(len(those)):

@@ -24,6 +24,9 @@ class SequenceOperators(NamedTuple):
     def mutate(self, genomes: Genomes, rate: float, rng: Generator) -> None:
         swap(genomes, rate, rng.random((len(genomes), 3)))
 
+    def similarity(self, these: Genomes, those: Genomes) -> Floats:
+        return lcs_similarity(these, those)
+
 
 @checked_constructor
 @dataclass(frozen=True)

@@ -4,10 +4,9 @@ from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator
-from rapidfuzz.distance import LCSseq
-from rapidfuzz.process import cdist
 
 from cigar_core.errors import SettingsError
+from cigar_core.numerics.bits import count_ones
 from cigar_core.numerics.compiled import copy_genes, jitable, kernel
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
@@ -21,17 +20,42 @@ def check_size(name: str, size: int) -> None:
         raise SettingsError(f"{name} must be {_SIZES}; got {size}.")
 
 
+@kernel
 def lcs_similarity(these: Genomes, those: Genomes) -> Floats:
-    """The longest common subsequence as a share of the genome's length."""
-    common = cdist(_as_text(these), _as_text(those), scorer=LCSseq.similarity, dtype=np.float64)
-    return np.asarray(common / these.shape[1], np.float64)
+    """The longest common subsequence as a share of the genome's length.
 
-
-def _as_text(genomes: Genomes) -> list[str]:
-    # From 1, because NumPy drops trailing NUL characters.
-    letters = genomes.astype(np.uint32) + 1
-    words: list[str] = letters.view(f"U{genomes.shape[1]}").ravel().tolist()
-    return words
+    This is Hyyrö's bit-parallel method, with 64 genes of one of `these` to a word. All of `those`
+    take each step together, since a step waits for the one before.
+    """
+    count, length = those.shape
+    by_gene, symbols = np.empty((length, count), np.uint16), np.int64(0)
+    for that in range(count):
+        for gene in range(length):
+            by_gene[gene, that] = those[that, gene]
+            symbols = max(symbols, np.int64(those[that, gene]) + 1)
+    places, rows = np.empty(symbols, np.uint64), np.empty(count, np.uint64)
+    similarity, carries = np.zeros((len(these), count)), np.empty((length, count), np.uint16)
+    for this in range(len(these)):
+        carries.fill(0)
+        for start in range(0, length, 64):
+            places.fill(0)
+            rows.fill(~np.uint64(0))
+            for gene in range(start, min(start + 64, length)):
+                symbol = np.uint16(these[this, gene])
+                if symbol < symbols:
+                    places[symbol] |= np.uint64(1) << np.uint64(gene - start)
+            for gene in range(length):
+                for that in range(count):
+                    row = rows[that]
+                    matches = row & places[by_gene[gene, that]]
+                    total, rest = row + matches + carries[gene, that], row - matches
+                    carries[gene, that] = (matches | (rest & ~total)) >> np.uint64(63)
+                    rows[that] = total | rest
+            for that in range(count):
+                similarity[this, that] += count_ones(~rows[that])
+        for that in range(count):
+            similarity[this, that] /= length
+    return similarity
 
 
 @jitable

@@ -9,8 +9,9 @@ from numba import typed
 from numpy.random import Generator
 
 from cigar_core.engine.breeding import breed
-from cigar_core.engine.injection import Injector, Schedule, inject
+from cigar_core.engine.injection import Newcomers, Schedule, inject, retrieve
 from cigar_core.engine.ledger import GENERATION, SCORED, Ledger
+from cigar_core.engine.lottery import Lottery
 from cigar_core.engine.memo import with_memo
 from cigar_core.engine.population import Population, elitist
 from cigar_core.numerics.compiled import jitable_methods, kernel
@@ -39,15 +40,22 @@ class CompiledLoop:
         if problem.memoise:
             scorer = with_memo(scorer, len(ledger.fitness), ledger.case_genomes)
         self._parts = rules, problem.operators, scorer, ledger
+        self._nobody = ledger.case_genomes[:0]
+        self._idle = Lottery(self._nobody, 0, True), NEVER
+
+    def fill(self, population: Population, genomes: Genomes) -> Population:
+        """The population with these newcomers. It spares compiling the steps on their own too."""
+        converted = _reusable_generators(threading.get_ident())[1]
+        return Population(*_run(*population, genomes, 0, *self._parts, converted, *self._idle))
 
     def run(
         self, population: Population, generations: int, schedule: Schedule | None
     ) -> Population:
         generators, converted = _reusable_generators(threading.get_ident())
         originals = [self._rng, schedule.rng] if schedule else [self._rng]
-        injector, interval = schedule[:2] if schedule else (None, NEVER)
+        injection = schedule[:2] if schedule else self._idle
         _copy_states(originals, generators)
-        bred = _run(*population, generations, self._parts, converted, injector, interval)
+        bred = _run(*population, self._nobody, generations, *self._parts, converted, *injection)
         _copy_states(generators, originals)
         return Population(*bred)
 
@@ -74,21 +82,25 @@ def _run(
     genomes: Genomes,
     fitness: Floats,
     ids: Ints,
+    founders: Genomes,
     generations: int,
-    parts: Any,
+    rules: ElitistRules,
+    operators: Any,
+    scorer: Any,
+    ledger: Ledger,
     rngs: Any,
-    injector: Injector | None,
+    lottery: Lottery,
     interval: int,
 ) -> tuple[Genomes, Floats, Ints]:
-    rules, operators, scorer, ledger = parts
     members = Population(genomes, fitness, ids)
+    newcomers = Newcomers(founders, ids[:0], False)
+    members = inject(members, newcomers, rules.population, scorer, ledger)
     last = ledger.counters[GENERATION] + generations
     while ledger.counters[GENERATION] < last and ledger.counters[SCORED] < len(ledger.fitness):
         since = ledger.counters[GENERATION] % interval
-        if injector is not None:  # noqa: SIM102 (numba drops a branch only on a test by itself)
-            if since == 0:
-                newcomers = injector.newcomers(members, operators, ledger, rngs[1])
-                members = inject(members, newcomers, rules.population, scorer, ledger)
+        if since == 0:
+            newcomers = retrieve(lottery, members, operators, rngs[1])
+            members = inject(members, newcomers, rules.population, scorer, ledger)
         stretch = min(last - ledger.counters[GENERATION], interval - since)
         members = breed(members, stretch, rules, operators, scorer, ledger, rngs[0])
     return members.genomes, members.fitness, members.ids

@@ -1,14 +1,15 @@
 """How individuals from outside a run enter it: in every method, in Python and compiled."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from cigar_core.engine.ledger import SCORED, Ledger
+from cigar_core.engine.lottery import Lottery, take_rows
 from cigar_core.engine.population import Population, best_of
 from cigar_core.numerics.compiled import jitable
-from cigar_core.numerics.problem import Encoding, Genomes, Ints
+from cigar_core.numerics.problem import Genomes, Ints
 
 
 class Newcomers(NamedTuple):
@@ -19,18 +20,18 @@ class Newcomers(NamedTuple):
     """Whether they replace the worst members, or only compete with them."""
 
 
-class Injector(Protocol):
-    def newcomers(
-        self, population: Population, encoding: Encoding, ledger: Ledger, rng: Generator
-    ) -> Newcomers: ...
-
-
 class Schedule(NamedTuple):
     """An injection every `interval` generations."""
 
-    injector: Injector
+    lottery: Lottery
     interval: int
     rng: Generator
+
+
+@jitable
+def retrieve(lottery: Lottery, population: Population, encoding: Any, rng: Generator) -> Newcomers:
+    rows = lottery.choose(population, encoding, rng)
+    return Newcomers(take_rows(lottery.cases, rows), rows, True)
 
 
 @jitable

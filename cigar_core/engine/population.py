@@ -121,21 +121,17 @@ def _merge(
 @kernel
 def _best_first(fitness: Floats, bar: float) -> Ints:
     """The rows that reach `bar`, in stable order of falling fitness."""
-    rows = np.empty(len(fitness), np.int64)
+    rows, scores = np.empty(len(fitness), np.int64), np.empty(len(fitness))
     count = 0
     for row in range(len(fitness)):
-        rows[count] = row
-        count += int(fitness[row] >= bar)
-    rows = rows[:count]
-    if count > 128:
-        return rows[np.argsort(-fitness[rows], kind="mergesort")]
-    # Counting the rivals ahead is quadratic but vectorises, and beats sorting at this size.
-    scores = fitness[rows]
+        rows[count], scores[count] = row, fitness[row]
+        count += fitness[row] >= bar
+    # Counting the rivals ahead is quadratic but vectorises, and beats sorting at the usual sizes.
     order = np.empty(count, np.int64)
     for index in range(count):
         ahead = 0
         for rival in range(count):
             tied_and_older = (scores[rival] == scores[index]) & (rival < index)
-            ahead += int((scores[rival] > scores[index]) | tied_and_older)
+            ahead += (scores[rival] > scores[index]) | tied_and_older
         order[ahead] = rows[index]
     return order

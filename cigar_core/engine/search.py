@@ -7,7 +7,7 @@ from numpy.random import Generator
 from cigar_core.engine.breeding import breed
 from cigar_core.engine.compiled_loop import CompiledLoop, ElitistRules
 from cigar_core.engine.evaluation import Scorer
-from cigar_core.engine.injection import Newcomers, Schedule, inject, score
+from cigar_core.engine.injection import Newcomers, Schedule, inject, retrieve, score
 from cigar_core.engine.ledger import GENERATION, Ledger, open_ledger
 from cigar_core.engine.population import Population, best_of, elitist
 from cigar_core.engine.run import Run
@@ -15,10 +15,8 @@ from cigar_core.engine.variation import Variation, score_children, vary, vary_co
 from cigar_core.numerics.problem import CompiledProblem, Genomes, Improve, Ints, Problem
 
 NO_IDS = np.empty(0, np.int64)
-COMPILED_GENERATIONS, COMPILED_VARIATIONS = 32, 400
+COMPILED_GENERATIONS, COMPILED_GENES, COMPILED_VARIATIONS = 100, 5_000_000, 400
 """The most in one call of a compiled loop, which cannot be stopped."""
-SMALL_POPULATION, SMALL_GENERATIONS = 10_000, 100
-"""A population of up to so many genes in all may have this many generations in one call."""
 
 
 class SearchOverError(Exception):
@@ -88,7 +86,12 @@ class Search:
         self.open(random)
         if founders:
             self.inject(Newcomers(founders.genomes[:size], founders.cases[:size]))
-        self.inject(Newcomers(random[: size - len(self.population.ids)], NO_IDS))
+        random = random[: size - len(self.population.ids)]
+        if self.compiled:
+            self.population = self._compiled_loop(1).fill(self.population, random)
+            self._read_counters()
+        else:
+            self.inject(Newcomers(random, NO_IDS))
 
     def inject(self, newcomers: Newcomers) -> None:
         """Score newcomers, as many as the budget allows, and let them in."""
@@ -106,25 +109,23 @@ class Search:
         """The second half: the worst `leaving` members go, and the rest compete with `scored`."""
         self.population = best_of(self.population, scored, self.rules.population, leaving)
 
-    def follow(self, schedule: Schedule, *, compiled: bool) -> int:
-        """Inject if it is time to, and return the generations until this must be called again.
-
-        `compiled` says that numba can call the injector, so that the compiled loop can take over.
-        """
-        if compiled and self.compiled:
+    def follow(self, schedule: Schedule) -> int:
+        """Inject if it is time to, and return the generations until this must be called again."""
+        if self.compiled:
             self._schedule = schedule
             return self.remaining
-        injector, interval, rng = schedule
+        lottery, interval, rng = schedule
         if self.generation % interval == 0:
-            self.inject(injector.newcomers(self.population, self.encoding, self.ledger, rng))
+            self.inject(retrieve(lottery, self.population, self.encoding, rng))
         return interval - self.generation % interval
 
     def advance(self, generations: int) -> None:
         """Breed at least one generation, if the budget allows, and at most `generations`."""
         if self.compiled:
-            small = self.population.genomes.size <= SMALL_POPULATION
-            most = SMALL_GENERATIONS if small else COMPILED_GENERATIONS
-            self._advance_compiled(min(generations, most))
+            affordable = COMPILED_GENES // self.population.genomes.size + 1
+            generations = min(generations, affordable, COMPILED_GENERATIONS)
+            loop = self._compiled_loop(2 * generations)
+            self.population = loop.run(self.population, generations, self._schedule)
         else:
             self._note_generation()
             parts = self.rules, self.encoding, self._scorer, self._ledger_for(1), self.rng
@@ -186,13 +187,13 @@ class Search:
             self.generations.append(self.population.ids)
         return self.ledger.close(self.population.ids)
 
-    def _advance_compiled(self, generations: int) -> None:
-        rules, ledger = self.rules, self._ledger_for(2 * generations)
+    def _compiled_loop(self, batches: int) -> CompiledLoop:
+        rules, ledger = self.rules, self._ledger_for(batches)
         if not (self._loop and self._loop.ledger is ledger):
             assert isinstance(self.problem, CompiledProblem)
             plain = ElitistRules(rules.population, float(rules.crossover), float(rules.mutation))
             self._loop = CompiledLoop(plain, self.problem, ledger, self.rng)
-        self.population = self._loop.run(self.population, generations, self._schedule)
+        return self._loop
 
     def _note_generation(self) -> None:
         if not self.keep_history:

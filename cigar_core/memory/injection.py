@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.random import Generator
 
-from cigar_core.encodings import Bits, Reals
 from cigar_core.engine import NO_CASE, Newcomers, Schedule, Search
+from cigar_core.engine.lottery import Lottery
 from cigar_core.memory.method import Method
-from cigar_core.memory.retrieval import Lottery, retrieval
+from cigar_core.memory.retrieval import retrieval
 from cigar_core.numerics.problem import Floats, Genomes, Ints
 
 
@@ -47,9 +47,7 @@ class Cigar(Injecting):
         if not (len(self.case_base) and self.size):
             return search.remaining
         if isinstance(self._retrieval, Lottery) and self.settings.replace == "worst":
-            # Of the measures of similarity, only those of bits and reals have a compiled form.
-            schedule = Schedule(self._retrieval, self.interval, self.rng)
-            return search.follow(schedule, compiled=isinstance(search.encoding, Bits | Reals))
+            return search.follow(Schedule(self._retrieval, self.interval, self.rng))
         return super().inject(search)
 
     def newcomers(self, search: Search) -> tuple[Genomes, Ints]:

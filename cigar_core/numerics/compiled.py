@@ -3,21 +3,42 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from numba import njit, types
 from numba.core import cgutils
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic, overload_method, register_jitable
 
 from cigar_core.numerics.cache import KernelCache, source_digest
+from cigar_core.numerics.linking import link_only_callees
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLEE_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True}
+_method_names: set[str] = set()
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def compile(self, signature: Any) -> Any:
+        with link_only_callees(self.targetctx.codegen()):
+            return super().compile(signature)
+
+    @cached_property
+    def _callee(self) -> Any:
+        """What another kernel calls in its place: the same function, with no entry from Python."""
+        return njit(**_CALLEE_OPTIONS)(self.py_func)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return types.Dispatcher(self._callee)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk, if there is a place for that."""
-    dispatcher = njit(nogil=True, error_model="numpy")(function)
+    dispatcher = _Kernel(function, targetoptions=_OPTIONS | {"nopython": True, "nogil": True})
     with suppress(RuntimeError, OSError):  # no folder can be written
         dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
@@ -29,8 +50,7 @@ def inner_kernel(function: Function) -> Function:
     In return numba counts no references to its arrays, which costs an atomic operation for each
     array in each call.
     """
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, njit(error_model="numpy", **options)(function))
+    return cast(Function, njit(_nrt=False, **_CALLEE_OPTIONS)(function))
 
 
 def inlined_kernel(function: Function) -> Function:
@@ -42,26 +62,30 @@ def inlined_kernel(function: Function) -> Function:
 
 def jitable(function: Function) -> Function:
     """Plain Python when Python calls it, and compiled when a kernel does."""
-    return cast(Function, register_jitable(error_model="numpy")(function))
+    return cast(Function, register_jitable(**_CALLEE_OPTIONS)(function))
 
 
 def jitable_methods(named_tuple: Function) -> Function:
-    """Make the public methods of a named tuple `jitable`."""
+    """Make the public methods of a named tuple `jitable`.
+
+    Methods of one name must have the same parameters in every such class.
+    """
     source_digest(named_tuple)  # now, while the files are those that were imported
     for name, method in vars(named_tuple).items():
-        if inspect.isfunction(method) and not name.startswith("_"):
-            jitable(method)
-            _register_method(name)
+        if inspect.isfunction(method) and name[0] != "_" and name not in _method_names:
+            _register_method(name, inspect.signature(method))
     return named_tuple
 
 
-@cache
-def _register_method(name: str) -> None:
+def _register_method(name: str, signature: inspect.Signature) -> None:
     def method_of_the_class(self: Any, *arguments: Any) -> Any:
-        method: Any = getattr(self.instance_class, name, None)
-        return method and (lambda self, *arguments: method(self, *arguments))
+        return getattr(self.instance_class, name, None)
 
-    overload_method(types.BaseNamedTuple, name, strict=False)(method_of_the_class)
+    vars(method_of_the_class)["__signature__"] = signature
+    overload_method(types.BaseNamedTuple, name, jit_options=_CALLEE_OPTIONS, strict=False)(
+        method_of_the_class
+    )
+    _method_names.add(name)
 
 
 def _copy_genes(

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from cigar_core.encodings import Bits
 from cigar_core.encodings.bits import BitOperators, bits_of_length
+from cigar_core.numerics.bits import count_ones
 from cigar_core.numerics.compiled import jitable_methods, kernel
 from cigar_core.numerics.problem import CompiledProblem, Floats, Genomes, Ints
 
@@ -147,7 +148,7 @@ def _correct_rows(
                     ^ (b & (_mask(kind, 2) ^ (a & _mask(kind, 3))))
                 )
         for individual in range(count):
-            correct[individual] += _ones(~(signals[-1, individual] ^ target[word])) * rows_per_bit
+            correct[individual] += count_ones(~(signals[-1, individual] ^ target[word])) * rows_per_bit
     return correct
 
 
@@ -165,12 +166,3 @@ def _windows(bits: Genomes) -> NDArray[np.uint8]:
 def _mask(kind: np.uint64, bit: int) -> np.uint64:
     """All ones if the bit is set, else all zeros."""
     return np.uint64(0) - (kind >> np.uint64(bit) & np.uint64(1))
-
-
-@kernel
-def _ones(word: np.uint64) -> int:
-    count = 0
-    while word:  # LLVM turns this loop into one instruction
-        word &= word - np.uint64(1)
-        count += 1
-    return count
