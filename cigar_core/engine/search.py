@@ -88,7 +88,7 @@ class Search:
             self.inject(Newcomers(founders.genomes[:size], founders.cases[:size]))
         random = random[: size - len(self.population.ids)]
         if self.compiled:
-            self.population = self._compiled_loop(1).fill(self.population, random)
+            self._run_compiled(random, 0)
             self._read_counters()
         else:
             self.inject(Newcomers(random, NO_IDS))
@@ -124,8 +124,7 @@ class Search:
         if self.compiled:
             affordable = COMPILED_GENES // self.population.genomes.size + 1
             generations = min(generations, affordable, COMPILED_GENERATIONS)
-            loop = self._compiled_loop(2 * generations)
-            self.population = loop.run(self.population, generations, self._schedule)
+            self._run_compiled(self.population.genomes[:0], generations)
         else:
             self._note_generation()
             parts = self.rules, self.encoding, self._scorer, self._ledger_for(1), self.rng
@@ -187,13 +186,13 @@ class Search:
             self.generations.append(self.population.ids)
         return self.ledger.close(self.population.ids)
 
-    def _compiled_loop(self, batches: int) -> CompiledLoop:
-        rules, ledger = self.rules, self._ledger_for(batches)
+    def _run_compiled(self, random: Genomes, generations: int) -> None:
+        rules, ledger = self.rules, self._ledger_for(2 * generations + 1)
         if not (self._loop and self._loop.ledger is ledger):
             assert isinstance(self.problem, CompiledProblem)
             plain = ElitistRules(rules.population, float(rules.crossover), float(rules.mutation))
             self._loop = CompiledLoop(plain, self.problem, ledger, self.rng)
-        return self._loop
+        self.population = self._loop.run(self.population, random, generations, self._schedule)
 
     def _note_generation(self) -> None:
         if not self.keep_history:

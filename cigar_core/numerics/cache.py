@@ -11,6 +11,7 @@ from typing import Any
 
 from numba import types
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (cigar_core[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
@@ -31,7 +32,9 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         self._select_files(signature)
         try:
-            return super().load_overload(signature, context)
+            # numba's own `load_overload` first imports its whole compiler, and scipy.linalg.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:
             return None
 
