@@ -1,6 +1,6 @@
 """Recent scores, kept so that the compiled loop need not work out the same genome's again.
 
-A score that is reused still counts against the budget.
+A score that is reused still counts against the budget. Genes are whole numbers of up to 16 bits.
 """
 
 from typing import Any, NamedTuple
@@ -27,7 +27,10 @@ class Memo(NamedTuple):
         numbers, unknown = _look_up(genomes, self.genomes, self.numbers)
         for offset, value in enumerate(self.scorer.evaluate(unknown)):
             self.values[first + offset] = value
-        return self.values[numbers]
+        values = np.empty(len(numbers))
+        for row, number in enumerate(numbers):
+            values[row] = self.values[number]
+        return values
 
 
 def with_memo(scorer: Any, budget: int, like: Genomes) -> Memo:
@@ -41,16 +44,18 @@ def _look_up(genomes: Genomes, recent: Genomes, numbers: Ints) -> tuple[Ints, Ge
     """The number of each genome's score, and the genomes of the numbers that are new."""
     length, count = genomes.shape[1], 0
     found, unknown = np.empty(len(genomes), np.int64), np.empty_like(genomes)
+    weights = np.empty(length, np.uint16)
+    for gene in range(length):
+        weights[gene] = (gene * gene + 1) * 0x9E3779B1 >> 16 | 1
     for row in range(len(genomes)):
-        digest = np.uint32(0)
+        digest = np.uint16(0)
         for gene in range(length):
-            weight = np.uint32(np.uint32(gene * gene + 1) * np.uint32(0x9E3779B1))
-            digest = np.uint32(digest + weight * np.uint32(genomes[row, gene]))
-        slot = digest >> np.uint32(32 - SLOT_BITS)
-        differs = numbers[slot] < 0
+            digest = np.uint16(digest + weights[gene] * np.uint16(genomes[row, gene]))
+        slot = np.uint64(digest >> (16 - SLOT_BITS))
+        differences = np.uint16(numbers[slot] < 0)
         for gene in range(length):
-            differs |= genomes[row, gene] != recent[slot, gene]
-        if differs:
+            differences = np.uint16(differences | (genomes[row, gene] ^ recent[slot, gene]))
+        if differences:
             copy_genes(recent, slot, genomes, row, 0, length)
             copy_genes(unknown, count, genomes, row, 0, length)
             numbers[slot] = numbers[-1] + count

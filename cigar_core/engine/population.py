@@ -45,16 +45,16 @@ def generational(parents: Population, children: Population) -> Population:
 @kernel
 def select(fitness: Floats, crossover: float, draws: Floats) -> Ints:
     """Roulette on fitness above the worst. Each row of three draws makes the parents of two."""
-    wheel = _wheel(fitness)
-    parents = np.empty((2 * len(draws), 2), np.int64)
+    wheel, count = _wheel(fitness), 2 * len(draws)
+    points, slots = np.empty(count), np.empty(count, np.int64)
     for pair in range(len(draws)):
-        mother = slot_of(wheel, draws[pair, 0] * wheel[-1])
-        father = slot_of(wheel, draws[pair, 1] * wheel[-1])
-        crossed = draws[pair, 2] < crossover
-        parents[2 * pair, 0] = mother
-        parents[2 * pair, 1] = father if crossed else mother
-        parents[2 * pair + 1, 0] = father
-        parents[2 * pair + 1, 1] = mother if crossed else father
+        for side in range(2):
+            points[2 * pair + side] = draws[pair, side] * wheel[-1]
+    _bisect(wheel, points, slots)
+    parents = np.empty((count, 2), np.int64)
+    for child in range(count):
+        crossed = draws[child >> 1, 2] < crossover
+        parents[child, 0], parents[child, 1] = slots[child], slots[child ^ crossed]
     return parents
 
 
@@ -75,15 +75,17 @@ def _wheel(fitness: Floats) -> Floats:
 
 
 @inner_kernel
-def slot_of(wheel: Floats, point: float) -> int:
-    """The index of a cumulative sum into whose term `point` falls."""
-    # Bisection without branches: the outcome of each comparison is a coin toss.
-    low, span = 0, len(wheel)
+def _bisect(wheel: Floats, points: Floats, slots: Ints) -> None:
+    """For each point, the index of the cumulative sum `wheel` into whose term it falls."""
+    # All are bisected together and without branches: each comparison is a coin toss.
+    span = len(wheel)
+    for index in range(len(points)):
+        slots[index] = 0
     while span > 1:
         half = span >> 1
-        low += half * int(wheel[low + half - 1] <= point)
+        for index in range(len(points)):
+            slots[index] += half * (wheel[np.uint64(slots[index] + half - 1)] <= points[index])
         span -= half
-    return low
 
 
 @kernel

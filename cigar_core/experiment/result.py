@@ -10,7 +10,7 @@ import numpy as np
 from cigar_core.domains import AnyDomain, domain_table, load_domain
 from cigar_core.errors import SettingsError
 from cigar_core.experiment.unit import Unit
-from cigar_core.memory.arrays import Arrays
+from cigar_core.memory.arrays import SCORE, Arrays
 from cigar_core.numerics.problem import Floats, Table
 from cigar_core.settings.methods import METHODS, MethodInfo
 from cigar_core.settings.own_methods import OwnMethod, described, method_labels
@@ -137,17 +137,17 @@ class Experiment:
         """One row for each method, whole repeat and problem."""
         import pandas as pd
 
+        keys = [(method, repeat) for method in self.methods for repeat in self.whole_repeats]
         problems = np.arange(self.first, self.last + 1)
-        frames = [
-            pd.DataFrame(
-                {"method": method, "repeat": repeat, "problem": problems}
-                | {column: self._rows((method, repeat))[column] for column in CSV_COLUMNS}
-            )
-            for method in self.methods
-            for repeat in self.whole_repeats
-        ]
-        empty = pd.DataFrame(columns=["method", "repeat", "problem", *CSV_COLUMNS])
-        return pd.concat(frames, ignore_index=True) if frames else empty
+        rows = np.concatenate([np.empty(0, SCORE), *map(self._rows, keys)])
+        return pd.DataFrame(
+            {
+                "method": [method for method, _ in keys for _ in problems],
+                "repeat": np.repeat([repeat for _, repeat in keys], len(problems)),
+                "problem": np.tile(problems, len(keys)),
+                **{column: rows[column] for column in CSV_COLUMNS},
+            }
+        )
 
     def unit(self, method: str, repeat: int) -> Unit | None:
         """The problems, runs and cases of a finished unit, inherited ones first."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from cigar_core.encodings import Bits
 from cigar_core.encodings.bits import BitOperators, bits_of_length
-from cigar_core.numerics.compiled import jitable_methods, kernel
+from cigar_core.numerics.compiled import inner_kernel, jitable_methods, kernel
 from cigar_core.numerics.problem import CompiledProblem, Floats, Genome, Genomes, Ints
 
 KINDS = 4
@@ -126,14 +126,14 @@ def _dispatch(genomes: Genomes, numbers: Floats, targets: Ints) -> tuple[Floats,
     """By objective and individual, the chance of failure and the assets there; and each one's Y."""
     size, count = len(numbers), len(genomes)
     pair_bits = genomes.shape[1] // size
-    failure, assets = np.ones((size, count)), np.zeros((size, count), np.int64)
+    failure, assets = np.ones((size, count)), np.zeros((size, count), np.int32)
     risk, bits = np.zeros(count), genomes.ravel()
     # The number that begins at every bit, since that vectorises and only the right ones do not.
     codes = np.zeros(len(bits), np.uint16)
-    for bit in range(pair_bits):
+    for bit in range(0, pair_bits, 2):
         following = bits[bit:]
-        for at in range(len(following)):
-            codes[at] = np.uint16(codes[at] << 1) | following[at]
+        for at in range(len(following) - 1):
+            codes[at] = codes[at] << 2 | following[at] << 1 | following[at + 1]
     for platform in range(size):
         for individual in range(count):
             code = codes[np.uint64((individual * size + platform) * pair_bits)]
@@ -155,16 +155,28 @@ def _objective(
     synergy: Floats,
 ) -> Floats:
     failure, assets, risk = _dispatch(genomes, numbers, targets)
-    effectiveness, together = np.zeros(len(risk)), np.zeros(len(risk))
+    count = len(risk)
+    effectiveness, together, here = np.zeros(count), np.zeros(count), np.zeros(count)
     for goal in range(len(priority)):
-        for individual in range(len(risk)):
-            effectiveness[individual] += priority[goal] * (1 - failure[goal, individual])
-            present, here = assets[goal, individual], 0.0
-            for kind in range(KINDS):
-                partners = -synergy[goal, kind, kind]  # an asset is no partner of itself
+        for kind in range(KINDS):
+            # Numbers rather than an array, or the loop over individuals would not vectorise.
+            row, alone = synergy[goal, kind], synergy[goal, kind, kind]
+            gains = row[0], row[1], row[2], row[3]
+            for individual in range(count):
+                present, partners = assets[goal, individual], -alone  # no partner of itself
                 for other in range(KINDS):
-                    partners += synergy[goal, kind, other] * ((present >> (8 * other)) & 255)
-                here += partners * ((present >> (8 * kind)) & 255)
-            together[individual] += here
-    objective: Floats = weights[0] * effectiveness + weights[1] * together - weights[2] * risk
-    return objective
+                    partners += gains[other] * _assets_of(other, present)
+                here[individual] += partners * _assets_of(kind, present)
+        for individual in range(count):
+            effectiveness[individual] += priority[goal] * (1 - failure[goal, individual])
+            together[individual] += here[individual]
+            here[individual] = 0
+    for individual in range(count):
+        gain = weights[0] * effectiveness[individual] + weights[1] * together[individual]
+        here[individual] = gain - weights[2] * risk[individual]
+    return here
+
+
+@inner_kernel
+def _assets_of(kind: int, present: np.int32) -> np.int32:
+    return np.int32(np.int32(present >> (8 * kind)) & np.int32(255))

@@ -94,10 +94,13 @@ def _schedule(genomes: Genomes, tasks: Words, remainders: NDArray[np.uint8]) -> 
                     break
             for later in range(unfinished - 1):
                 waiting[later] = waiting[later + 1] if later >= slot else waiting[later]
-        free_at[:] = 0
+        free_at.fill(0)
         for at in order:
             job, machine = tasks[at], tasks[at + np.uint64(1)]
             end = max(free_at[job], free_at[machine]) + tasks[at + np.uint64(2)]
             free_at[job] = free_at[machine] = ends[at >> np.uint64(2)] = end
-        makespans[individual] = free_at.max()
+        makespan = 0
+        for index in range(jobs):
+            makespan = max(makespan, free_at[index])
+        makespans[individual] = makespan
     return makespans, ends

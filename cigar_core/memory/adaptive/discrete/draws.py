@@ -4,7 +4,6 @@ from typing import SupportsInt
 
 import numpy as np
 
-from cigar_core.engine.population import slot_of
 from cigar_core.numerics.compiled import inner_kernel
 from cigar_core.numerics.problem import Floats, Ints
 from cigar_core.numerics.wrapping import wrapped
@@ -29,7 +28,7 @@ def scramble(number: SupportsInt) -> np.uint64:
 @inner_kernel
 def spin(state: Ints, wheel: Floats) -> int:
     """A random index of a cumulative sum, in proportion to its term."""
-    return slot_of(wheel, draw(state, 2**30) * wheel[-1] / 2**30)
+    return int(np.searchsorted(wheel[:-1], draw(state, 2**30) * wheel[-1] / 2**30, side="right"))
 
 
 @inner_kernel
