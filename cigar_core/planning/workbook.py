@@ -23,7 +23,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from cigar_core.output.spreadsheets import _FORMULA, _NOT_IN_XML, Sheet, _rows, distinct_names
+from cigar_core.output.spreadsheets import FORMULA, NOT_IN_XML, Sheet, distinct_names, rows_of
 
 _DAY, _MOMENT = "ddd yyyy-mm-dd", "ddd yyyy-mm-dd hh:mm"
 _WRAPPED = Alignment(horizontal="left", vertical="top", wrap_text=True)
@@ -35,7 +35,7 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame] | Iterable[tuple[Any, ...]]) -> b
     given = [Sheet(*one) for one in (sheets.items() if isinstance(sheets, Mapping) else sheets)]
     book, contents = Workbook(write_only=True), []
     for title, one in zip(distinct_names(one.name for one in given), given, strict=True):
-        sheet, rows = book.create_sheet(title), list(_rows(one.frame))
+        sheet, rows = book.create_sheet(title), list(rows_of(one.frame))
         _set_up_columns(sheet, one, rows)
         _set_up_pages(sheet)
         contents.append(_sheet_data(sheet, rows, one.wrapped))
@@ -107,8 +107,8 @@ def _cell(style: Callable[[str, bool], str], value: Any) -> str:
         return f'{style("General", False)} t="b"><v>{value:d}</v>'
     if isinstance(value, Real) and math.isfinite(value):
         return f"{style('General', False)}><v>{str(value).removesuffix('.0')}</v>"
-    text = _NOT_IN_XML.sub("\ufffd", str(value)[:_LONGEST_TEXT])
-    shown, xml = style("General", bool(_FORMULA.match(text))), escape(text, {"\r": "&#13;"})
+    text = NOT_IN_XML.sub("\ufffd", str(value)[:_LONGEST_TEXT])
+    shown, xml = style("General", bool(FORMULA.match(text))), escape(text, {"\r": "&#13;"})
     spaces = ' xml:space="preserve"' * (text != text.strip())
     return f'{shown} t="inlineStr"><is><t{spaces}>{xml}</t></is>'
 

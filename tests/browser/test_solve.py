@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from cigar_core.domains.kinds import read_problem
 from cigar_core.library.plan_memory import PlanMemory, memory_records
 from cigar_core.library.solves import load_problem, solve_records
-from cigar_core.output.spreadsheets import to_xlsx
+from cigar_core.planning.workbook import to_xlsx
 from tests.browser.actions import choose, control, download, open_page, press, rerun, workspace_of
 from tests.browser.solve_page import (
     box,

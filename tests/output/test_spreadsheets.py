@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from cigar_core.output.spreadsheets import distinct_names, to_csv, to_xlsx
+from cigar_core.output.spreadsheets import distinct_names, to_csv
+from cigar_core.planning.workbook import to_xlsx
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1"]
 
