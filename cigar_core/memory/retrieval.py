@@ -26,9 +26,7 @@ class Ranking(NamedTuple):
         if len(cases) <= size:
             return np.arange(len(cases))
         blocks = (cases[start : start + SCAN_BLOCK] for start in range(0, len(cases), SCAN_BLOCK))
-        scores = np.concatenate(
-            [weights(block, closest, population, encoding) for block in blocks]
-        )
+        scores = np.concatenate([weights(block, closest, population, encoding) for block in blocks])
         contenders = np.flatnonzero(scores >= np.partition(scores, -size)[-size])
         return contenders[np.argsort(scores[contenders], kind="stable")[::-1][:size]]
 

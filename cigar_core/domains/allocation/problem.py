@@ -6,16 +6,19 @@ one twice counts once. Each asset serves whichever of the two it is worth more t
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cigar_core.encodings import Bits
 from cigar_core.encodings.bits import BitOperators, bits_of_length
-from cigar_core.numerics.compiled import inner_kernel, jitable_methods, kernel
+from cigar_core.numerics.compiled import inlined_kernel, jitable_methods, kernel
 from cigar_core.numerics.problem import CompiledProblem, Floats, Genome, Genomes, Ints
 
 KINDS = 4
+ByKind: TypeAlias = tuple[float, float, float, float]
+Words: TypeAlias = NDArray[np.uint32]
 
 
 class Terms(NamedTuple):
@@ -31,7 +34,7 @@ class Terms(NamedTuple):
 class Scorer(NamedTuple):
     weights: Floats
     numbers: Floats
-    targets: Ints
+    targets: Words
     priority: Floats
     synergy: Floats
 
@@ -97,12 +100,12 @@ class Assignment(CompiledProblem):
 
 
 @kernel
-def _choices(success: Floats, priority: Floats, cost: Floats, id_bits: int) -> tuple[Floats, Ints]:
+def _choices(success: Floats, priority: Floats, cost: Floats, id_bits: int) -> tuple[Floats, Words]:
     """For each platform and pair of ids: the chance of failing at either objective and the risk;
     the two objectives and, one byte for each kind, the assets that serve them."""
     size, ids = len(priority), 1 << id_bits
     numbers = np.ones((size, ids * ids, 3))
-    targets = np.zeros((size, ids * ids, 4), np.int64)
+    targets = np.zeros((size, ids * ids, 4), np.uint32)
     for platform in range(size):
         for code in range(ids * ids):
             first, second = (code >> id_bits) % size, (code & (ids - 1)) % size
@@ -122,27 +125,45 @@ def _choices(success: Floats, priority: Floats, cost: Floats, id_bits: int) -> t
 
 
 @kernel
-def _dispatch(genomes: Genomes, numbers: Floats, targets: Ints) -> tuple[Floats, Ints, Floats]:
-    """By objective and individual, the chance of failure and the assets there; and each one's Y."""
+def _dispatch(genomes: Genomes, numbers: Floats, targets: Words) -> tuple[Floats, Words, Floats]:
+    """By objective and individual, the chance of failure and the assets there; and each one's Y.
+
+    Indices are flat and unsigned, and reads come before writes, which together halve the time.
+    """
     size, count = len(numbers), len(genomes)
     pair_bits = genomes.shape[1] // size
-    failure, assets = np.ones((size, count)), np.zeros((size, count), np.int32)
-    risk, bits = np.zeros(count), genomes.ravel()
-    # The number that begins at every bit, since that vectorises and only the right ones do not.
-    codes = np.zeros(len(bits), np.uint16)
-    for bit in range(0, pair_bits, 2):
-        following = bits[bit:]
-        for at in range(len(following) - 1):
-            codes[at] = codes[at] << 2 | following[at] << 1 | following[at + 1]
+    failure, assets = np.empty(size * count), np.zeros(size * count, np.uint32)
+    risk, codes = np.zeros(count), _codes(genomes.ravel(), pair_bits)
+    failure.fill(1)
     for platform in range(size):
         for individual in range(count):
             code = codes[np.uint64((individual * size + platform) * pair_bits)]
-            risk[individual] += numbers[platform, code, 2]
-            for slot in range(2):
-                target = np.uint64(targets[platform, code, slot])
-                failure[target, individual] *= numbers[platform, code, slot]
-                assets[target, individual] += targets[platform, code, 2 + slot]
+            chances, serving = numbers[platform, code], targets[platform, code]
+            fails_first, fails_second, at_first, at_second = (
+                chances[0],
+                chances[1],
+                serving[2],
+                serving[3],
+            )
+            first = np.uint64(serving[0] * count + individual)
+            second = np.uint64(serving[1] * count + individual)
+            risk[individual] += chances[2]
+            failure[first] *= fails_first
+            assets[first] += at_first
+            failure[second] *= fails_second
+            assets[second] += at_second
     return failure, assets, risk
+
+
+@kernel
+def _codes(bits: Genomes, width: int) -> NDArray[np.uint16]:
+    """The number that begins at every bit, since that vectorises and only the right ones do not."""
+    codes = np.zeros(len(bits), np.uint16)
+    for bit in range(0, width, 2):
+        following = bits[bit:]
+        for at in range(len(following) - 1):
+            codes[at] = codes[at] << 2 | following[at] << 1 | following[at + 1]
+    return codes
 
 
 @kernel
@@ -150,33 +171,66 @@ def _objective(
     genomes: Genomes,
     weights: Floats,
     numbers: Floats,
-    targets: Ints,
+    targets: Words,
     priority: Floats,
     synergy: Floats,
 ) -> Floats:
     failure, assets, risk = _dispatch(genomes, numbers, targets)
     count = len(risk)
-    effectiveness, together, here = np.zeros(count), np.zeros(count), np.zeros(count)
+    effectiveness, together = np.zeros(count), np.zeros(count)
     for goal in range(len(priority)):
-        for kind in range(KINDS):
-            # Numbers rather than an array, or the loop over individuals would not vectorise.
-            row, alone = synergy[goal, kind], synergy[goal, kind, kind]
-            gains = row[0], row[1], row[2], row[3]
-            for individual in range(count):
-                present, partners = assets[goal, individual], -alone  # no partner of itself
-                for other in range(KINDS):
-                    partners += gains[other] * _assets_of(other, present)
-                here[individual] += partners * _assets_of(kind, present)
+        # Numbers rather than an array, or the loop over individuals would not vectorise.
+        gains = (
+            _row(synergy, goal, 0),
+            _row(synergy, goal, 1),
+            _row(synergy, goal, 2),
+            _row(synergy, goal, 3),
+        )
+        importance = priority[goal]
         for individual in range(count):
-            effectiveness[individual] += priority[goal] * (1 - failure[goal, individual])
-            together[individual] += here[individual]
-            here[individual] = 0
+            at = np.uint64(goal * count + individual)
+            effectiveness[individual] += importance * (1 - failure[at])
+            together[individual] += _synergy(gains, assets[at])
     for individual in range(count):
         gain = weights[0] * effectiveness[individual] + weights[1] * together[individual]
-        here[individual] = gain - weights[2] * risk[individual]
-    return here
+        risk[individual] = gain - weights[2] * risk[individual]
+    return risk
 
 
-@inner_kernel
-def _assets_of(kind: int, present: np.int32) -> np.int32:
-    return np.int32(np.int32(present >> (8 * kind)) & np.int32(255))
+@inlined_kernel
+def _row(synergy: Floats, goal: int, kind: int) -> ByKind:
+    return (
+        synergy[goal, kind, 0],
+        synergy[goal, kind, 1],
+        synergy[goal, kind, 2],
+        synergy[goal, kind, 3],
+    )
+
+
+@inlined_kernel
+def _synergy(gains: tuple[ByKind, ...], present: np.uint32) -> float:
+    """Of the assets at one objective, where `present` has a byte for the count of each kind."""
+    counts = _byte(present, 0), _byte(present, 8), _byte(present, 16), _byte(present, 24)
+    return (
+        _with_partners(gains[0], gains[0][0], counts) * counts[0]
+        + _with_partners(gains[1], gains[1][1], counts) * counts[1]
+        + _with_partners(gains[2], gains[2][2], counts) * counts[2]
+        + _with_partners(gains[3], gains[3][3], counts) * counts[3]
+    )
+
+
+@inlined_kernel
+def _with_partners(gains: ByKind, own: float, counts: ByKind) -> float:
+    """One asset's gain from all that are present, less `own`, since it is no partner of itself."""
+    return (
+        -own
+        + gains[0] * counts[0]
+        + gains[1] * counts[1]
+        + gains[2] * counts[2]
+        + gains[3] * counts[3]
+    )
+
+
+@inlined_kernel
+def _byte(word: np.uint32, shift: int) -> float:
+    return float(np.int32(word >> shift & 255))

@@ -148,7 +148,9 @@ def _correct_rows(
                     ^ (b & (_mask(kind, 2) ^ (a & _mask(kind, 3))))
                 )
         for individual in range(count):
-            correct[individual] += count_ones(~(signals[-1, individual] ^ target[word])) * rows_per_bit
+            correct[individual] += (
+                count_ones(~(signals[-1, individual] ^ target[word])) * rows_per_bit
+            )
     return correct
 
 
