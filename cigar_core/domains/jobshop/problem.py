@@ -5,7 +5,7 @@ soon as the job and its machine are both free.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,22 +13,27 @@ from numpy.typing import NDArray
 
 from cigar_core.encodings import Sequence
 from cigar_core.encodings.sequences import SequenceOperators
-from cigar_core.numerics.compiled import jitable_methods, kernel
+from cigar_core.numerics.compiled import inlined_kernel, jitable_methods, kernel
 from cigar_core.numerics.problem import CompiledProblem, Floats, Genome, Genomes, Ints
 
 LONGEST_TASK = 99
 Words: TypeAlias = NDArray[np.uint32]
+Times: TypeAlias = NDArray[np.int32]
+BYTE, LAST = 255, 1 << 31
+TOGETHER = 8
+"""How many schedules are timed side by side."""
 
 
 @jitable_methods
 class Scorer(NamedTuple):
     tasks: Words
-    """Each one's job, machine (numbered on from the jobs), duration, and whether it ends a job."""
+    """From the lowest byte: the job, the machine (numbered on from the jobs), the duration, and
+    LAST if it ends its job."""
     remainders: NDArray[np.uint8]
     """Each gene modulo each number of unfinished jobs."""
 
     def evaluate(self, genomes: Genomes) -> Floats:
-        return _schedule(genomes, self.tasks, self.remainders)[0]
+        return _makespans(genomes, self.tasks, self.remainders)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,51 +61,93 @@ class Workshop(CompiledProblem):
 
     def starts(self, genome: Genome) -> Ints:
         """When each task starts, by job and step."""
-        ends = _schedule(genome[None], *self.scorer)[1]
-        return ends.reshape(self.durations.shape) - self.durations
+        _, tasks, ends = _schedule(genome[None], *self.scorer)
+        by_job = np.argsort(tasks[:, 0] & BYTE, kind="stable")
+        return ends[by_job].reshape(self.durations.shape) - self.durations
 
     @cached_property
     def scorer(self) -> Scorer:
-        jobs, steps = self.machines.shape
-        job, step = np.indices((jobs, steps))
-        tasks = np.dstack([job, jobs + self.machines, self.durations, step == steps - 1])
-        remainders = np.arange(jobs) % np.maximum(np.arange(jobs + 1), 1)[:, None]
-        return Scorer(tasks.astype(np.uint32).ravel(), remainders.astype(np.uint8))
+        jobs = np.arange(len(self.machines))
+        tasks = jobs[:, None] | (len(jobs) + self.machines) << 8 | self.durations << 16
+        tasks[:, -1] |= LAST
+        return Scorer(tasks.astype(np.uint32).ravel(), _remainders(len(jobs)))
+
+
+@cache
+def _remainders(jobs: int) -> NDArray[np.uint8]:
+    return (np.arange(jobs) % np.maximum(np.arange(jobs + 1), 1)[:, None]).astype(np.uint8)
 
 
 @kernel
-def _schedule(genomes: Genomes, tasks: Words, remainders: NDArray[np.uint8]) -> tuple[Floats, Ints]:
-    """Every makespan, and the end of each task in the last schedule.
+def _makespans(genomes: Genomes, tasks: Words, remainders: NDArray[np.uint8]) -> Floats:
+    return _schedule(genomes, tasks, remainders)[0]
 
-    Putting the tasks in order and timing them are separate passes, which is a quarter faster.
-    Indices are unsigned, which spares numba a test for negative ones at every access.
+
+@kernel
+def _schedule(
+    genomes: Genomes, tasks: Words, remainders: NDArray[np.uint8]
+) -> tuple[Floats, Words, Times]:
+    """Every makespan; and for a single genome, its tasks in order (column 0) and their ends.
+
+    Each end waits for earlier ones, so several schedules take their steps in turn, which the
+    processor overlaps. Indices are unsigned, which spares numba a test for negative ones.
     """
     jobs, length = remainders.shape[1], genomes.shape[1]
-    steps = length // jobs
-    makespans, ends = np.empty(len(genomes)), np.empty(length, np.int64)
-    free_at, order = np.empty(jobs + steps, np.int64), np.empty(length, np.uint64)
-    waiting = np.empty(jobs, np.uint64)  # where in `tasks` each unfinished job has got to
-    for individual in range(len(genomes)):
-        for index in range(jobs):
-            waiting[index] = 4 * index * steps
-        position = np.uint64(0)
-        for unfinished in range(jobs, 0, -1):
-            while True:
-                slot = remainders[np.uint64(unfinished), np.uint16(genomes[individual, position])]
-                at = order[position] = waiting[slot]
-                waiting[slot] = at + np.uint64(4)
-                position += np.uint64(1)
-                if tasks[at + np.uint64(3)]:
-                    break
-            for later in range(unfinished - 1):
-                waiting[later] = waiting[later + 1] if later >= slot else waiting[later]
+    makespans, waiting = np.empty(len(genomes)), np.empty(jobs, np.int64)
+    order, ends = np.empty((length, TOGETHER), np.uint32), np.empty(length, np.int32)
+    free_at = np.empty((jobs + length // jobs) * TOGETHER, np.int32)
+    for first in range(0, len(genomes), TOGETHER):
+        count = min(TOGETHER, len(genomes) - first)
+        for column in range(count):
+            _put_in_order(genomes[first + column], tasks, remainders, waiting, order, column)
         free_at.fill(0)
-        for at in order:
-            job, machine = tasks[at], tasks[at + np.uint64(1)]
-            end = max(free_at[job], free_at[machine]) + tasks[at + np.uint64(2)]
-            free_at[job] = free_at[machine] = ends[at >> np.uint64(2)] = end
-        makespan = 0
-        for index in range(jobs):
-            makespan = max(makespan, free_at[index])
-        makespans[individual] = makespan
-    return makespans, ends
+        if count == TOGETHER:  # a constant lets the compiler unroll
+            _time(order, TOGETHER, free_at, ends)
+        else:
+            _time(order, count, free_at, ends)
+        for column in range(count):
+            makespan = free_at[column]
+            for index in range(jobs):
+                makespan = max(makespan, free_at[index * TOGETHER + column])
+            makespans[first + column] = makespan
+    return makespans, order, ends
+
+
+@inlined_kernel
+def _time(order: Words, columns: int, free_at: Times, ends: Times) -> None:
+    for position in range(len(order)):
+        for column in range(columns):
+            task = order[position, column]
+            job = np.uint64((task & BYTE) * TOGETHER + column)
+            machine = np.uint64((task >> 8 & BYTE) * TOGETHER + column)
+            end = max(free_at[job], free_at[machine]) + (task >> 16 & BYTE)
+            free_at[job] = free_at[machine] = end
+            if columns == 1:
+                ends[position] = end
+
+
+@inlined_kernel
+def _put_in_order(
+    genome: Genome,
+    tasks: Words,
+    remainders: NDArray[np.uint8],
+    waiting: Ints,
+    order: Words,
+    column: int,
+) -> None:
+    """Fill a column of `order`. `waiting` is where in `tasks` each unfinished job has got to."""
+    jobs = remainders.shape[1]
+    for index in range(jobs):
+        waiting[index] = index * (len(genome) // jobs)
+    position = np.uint64(0)
+    for unfinished in range(jobs, 0, -1):
+        while True:
+            slot = remainders[np.uint64(unfinished), np.uint16(genome[position])]
+            at = waiting[slot]
+            task = order[position, np.uint64(column)] = tasks[np.uint64(at)]
+            waiting[slot] = at + 1
+            position += np.uint64(1)
+            if task & LAST:
+                break
+        for later in range(unfinished - 1):
+            waiting[later] = waiting[later + 1] if later >= slot else waiting[later]
