@@ -19,13 +19,14 @@ from cigar_core.memory.arrays import SCORE, Arrays
 from cigar_core.settings.controls import validate
 from cigar_core.settings.hosting import MEGABYTE
 from cigar_core.settings.methods import METHODS
-from cigar_core.settings.own_methods import NAME, OwnMethod
+from cigar_core.settings.own_methods import LONGEST_NAME, NAME, OwnMethod
 from cigar_core.settings.search import Settings
 from cigar_core.store.codec import UNREADABLE
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 TABLES = {"scores": SCORE, "trace": TRACE, "cases": CASE, "injections": INJECTION}
+MethodName = Annotated[str, Field(pattern=NAME, max_length=LONGEST_NAME)]
 
 
 class Manifest(BaseModel):
@@ -34,7 +35,7 @@ class Manifest(BaseModel):
     notes: str
     first: int = Field(ge=0)
     settings: dict[str, Any]
-    own_methods: dict[Annotated[str, Field(pattern=NAME)], OwnMethod] = Field({}, max_length=100)
+    own_methods: dict[MethodName, OwnMethod] = Field({}, max_length=100)
 
 
 def write_archive(experiment: Experiment) -> bytes:

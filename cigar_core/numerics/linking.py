@@ -34,6 +34,9 @@ class LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
         environments = [one for one in variables if one.name.startswith(ENVIRONMENT_PREFIX)]
         empty = self._codegen._create_empty_module(self.name)
         self._final_module = parse_assembly("\n".join(map(str, [empty, *environments])))
+        for environment in environments:
+            # Few are used, and loading one from the cache imports its function's module.
+            environment.linkage = "linkonce_odr"
         super()._finalize_final_module()
 
 

@@ -16,8 +16,9 @@ from cigar_core.errors import SettingsError
 from cigar_core.settings.controls import unknown
 from cigar_core.settings.methods import METHODS, MethodInfo
 
-NAME = r"^\w[\w.:-]{0,199}$"
-TITLE = r"^(\w|[ (),+=/'-]|\.\d){1,80}$"
+# Lengths are limited apart: with counted repeats, pydantic's patterns take 30 MB.
+NAME, LONGEST_NAME = r"^\w[\w.:-]*$", 200
+TITLE = r"^(\w|[ (),+=/'-]|\.\d)+$"
 """Nothing that a page or a chart would read as markup."""
 WITHOUT_MEMORY = "-no-memory"
 """After the name of an own method that remembers: its control."""
@@ -36,7 +37,7 @@ class Described:
 class OwnMethod(BaseModel, frozen=True):
     """What results keep of an own method, so that they open without its code."""
 
-    label: Annotated[str, Field(pattern=TITLE)]
+    label: Annotated[str, Field(pattern=TITLE, max_length=80)]
     remembers: bool
 
 
@@ -118,7 +119,8 @@ def _checked_class(name: str, source: str | type) -> Any:
         missing = ", ".join(sorted(vars(kind)["__abstractmethods__"]))
         raise SettingsError(f"The method {name} must define {missing}.")
     label = str(kind.title or kind.__name__)
-    if len(label) > 60 or not (re.fullmatch(TITLE, label) and re.fullmatch(NAME, name)):
+    too_long = len(label) > 60 or len(name) > LONGEST_NAME
+    if too_long or not (re.fullmatch(TITLE, label) and re.fullmatch(NAME, name)):
         raise SettingsError(
             f"A method's title may have up to 60 letters, numbers, spaces and ( ) , + = / ' -, "
             f"and its name letters, digits and . : -; got {label[:80]!r} and {name[:80]!r}."
