@@ -90,7 +90,7 @@ def _convergence(explanation: Explanation) -> Iterator[Finding]:
         headline = "Premature convergence: the search settled too soon"
         yield Finding("premature", headline, f"{evidence} Yet {proof}. {advice}")
     else:
-        verdict = "No better answer is known, so it may simply have finished."
+        verdict = "That alone does not show whether a better answer exists."
         yield Finding("converged", "The search settled early", f"{evidence} {verdict}")
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from cigar_core.domains import BUILT_IN
 from cigar_core.errors import CigarError
-from cigar_core.jobs.processes import HereAtFirst, Processes
+from cigar_core.jobs.processes import InProcessAtFirst, Processes
 from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.store import Record, Workspace, open_store
 
@@ -26,7 +26,7 @@ def run_in_foreground(
     store = open_store(workspace.home)
     small = not workers and _are_small([workspace.own(record_id) for record_id in record_ids])
     with (
-        closing((HereAtFirst if small else Processes)(workers, store.scratch)) as processes,
+        closing((InProcessAtFirst if small else Processes)(workers, store.scratch)) as processes,
         closing(Scheduler(store, processes, address)) as scheduler,
     ):
         for record_id in record_ids:

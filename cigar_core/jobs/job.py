@@ -32,6 +32,8 @@ class Job(ABC):
 
     brief_tasks = False
     """Whether tasks end within a second or so, and need no store: such may go to a cluster."""
+    needs_room = False
+    """Whether its task takes so much memory, for so long, that idle children should end."""
 
     def __init__(self, workspace: Workspace, record: Record) -> None:
         self.workspace = workspace

@@ -93,7 +93,7 @@ class Processes:
         return result
 
 
-class HereAtFirst(Processes):
+class InProcessAtFirst(Processes):
     """Runs tasks in the caller until they have taken as long as children take to start."""
 
     _until = math.inf

@@ -166,6 +166,8 @@ class Scheduler:
             if task := claim.retries.pop() if claim.retries else claim.job.next_task():
                 future = claim.executor.submit(task, claim.flag)
                 self._running[future] = RunningTask(claim, task, time.monotonic())
+                if claim.job.needs_room:
+                    self._processes.end_idle_children()
                 return True
             if self._tasks_of(claim):
                 return False

@@ -8,6 +8,8 @@ from cigar_core.jobs.job import Progress, SingleTaskJob, Stop
 
 
 class SolveJob(SingleTaskJob):
+    needs_room = True
+
     def run(self, stop: Stop) -> None:
         from cigar_core.jobs.solve_task import run_solve
 

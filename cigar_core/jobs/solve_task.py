@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cigar_core.domains.kinds import kind_of, kinds
+from cigar_core.domains.kinds import kind_of, kinds, read_problem
 from cigar_core.library.solve_history import kept_close_to, plan_key
 from cigar_core.library.solve_parts import pack_outcome
 from cigar_core.library.solves import load_outcome, load_problem, memory_of
@@ -11,7 +11,7 @@ from cigar_core.library.solving import solve_and_remember
 from cigar_core.planning.likeness import likeness, sketch
 from cigar_core.planning.outcome import Outcome
 from cigar_core.planning.problem import UserProblem
-from cigar_core.planning.solving import EarlierPlan, Limits
+from cigar_core.planning.solving import EarlierPlan, Limits, solve
 from cigar_core.planning.warming import warm
 from cigar_core.store import Record, Workspace
 
@@ -21,6 +21,14 @@ def warm_up(stop: Callable[[], bool]) -> None:
     for kind in kinds().values():
         if not stop():
             warm(kind)
+
+
+def plan_examples(stop: Callable[[], bool]) -> None:
+    """A task that compiles what only some problems need, such as the search for plants."""
+    for kind in kinds().values():
+        for example in kind.examples().values():
+            problem = read_problem(example.weeks[0].content).problem
+            solve(kind, problem, Limits(evaluations=1, threads=1), stop=stop)
 
 
 def run_solve(workspace: Workspace, record_id: str, stop: Callable[[], bool]) -> None:

@@ -89,7 +89,7 @@ def _at_low_priority(task: Task, stop: Stop) -> None:
 
 def _warm_domain(name: str, method: str, stop: Stop) -> None:
     settings = make_settings({"domain": name, "problems": 4, "generations": 12})
-    run_slice((method, 0), UnitRunner(load_domain(name), settings, method, 0), stop)
+    run_slice((method, 0), UnitRunner(load_domain(name), settings, method, 0).advance(), stop)
 
 
 def _warm_engine(stop: Stop) -> None:
@@ -109,6 +109,12 @@ def _warm_solvers(stop: Stop) -> None:
     warm_up(stop)
 
 
+def _warm_examples(stop: Stop) -> None:
+    from cigar_core.jobs.solve_task import plan_examples
+
+    plan_examples(stop)
+
+
 def _warm_explain(stop: Stop) -> None:
     from cigar_core.explain.settings import ExplainSettings
     from cigar_core.jobs.explanations import preset_run
@@ -121,5 +127,6 @@ STEPS: tuple[Task, ...] = (
     _warm_playground,
     _warm_solvers,
     _warm_explain,
+    _warm_examples,
     *(partial(_warm_domain, name, "adaptive") for name in BUILT_IN),
 )

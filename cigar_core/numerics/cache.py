@@ -34,9 +34,12 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         try:
             # numba's own `load_overload` first imports its whole compiler, and scipy.linalg.
             rtsys.initialize(context)
-            return self._load_overload(signature, context)
+            loaded = self._load_overload(signature, context)
         except Exception:
             return None
+        if loaded:  # nothing links to a kernel, and the code for that takes up to 4 MB
+            loaded.library._shared_module = None
+        return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         stem = self._select_files(signature)
