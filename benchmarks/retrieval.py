@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.report import command_line, show
 from cigar_core.encodings import Bits, Reals, Sequence, Tour
 from cigar_core.engine import Population
-from cigar_core.memory.retrieval import chooser
+from cigar_core.memory.retrieval import retrieval
 
 ENCODINGS = {
     "Hamming, 150 bits": Bits(150),
@@ -26,7 +26,7 @@ def rows() -> Iterator[tuple[str, ...]]:
         population = Population(encoding.random(2, rng), np.zeros(2), np.arange(2))
         for strategy, calls in (("probably-closest", 300), ("closest", 2)):
             works = (
-                partial(chooser(strategy, cases[:size], 10).choose, population, encoding, rng)
+                partial(retrieval(strategy, cases[:size], 10).choose, population, encoding, rng)
                 for size in (10_000, 100_000)
             )
             small, large = (min(timeit.repeat(w, number=calls, repeat=7)) / calls for w in works)

@@ -27,9 +27,8 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the operator's link.")] = True,
 ) -> None:
     """Start the dashboard."""
-    from streamlit.web.cli import main as streamlit
-
     from cigar_core.jobs.cluster import Cluster
+    from cigar_core.jobs.launcher import begin_work
     from cigar_core.settings.hosting import hosting_from_environment
     from cigar_core.store import open_store
 
@@ -37,11 +36,15 @@ def serve(
     chosen = {"READ_ONLY": read_only, "SCHEDULER": scheduler, "NO_BROWSER": not browser}
     os.environ.update({f"CIGAR_{name}": str(value) for name, value in chosen.items() if value})
     # Trouble found here is one line; found by the server, it would be a traceback.
-    open_store()
-    if address := hosting_from_environment().scheduler:
-        with closing(Cluster(address)) as cluster:
+    store, hosting = open_store(), hosting_from_environment()
+    if hosting.scheduler:
+        with closing(Cluster(hosting.scheduler)) as cluster:
             cluster.connect()
     _require_free(host, port)
+    if not hosting.read_only:  # a first start can then compile while the server loads
+        begin_work(store)
+    from streamlit.web.cli import main as streamlit
+
     package = Path(__file__).parents[1]
     installed = package / "_dashboard"
     script = (installed if installed.exists() else package.parent) / "app.py"

@@ -12,6 +12,8 @@ from cigar_core.numerics.problem import Floats, Genomes, Ints, Table
 
 MOTHER, FATHER, BORN, LAST_ALIVE, SOURCE = range(5)
 SCORED, GENERATION, CASES = range(3)
+FIRST_CASES = 256
+"""Room for a preset's run, so that the compiled loop seldom needs a longer ledger."""
 NOBODY = -1
 NATIVE = -2
 """The source of an individual that was not injected. Any other is a case's number, or NO_CASE."""
@@ -77,8 +79,8 @@ def open_ledger(budget: int, maximise: bool, like: Genomes) -> Ledger:
         np.empty(budget),
         np.empty((budget, 5), np.int32),
         np.zeros(3, np.int64),
-        np.empty(256, np.int64),
-        np.empty((256, like.shape[1]), like.dtype),
+        np.empty(FIRST_CASES, np.int64),
+        np.empty((FIRST_CASES, like.shape[1]), like.dtype),
     )
 
 

@@ -54,8 +54,7 @@ class Search:
         self.encoding = problem.encoding
         self.rules = rules
         self.rng = rng
-        self.generation = 0
-        self.remaining = rules.evaluations
+        self._opened = False
         self.keep_history = keep_history
         self._keep_recent = keep_recent
         self.scored_genomes: list[Genomes] = []
@@ -70,10 +69,23 @@ class Search:
         self._loop: CompiledLoop | None = None
         self._schedule: Schedule | None = None
 
+    @property
+    def scored(self) -> int:
+        return self.ledger.scored if self._opened else 0
+
+    @property
+    def remaining(self) -> int:
+        return self.rules.evaluations - self.scored
+
+    @property
+    def generation(self) -> int:
+        return int(self.ledger.counters.item(GENERATION)) if self._opened else 0
+
     def open(self, like: Genomes) -> None:
         """Begin with an empty population, for genomes of this length and type."""
         self.ledger = open_ledger(self.rules.evaluations, self.problem.maximise, like)
         self.population = Population(like[:0], np.empty(0), NO_IDS)
+        self._opened = True
 
     def populate(self, founders: Newcomers | None) -> None:
         """Make the first population from the founders, and fill it up at random."""
@@ -89,7 +101,6 @@ class Search:
         random = random[: size - len(self.population.ids)]
         if self.compiled:
             self._run_compiled(random, 0)
-            self._read_counters()
         else:
             self.inject(Newcomers(random, NO_IDS))
 
@@ -97,13 +108,10 @@ class Search:
         """Score newcomers, as many as the budget allows, and let them in."""
         ledger, size = self._ledger_for(1), self.rules.population
         self.population = inject(self.population, newcomers, size, self._scorer, ledger)
-        self.remaining = self.rules.evaluations - ledger.scored
 
     def score(self, genomes: Genomes, cases: Ints) -> Population:
         """The first half of `inject`, for a method that chooses among newcomers by their scores."""
-        scored = score(genomes, cases, self._scorer, self._ledger_for(1))
-        self.remaining -= len(scored.ids)
-        return scored
+        return score(genomes, cases, self._scorer, self._ledger_for(1))
 
     def admit(self, scored: Population, leaving: int = 0) -> None:
         """The second half: the worst `leaving` members go, and the rest compete with `scored`."""
@@ -129,7 +137,6 @@ class Search:
             self._note_generation()
             parts = self.rules, self.encoding, self._scorer, self._ledger_for(1), self.rng
             self.population = breed(self.population, 1, *parts)
-        self._read_counters()
 
     def vary(self, variation: Variation, generations: int) -> None:
         """As `advance`, with children that `variation` makes."""
@@ -143,7 +150,6 @@ class Search:
             self._note_generation()
             ledger = self._ledger_for(1)
             self.population = vary(self.population, 1, size, variation, self._scorer, ledger)
-        self._read_counters()
 
     def allowed(self, genomes: Genomes) -> Genomes:
         """Those that the problem's constraints allow."""
@@ -172,7 +178,6 @@ class Search:
         self._note_generation()
         children, ledger = genomes[: self.remaining], self._ledger_for(1)
         scored = score_children(children, parent, self.population, self._scorer, ledger)
-        self._read_counters()
         return self._admit_all(scored, len(genomes))
 
     def _admit_all(self, scored: Population, offered: int) -> Population:
@@ -200,10 +205,6 @@ class Search:
                 del self.scored_genomes[0]
         elif self.remaining:
             self.generations.append(self.population.ids)
-
-    def _read_counters(self) -> None:
-        self.generation = self.ledger.counters.item(GENERATION)
-        self.remaining = self.rules.evaluations - self.ledger.scored
 
     def _ledger_for(self, batches: int) -> Ledger:
         self.ledger = self.ledger.with_room(batches)

@@ -12,7 +12,7 @@ from filelock import Timeout
 
 from cigar_core.errors import StoreError
 from cigar_core.settings.hosting import hosting_from_environment
-from cigar_core.store import open_store
+from cigar_core.store import Store, open_store
 from cigar_core.store.store import QUEUE, SERVER_LOCK, WORKER_LOCK
 
 POLL_SECONDS = 1
@@ -42,6 +42,15 @@ def ensure_worker(home: Path) -> None:
                 start_new_session=True,
                 creationflags=HIDDEN_CONSOLE,
             )
+
+
+def begin_work(store: Store) -> None:
+    """Give the worker this server's settings, and the example to run unless it is stored."""
+    store.hosting = hosting_from_environment()
+    ensure_worker(store.home)
+    from cigar_core.library.example import prepare_example  # while the worker starts
+
+    prepare_example(store)
 
 
 def supervise_worker(home: Path) -> None:

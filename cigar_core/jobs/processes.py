@@ -1,5 +1,6 @@
 """Running tasks in child processes on this machine."""
 
+import gc
 import math
 import multiprocessing
 import os
@@ -150,6 +151,7 @@ def _serve_tasks(pipe: Connection) -> None:
 def _initialise_child() -> None:
     """Leave Ctrl+C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000)  # else a tenth of importing and compiling goes to seeking garbage
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -15,9 +15,9 @@ from cigar_core.engine.run import NO_SHAPE
 from cigar_core.errors import DamageError, SettingsError
 from cigar_core.library.journal import Journal
 from cigar_core.library.own_problems import (
-    About,
     History,
     OwnProblem,
+    SearchInfo,
     evaluations_by_id,
     pack_history,
     pack_problem,
@@ -85,12 +85,12 @@ class NamedCaseBase:
         data = self._workspace.part(record.id, f"history/{number - 1}")
         return unpack_history(data)[1] if data else None
 
-    def abandoned(self, record: Record) -> list[tuple[About, History]]:
+    def abandoned(self, record: Record) -> list[tuple[SearchInfo, History]]:
         """The searches that failed or were killed, and that were not resumed."""
         parts = self._workspace.sound_parts(record.id, "abandoned/")
         return list(map(unpack_history, parts.values()))
 
-    def unfinished(self, record: Record) -> list[tuple[About, History]]:
+    def unfinished(self, record: Record) -> list[tuple[SearchInfo, History]]:
         """The searches that are running or can be resumed, newest first."""
         found = []
         for journal in Journal.all_in(self._journals(record)):
@@ -121,7 +121,7 @@ class NamedCaseBase:
 
     def add(
         self,
-        about: About,
+        about: SearchInfo,
         run: Run,
         signature: Floats,
         history: History | None,
@@ -140,7 +140,7 @@ class NamedCaseBase:
     def put(
         self,
         problems: Iterable[tuple[OwnProblem, History | None]],
-        abandoned: Iterable[tuple[About, History]] = (),
+        abandoned: Iterable[tuple[SearchInfo, History]] = (),
     ) -> None:
         """Store problems under their numbers, and abandoned searches: all or none."""
         with self._workspace.transaction():
@@ -154,7 +154,7 @@ class NamedCaseBase:
                 vars(_read_so_far).pop(record.id, None)
             self._workspace.update(record.id, parts)
 
-    def resume(self, space: Space) -> tuple[Journal, About, History] | None:
+    def resume(self, space: Space) -> tuple[Journal, SearchInfo, History] | None:
         """The newest unfinished search, with its journal locked for this program."""
         record = self.record()
         for journal in Journal.all_in(self._journals(record)) if record else ():
@@ -178,7 +178,7 @@ class NamedCaseBase:
                 )
         return None
 
-    def begin(self, about: About, like: Genomes, loaded: LoadedMemory) -> Journal:
+    def begin(self, about: SearchInfo, like: Genomes, loaded: LoadedMemory) -> Journal:
         """A new search's journal. Unfinished searches are stored as abandoned."""
         record, stored = self._record_or_new(), evaluations_by_id(loaded.problems)
         for journal in filter(Journal.take_over, Journal.all_in(self._journals(record))):

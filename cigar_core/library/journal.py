@@ -13,7 +13,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from cigar_core.errors import DamageError
-from cigar_core.library.own_problems import About, History, read_about
+from cigar_core.library.own_problems import History, SearchInfo, read_about
 from cigar_core.numerics.problem import Genomes
 
 SECONDS_BETWEEN_SYNCS = 1.0
@@ -31,7 +31,7 @@ class Journal:
         self._synced = 0.0
 
     @classmethod
-    def begin(cls, folder: Path, about: About, like: Genomes) -> "Journal":
+    def begin(cls, folder: Path, about: SearchInfo, like: Genomes) -> "Journal":
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         journal = cls(folder / f"{time.time_ns():020}-{about.id}.log")
         journal._lock.acquire()
@@ -55,7 +55,7 @@ class Journal:
             self.remove()
         return False
 
-    def read(self) -> tuple[About, History]:
+    def read(self) -> tuple[SearchInfo, History]:
         """Its metadata and complete rows. The holder of the lock also truncates a partial row."""
         try:
             head, genes, rows = self._path.read_bytes().split(b"\n", 2)

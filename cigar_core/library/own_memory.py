@@ -10,9 +10,9 @@ from cigar_core.exports.archive import MAX_UNPACKED_BYTES
 from cigar_core.library.case_bases import NamedCaseBase
 from cigar_core.library.own_memory_file import Contents, read_own_memory, write_own_memory
 from cigar_core.library.own_problems import (
-    About,
     History,
     OwnProblem,
+    SearchInfo,
     ancestor_runs,
     evaluations_by_id,
 )
@@ -24,7 +24,7 @@ from cigar_core.store import Record
 class Unfinished(NamedTuple):
     """A search with evaluations that no stored problem holds."""
 
-    about: About
+    about: SearchInfo
     history: History
     resumable: bool
     """Whether it can be resumed, or is still running."""
@@ -122,7 +122,7 @@ class OwnMemory(NamedCaseBase):
         self._workspace.delete(self.require().id)
 
 
-def evaluations_csv(about: About, history: History) -> bytes:
+def evaluations_csv(about: SearchInfo, history: History) -> bytes:
     return to_csv(history.table(about.space).reset_index())
 
 

@@ -19,7 +19,7 @@ from cigar_core.encodings.spaces import RESIZABLE, Space
 from cigar_core.engine.run import CASE, INJECTION, TRACE, Run
 from cigar_core.errors import CigarError, LimitError
 from cigar_core.exports.archive import MAX_UNPACKED_BYTES
-from cigar_core.library.own_problems import About, History, OwnProblem
+from cigar_core.library.own_problems import History, OwnProblem, SearchInfo
 from cigar_core.memory.arrays import Arrays
 from cigar_core.numerics.problem import Genomes
 from cigar_core.planning.fields import require
@@ -44,13 +44,13 @@ RUN, HISTORY = {*LISTS, "genomes"}, {"points", "values"}
 class Contents(NamedTuple):
     problems: list[tuple[OwnProblem, History | None]]
     """Numbered from 1 without a gap."""
-    abandoned: list[tuple[About, History]]
+    abandoned: list[tuple[SearchInfo, History]]
 
 
 class _Problem(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="constants")
 
-    about: About
+    about: SearchInfo
     evaluations: Annotated[int, Field(ge=1, lt=2**31)]
     unusable: Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -60,7 +60,7 @@ class _Manifest(BaseModel):
 
     version: Literal[1]
     problems: Annotated[list[_Problem], Field(fail_fast=True)]
-    abandoned: Annotated[list[About], Field(fail_fast=True)]
+    abandoned: Annotated[list[SearchInfo], Field(fail_fast=True)]
 
 
 def is_memory_file(path: Path) -> bool:
@@ -208,7 +208,7 @@ def _check_names(arrays: Arrays, names: set[str]) -> None:
     require(arrays.keys() == names, f"its arrays must be {', '.join(sorted(names))}")
 
 
-def _check_about(about: About) -> None:
+def _check_about(about: SearchInfo) -> None:
     require(about.model_fields_set >= {"id", "began"}, "it lacks id or began")
     require(bool(re.fullmatch("[0-9a-f-]{1,40}", about.id)), "its id is not one of CIGAR's")
     require(about.began is None or 0 <= about.began <= 1e10, "began is not a date")

@@ -22,7 +22,7 @@ from cigar_core.store.record import new_id
 Ending: TypeAlias = Literal["evaluations", "target", "exhausted", "stopped"]
 
 
-class About(BaseModel):
+class SearchInfo(BaseModel):
     """The metadata of a search: its space, identity and outcome."""
 
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="constants")
@@ -71,7 +71,7 @@ class OwnProblem(NamedTuple):
 
     number: int
     """Its place in its memory, from 1."""
-    about: About
+    about: SearchInfo
     run: Run
     """Its `evaluations` and `trace` count calls of the function."""
     signature: Floats
@@ -91,7 +91,7 @@ def evaluations_by_id(problems: Iterable[OwnProblem]) -> dict[str, int]:
     return {problem.about.id: problem.run.evaluations for problem in problems}
 
 
-def pack_problem(about: About, run: Run, signature: Floats) -> bytes:
+def pack_problem(about: SearchInfo, run: Run, signature: Floats) -> bytes:
     arrays = {**score_arrays([run], [0]), **detail_arrays([run]), "signature": signature}
     return pack({**arrays, "about": _as_array(about)})
 
@@ -106,7 +106,7 @@ def unpack_problem(number: int, data: bytes, request: Mapping[str, str]) -> OwnP
     if space.kind == "Reals":  # its range was rounded
         ends = np.append(run.genomes, [space.low, space.high])
         space = space.model_copy(update={"low": float(ends.min()), "high": float(ends.max())})
-    about = About(
+    about = SearchInfo(
         space=space,
         id=f"{number}-{hashlib.sha256(data).hexdigest()[:16]}",
         began=None,
@@ -117,21 +117,21 @@ def unpack_problem(number: int, data: bytes, request: Mapping[str, str]) -> OwnP
     return OwnProblem(number, about, run, arrays["signature"])
 
 
-def pack_history(about: About, history: History) -> bytes:
+def pack_history(about: SearchInfo, history: History) -> bytes:
     return pack({**history._asdict(), "about": _as_array(about)})
 
 
-def unpack_history(data: bytes) -> tuple[About, History]:
+def unpack_history(data: bytes) -> tuple[SearchInfo, History]:
     arrays = unpack(data)
     return read_about(arrays["about"].tobytes()), History(arrays["genomes"], arrays["values"])
 
 
-def read_about(text: bytes) -> About:
+def read_about(text: bytes) -> SearchInfo:
     try:
-        return About.model_validate_json(text)
+        return SearchInfo.model_validate_json(text)
     except ValidationError as error:
         raise DamageError from error
 
 
-def _as_array(about: About) -> Genomes:
+def _as_array(about: SearchInfo) -> Genomes:
     return np.frombuffer(about.model_dump_json().encode(), np.uint8)

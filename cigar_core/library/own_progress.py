@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cigar_core.library.own_problems import About, OwnProblem, evaluations_by_id
+from cigar_core.library.own_problems import OwnProblem, SearchInfo, evaluations_by_id
 from cigar_core.numerics.problem import Table
 
 
@@ -19,7 +19,7 @@ class Progress(NamedTuple):
     """began, ended, value, evaluations, helped_by, and whether it was noisy."""
     answers: pd.DataFrame
     """A column for each parameter that any problem had."""
-    abouts: dict[int, About]
+    abouts: dict[int, SearchInfo]
     traces: dict[int, Table]
     stored: dict[str, int]
     """The number of evaluations of each problem, by its id."""
@@ -65,7 +65,7 @@ def evaluations_to_close(trace: Table, margin: float) -> int:
     )
 
 
-def answer_table(abouts: dict[int, About]) -> pd.DataFrame:
+def answer_table(abouts: dict[int, SearchInfo]) -> pd.DataFrame:
     by_space = defaultdict(list)
     for number, about in abouts.items():
         by_space[about.space].append(number)

@@ -21,7 +21,7 @@ from cigar_core.store import Record
 PREPARING = "Getting ready. The clock has not started."
 NOTHING_TO_KEEP = "The memory has no earlier plan of this work to keep close to."
 COMPILING = (
-    "Compiling the solver. This happens once after installing, can take a minute or two, and "
+    "Compiling the solver. This happens once after installing, can take up to a minute, and "
     "does not count against the time limit."
 )
 

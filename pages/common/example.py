@@ -7,8 +7,8 @@ from pages.common.text import notice
 
 PREPARING = (
     "The first start after installing compiles the search engine, in the background. That happens "
-    "once, and takes up to a minute. The example then appears here. You can already look around, "
-    "or start an experiment of your own."
+    "once, and takes up to half a minute. The example then appears here. You can already look "
+    "around, or start an experiment of your own."
 )
 
 

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from cigar_core.jobs.direct import run_directly
-from cigar_core.jobs.launcher import ensure_worker, supervise_worker
+from cigar_core.jobs.launcher import begin_work, supervise_worker
 from cigar_core.library.example import prepare_example
 from cigar_core.settings.hosting import hosting_from_environment
 from cigar_core.store import open_store
@@ -24,10 +24,10 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     store = open_store()
     hosting = hosting_from_environment()
     print("Starting CIGAR.", flush=True)
-    prepare_example(store, run_directly if hosting.read_only else None)
-    if not hosting.read_only:
-        store.hosting = hosting
-        ensure_worker(store.home)
+    if hosting.read_only:
+        prepare_example(store, run_directly)
+    else:
+        begin_work(store)
         threading.Thread(target=supervise_worker, args=[store.home], daemon=True).start()
     link = f"{_address()}?key={operator_key(store)}"
     print(

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import LCSseq
+from rapidfuzz.process import cdist
 
 from cigar_core.encodings import Bits, Permutation, Reals, Sequence, Tour
 from cigar_core.encodings.shared import MAX_LENGTH
@@ -112,6 +114,16 @@ def test_a_parent_named_twice_is_copied(kind, length, seed):
     genomes, chosen = encoding.random(5, rng), rng.integers(5, size=7)
     children = encoding.cross(genomes, np.column_stack([chosen, chosen]), rng)
     assert np.array_equal(children, genomes[chosen])
+
+
+@examples
+@given(st.integers(1, 700), st.sampled_from([1, 2, 15, 30_000]), SEEDS)
+def test_long_sequences_have_the_common_subsequences_that_rapidfuzz_finds(length, symbols, seed):
+    encoding, rng = Sequence(length, symbols), np.random.default_rng(seed)
+    these = encoding.random(3, rng)
+    those = np.vstack([encoding.random(9, rng) // 2, np.roll(these, 70, axis=1)])
+    expected = cdist(these.tolist(), those.tolist(), scorer=LCSseq.similarity) / length
+    assert np.array_equal(encoding.similarity(these, those), expected)
 
 
 @every_encoding

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import wait
 from contextlib import closing
 from pathlib import Path
 
@@ -9,9 +10,13 @@ import pytest
 from cigar_core.jobs import worker_warmup
 from cigar_core.jobs.job import KINDS
 from cigar_core.jobs.processes import Processes
+from cigar_core.jobs.scheduler import Scheduler
 from cigar_core.jobs.worker_warmup import RELEASE_SECONDS, WarmUp
+from cigar_core.library.solves import create_solve
+from cigar_core.store import open_store
 from harness.processes import eventually
 from harness.soak import named
+from tests.planning.weeks import problem, shop_table
 
 
 @pytest.fixture
@@ -59,6 +64,19 @@ def test_children_that_have_worked_are_replaced_after_a_pause(tmp_path, marker, 
         assert used != fresh
         warming.step(2 * RELEASE_SECONDS)
         assert children() == fresh
+
+
+def test_a_solve_ends_the_children_that_it_does_not_need(workspace, children):
+    store = open_store()
+    record = create_solve(workspace, problem(shop_table(0)), "week", 0.1, None)
+    with closing(Processes(3, store.scratch)) as pool, closing(Scheduler(store, pool)) as scheduler:
+        wait([pool.submit(callable) for _ in range(3)])
+        assert len(children()) == 3
+        scheduler.claim(record.id)
+        scheduler.step()
+        assert len(children()) == 1
+        eventually(lambda: scheduler.step() or not scheduler.busy, 200)
+    assert workspace.own(record.id).status == "finished"
 
 
 def test_the_worker_imports_nothing_for_tables_or_charts():

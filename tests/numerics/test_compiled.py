@@ -6,9 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from cigar_core import numerics
+from cigar_core.numerics.compiled import kernel
+from cigar_core.numerics.generators import address_of, generator_at
 
 PROGRAM = """
 from cigar_core.numerics.compiled import kernel
@@ -48,6 +51,17 @@ def call(given):
     return given.more(scaled(given.number))
 
 print(call(Given(10)), len(call.stats.cache_hits))
+"""
+USER = """
+import numpy as np
+from numba import cfunc, njit
+from cigar_core.numerics.compiled import kernel
+
+def total(count):
+    return np.ones(count).sum()
+
+ours = kernel(total)
+print(ours(3), njit(total)(3), cfunc("f8(i8)")(total).ctypes(3), njit(lambda n: ours(n) + 1)(3))
 """
 COMPILED, LOADED = "42 0.5 0", "42 0.5 2"
 
@@ -105,3 +119,37 @@ def test_a_full_disk_neither_stops_a_kernel_nor_brings_back_its_old_code(run, tm
     (tmp_path / "tiny.py").write_text(PROGRAM.replace("2 * number", "4 * number"))
     full = run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)))
     assert full == run() == "84 1.0 0"
+
+
+def test_loading_kernels_imports_neither_the_compiler_nor_its_linear_algebra():
+    script = """
+import sys
+from cigar_core.domains import BUILT_IN, load_domain, make_settings
+from cigar_core.experiment.runner import UnitRunner
+for name in BUILT_IN:
+    settings = make_settings({"domain": name, "problems": 2})
+    UnitRunner(load_domain(name), settings, "cigar", 0).advance()
+print(sorted({"numba.np.linalg", "scipy.linalg"} & set(sys.modules)))
+"""
+    for _ in "compiled", "loaded":
+        imported = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert imported.strip() == "[]"
+
+
+def test_a_users_own_numba_code_runs_after_a_kernel_has_compiled_what_it_calls(run, tmp_path):
+    (tmp_path / "tiny.py").write_text(USER)
+    assert [run(), run()] == ["3.0 3.0 3.0 4.0"] * 2
+
+
+@kernel
+def draws(address):
+    rng = generator_at(address)
+    return rng.random(), rng.integers(0, 9), rng.standard_normal(), rng.poisson(40)
+
+
+@pytest.mark.parametrize("bits", [np.random.PCG64, np.random.Philox])
+def test_a_kernel_draws_from_a_lent_generator_as_python_would(bits):
+    lent, twin = (np.random.Generator(bits(5)) for _ in range(2))
+    expected = twin.random(), twin.integers(0, 9), twin.standard_normal(), twin.poisson(40)
+    assert draws(address_of(lent)) == expected
+    assert lent.random() == twin.random()

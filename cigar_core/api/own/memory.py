@@ -11,7 +11,7 @@ from cigar_core.engine import Run
 from cigar_core.errors import NotFoundError, SettingsError, StoreError
 from cigar_core.library.case_bases import LoadedMemory, NamedCaseBase
 from cigar_core.library.journal import Journal
-from cigar_core.library.own_problems import About, History, ancestor_runs
+from cigar_core.library.own_problems import History, SearchInfo, ancestor_runs
 from cigar_core.memory.adaptive.experience import Experience
 from cigar_core.memory.cases import CaseBase
 from cigar_core.numerics.problem import Encoding, Floats, Genomes
@@ -22,7 +22,7 @@ class SearchMemory:
     """A search's named memory and journal. Without a name it is empty, and stores nothing."""
 
     def __init__(self, name: str | None, encoding: Encoding, maximise: bool, seed: int) -> None:
-        self.about = About(space=Space.of(encoding, maximise), seed=seed)
+        self.about = SearchInfo(space=Space.of(encoding, maximise), seed=seed)
         self.loaded = LoadedMemory(self.about.space)
         self._encoding = encoding
         self._named: NamedCaseBase | None = None
@@ -62,7 +62,7 @@ class SearchMemory:
         sources = ancestor_runs(run, self.loaded.case_base.starts)
         return [self.loaded.problems[source].number for source in sources]
 
-    def store(self, about: About, run: Run, signature: Floats, history: History) -> None:
+    def store(self, about: SearchInfo, run: Run, signature: Floats, history: History) -> None:
         """Store the result. A stopped search keeps its journal, so that it can be resumed."""
         if self._named:
             with _warning("The result was not remembered.", SettingsError):

@@ -113,20 +113,10 @@ class OwnSearch(Search):
         self.own, self._calls, self._tries = problem, problem.calls, tries
         self._extra_rng = rng.spawn(1)[0]
         self._expected = self._calls.like
-        self._opened = False
 
     @property
     def remaining(self) -> int:
-        tries = self._tries - (self.ledger.scored if self._opened else 0)
-        return max(min(tries, self.own.calls_left), 0)
-
-    @remaining.setter
-    def remaining(self, _: int) -> None:
-        """Ignore what `Search` assigns: the budget follows from the calls."""
-
-    def open(self, like: Genomes) -> None:
-        super().open(like)
-        self._opened = True
+        return max(min(self._tries - self.scored, self.own.calls_left), 0)
 
     def allowed(self, genomes: Genomes) -> Genomes:
         allowed: Genomes = genomes[self.own.constraints.allow(genomes)]

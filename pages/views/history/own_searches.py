@@ -6,7 +6,7 @@ import streamlit as st
 
 from cigar_core.figures import own_problems as figures
 from cigar_core.library.own_memory import OwnMemory, Unfinished, evaluations_csv
-from cigar_core.library.own_problems import About, History
+from cigar_core.library.own_problems import History, SearchInfo
 from cigar_core.library.own_progress import Progress, progress
 from cigar_core.output.wording import counted, number, numbered
 from cigar_core.store import Record
@@ -118,7 +118,7 @@ def _show_unfinished(search: Unfinished, stem: str) -> None:
     _show_evaluations(search.about, search.history, stem)
 
 
-def _show_evaluations(about: About, history: History, stem: str) -> None:
+def _show_evaluations(about: SearchInfo, history: History, stem: str) -> None:
     show_chart(figures.history_chart(history.values, about.space.maximise), "search")
     offer_download("Evaluations as CSV", partial(evaluations_csv, about, history), f"{stem}.csv")
 
@@ -127,5 +127,5 @@ def _state(search: Unfinished) -> str:
     return "Unfinished" if search.resumable else "Abandoned"
 
 
-def _date(about: About) -> str:
+def _date(about: SearchInfo) -> str:
     return "" if about.began is None else f" ({moment(about.began)})"
