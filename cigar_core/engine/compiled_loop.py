@@ -44,8 +44,11 @@ class CompiledLoop:
         """Add the `random` genomes to the population, and breed so many generations."""
         # A lottery without cases, rather than none, lets one compiled loop serve both methods.
         lottery, interval, rng = schedule or (Lottery(random[:0], 0, True), NEVER, self._rng)
+        genomes, fitness, ids = population
         injection = lottery, interval, address_of(rng)
-        return Population(*_run(*population, random, generations, *self._parts, *injection))
+        return Population(
+            *_run(genomes, fitness, ids, random, generations, *self._parts, *injection)
+        )
 
 
 @kernel
