@@ -24,38 +24,40 @@ def check_size(name: str, size: int) -> None:
 def lcs_similarity(these: Genomes, those: Genomes) -> Floats:
     """The longest common subsequence as a share of the genome's length.
 
-    This is Hyyrö's bit-parallel method, with 64 genes of one of `these` to a word. All of `those`
-    take each step together, since a step waits for the one before.
+    This is Hyyrö's bit-parallel method, with 64 genes to a word. The compiled loop could not call
+    a library's.
     """
-    count, length = those.shape
-    by_gene, symbols = np.empty((length, count), np.uint16), np.int64(0)
-    for that in range(count):
-        for gene in range(length):
-            by_gene[gene, that] = those[that, gene]
-            symbols = max(symbols, np.int64(those[that, gene]) + 1)
-    places, rows = np.empty(symbols, np.uint64), np.empty(count, np.uint64)
-    similarity, carries = np.zeros((len(these), count)), np.empty((length, count), np.uint16)
+    length, words = these.shape[1], (these.shape[1] + 63) // 64
+    places = np.zeros((max(_symbols(these), _symbols(those)), words), np.uint64)
+    similarity, row = np.empty((len(these), len(those))), np.empty(words, np.uint64)
     for this in range(len(these)):
-        carries.fill(0)
-        for start in range(0, length, 64):
-            places.fill(0)
-            rows.fill(~np.uint64(0))
-            for gene in range(start, min(start + 64, length)):
-                symbol = np.uint16(these[this, gene])
-                if symbol < symbols:
-                    places[symbol] |= np.uint64(1) << np.uint64(gene - start)
+        for gene in range(length):
+            places[np.uint16(these[this, gene]), gene >> 6] |= np.uint64(1) << np.uint64(gene & 63)
+        for that in range(len(those)):
+            row.fill(~np.uint64(0))
             for gene in range(length):
-                for that in range(count):
-                    row = rows[that]
-                    matches = row & places[by_gene[gene, that]]
-                    total, rest = row + matches + carries[gene, that], row - matches
-                    carries[gene, that] = (matches | (rest & ~total)) >> np.uint64(63)
-                    rows[that] = total | rest
-            for that in range(count):
-                similarity[this, that] += count_ones(~rows[that])
-        for that in range(count):
-            similarity[this, that] /= length
+                symbol, carry = np.uint16(those[that, gene]), np.uint64(0)
+                for word in range(words):
+                    matches = row[word] & places[symbol, word]
+                    total, rest = row[word] + matches + carry, row[word] - matches
+                    carry = (matches | (rest & ~total)) >> np.uint64(63)
+                    row[word] = total | rest
+            common = 0
+            for word in range(words):
+                common += count_ones(~row[word])
+            similarity[this, that] = common / length
+        for gene in range(length):
+            places[np.uint16(these[this, gene]), gene >> 6] = 0
     return similarity
+
+
+@kernel
+def _symbols(genomes: Genomes) -> int:
+    largest = np.uint16(0)
+    for row in range(len(genomes)):
+        for gene in range(genomes.shape[1]):
+            largest = max(largest, np.uint16(genomes[row, gene]))
+    return int(largest) + 1
 
 
 @jitable

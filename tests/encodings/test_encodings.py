@@ -121,7 +121,7 @@ def test_a_parent_named_twice_is_copied(kind, length, seed):
 def test_long_sequences_have_the_common_subsequences_that_rapidfuzz_finds(length, symbols, seed):
     encoding, rng = Sequence(length, symbols), np.random.default_rng(seed)
     these = encoding.random(3, rng)
-    those = np.vstack([encoding.random(9, rng) // 2, np.roll(these, 70, axis=1)])
+    those = np.vstack([encoding.random(60, rng) // 2, np.roll(these, 70, axis=1)])
     expected = cdist(these.tolist(), those.tolist(), scorer=LCSseq.similarity) / length
     assert np.array_equal(encoding.similarity(these, those), expected)
 
