@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from openpyxl.utils import get_column_letter
+from xlsxwriter.utility import xl_col_to_name
 
 from cigar_core.tables import sheets
 from cigar_core.tables.layouts import HEADLESS, LIKELY, SURELY, Formats, Layout
@@ -260,7 +260,7 @@ def _table_under(sheet: Table, start: int, headings: list[str]) -> Table:
         sheet.note(f"Skipped as units, totals, remarks or headings: {sheet.named(skipped)}.")
     header = {}
     for at in (at for at, heading in enumerate(headings) if heading or any(rows[kept, at])):
-        letter = get_column_letter(at + 1)
+        letter = xl_col_to_name(at)
         heading = headings[at] or f"Column {letter}"
         header[f"{heading} (column {letter})" if heading in header else heading] = at
     under = sheet.units or {heading: units[at] for heading, at in header.items()}

@@ -142,7 +142,7 @@ def imported_by(*arguments):
 
 
 def test_commands_import_only_what_they_need():
-    heavy = {"numba", "pandas", "plotly", "scipy.stats", "openpyxl"}
+    heavy = {"numba", "pandas", "plotly", "scipy.stats", "xlsxwriter"}
     # A child process would report its own import of numba.
     assert [name for name in imported_by("run", "circuits", *SMALL) if name in heavy] == ["numba"]
     assert cigar("sweep", "circuits", *SMALL, "--vary", "change=5,40").returncode == 0

@@ -83,6 +83,6 @@ def test_the_worker_imports_nothing_for_tables_or_charts():
     script = f"""
 import pkgutil, sys, cigar_core.jobs.worker
 [*map(pkgutil.resolve_name, {list(KINDS.values())})]
-assert not {{"pandas", "plotly", "scipy.stats", "openpyxl"}} & set(sys.modules)
+assert not {{"pandas", "plotly", "scipy.stats", "xlsxwriter"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
