@@ -40,8 +40,12 @@ def _set_up_columns(sheet: Any, content: Sheet, rows: list[list[Any]]) -> None:
         width = min(longest + 3, 100 if content.wrapped else 50)
         sheet.set_column(column, column, width, None, {"hidden": cells[0] in content.hidden})
         if choice := content.choices.get(cells[0]):
-            rule = {"source": list(choice.values), "input_message": choice.advice}
-            rule |= {"validate": "list", "show_error": False}
+            rule = {
+                "validate": "list",
+                "source": list(choice.values),
+                "input_message": choice.advice,
+                "show_error": False,
+            }
             sheet.data_validation(1, column, len(rows) - 1, column, rule)
 
 
