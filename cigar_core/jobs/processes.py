@@ -12,7 +12,7 @@ import time
 import traceback
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
@@ -46,8 +46,9 @@ class Processes:
     def submit(self, task: Task, flag: str = "") -> "Future[Any]":
         """Start a task, which is told to stop once the flag of this name is set."""
         # The child used last is the likeliest to have the kernels loaded.
-        pipe = self._idle.pop() if self._idle else self._start_child()
-        return self._threads.submit(self._exchange, pipe, task, self._file(flag).exists)
+        starting = not self._idle
+        pipe = self._start_child() if starting else self._idle.pop()
+        return self._threads.submit(self._exchange, pipe, starting, task, self._file(flag).exists)
 
     def set_flag(self, flag: str, stop: bool) -> None:
         if stop:
@@ -81,8 +82,10 @@ class Processes:
         self._children[ours] = child
         return ours
 
-    def _exchange(self, pipe: Connection, task: Task, is_set: Stop) -> Any:
+    def _exchange(self, pipe: Connection, starting: bool, task: Task, is_set: Stop) -> Any:
         try:
+            if starting:
+                _await_start(pipe, self._children[pipe])
             pipe.send((task, is_set))
             result, error = pipe.recv()
         except (EOFError, OSError) as lost:
@@ -131,9 +134,17 @@ def run_task(task: Task, is_set: Stop) -> Any:
     return task(stop)
 
 
+def _await_start(pipe: Connection, child: BaseProcess) -> None:
+    """On Windows, the pipe does not notice the death of a child that has yet to take its end."""
+    if pipe not in wait([pipe, child.sentinel]):
+        raise EOFError
+    pipe.recv_bytes()
+
+
 def _serve_tasks(pipe: Connection) -> None:
     _initialise_child()
     with suppress(EOFError, OSError):
+        pipe.send_bytes(b"started")
         while True:
             request = pipe.recv_bytes()
             try:

@@ -136,6 +136,15 @@ def test_a_backup_replaces_an_earlier_one_and_is_restored(home):
     assert Path("after.csv").read_bytes() == Path("before.csv").read_bytes()
 
 
+def test_a_pool_closes_while_its_child_is_still_starting(home):
+    script = (
+        "import pathlib; from cigar_core.jobs.processes import Processes;"
+        "pool = Processes(1, pathlib.Path()); task = pool.submit(callable); pool.close();"
+        "print(task.done())"
+    )
+    assert python("-c", script).strip() == "True"
+
+
 def test_the_worker_and_its_children_have_one_hidden_console_of_their_own(home):
     assert json.loads(python(Path(__file__).with_name("consoles.py"))) == {
         "shares ours": False,
