@@ -45,7 +45,9 @@ def test_templates_are_solved_drawn_and_saved(name, tmp_path):
     frames = (
         [pd.read_csv(file)] if is_csv else pd.read_excel(file, None, engine="openpyxl").values()
     )
-    from_frame = solve_file(*frames, memory=None, **QUICK)
+    # A frame has lost the cell formats that tell a due date from 0:00 on that day.
+    answers = {} if is_csv else {"due-date": "ends"}
+    from_frame = solve_file(*frames, memory=None, answers=answers, **QUICK)
     assert from_frame.table().equals(solved.table())
 
 
