@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import threading
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ UNREADABLE = (
     *(ValueError, LookupError, TypeError, SyntaxError, TokenError, MemoryError, OverflowError),
 )
 """What zipfile and NumPy raise on damaged bytes."""
+_PARSING = threading.RLock()
+"""NumPy parses each header with `ast`, which two threads cannot do at once in some Pythons."""
 
 
 def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -28,7 +31,7 @@ def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
 
 def unpack(data: bytes) -> dict[str, NDArray[Any]]:
     try:
-        with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
+        with _PARSING, np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
             return dict(archive)
     except UNREADABLE as error:
         raise DamageError from error
